@@ -1,0 +1,1 @@
+from engine.basics import Cancelled as Cancelled, InputError as InputError

@@ -1,0 +1,28 @@
+"""Types that every part of the engine shares."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+Progress: TypeAlias = Callable[[float], None]
+"""Long work calls this with the share done, 0 to 1. Raise `Cancelled` from it to stop the work."""
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class InputError(ValueError):
+    """The data or a setting cannot be used. The message names the cause, in one line."""
+
+
+class Cancelled(Exception):
+    """Raised from a `Progress` callback to abandon the work."""
+
+
+def no_progress(share: float) -> None:
+    """The default `Progress`: nobody is watching."""

@@ -1,0 +1,3 @@
+"""MVLR Lab: the window and the command line around the engine."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""One file a panel. Panels draw results and send edits; they never import each other."""

@@ -1,0 +1,1 @@
+"""What the window knows: the document, its results, the playhead and the selection."""
