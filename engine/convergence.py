@@ -1,0 +1,108 @@
+"""When descent has arrived, how long it will take, and which α to start with."""
+
+from functools import cached_property
+from math import inf, sqrt
+
+import numpy as np
+
+from engine.basics import Array, Mask
+from engine.factor import block_slices
+from engine.normal import Exact
+from engine.optimisers import Optimiser
+from engine.problem import Problem
+from engine.reduction import column_norms
+from engine.spectrum import ladder, rung_below
+
+TOLERANCE = 5e-7  # Six significant digits.
+NEGLIGIBLE = 0.01  # A term that moves h(x) by less than this share of y's spread is "near zero".
+LONGEST_FORECAST = 1e18
+
+
+class Goal:
+    """Says whether θ is at the minimum: by the exact solution if there is one, else by the gradient."""
+
+    def __init__(self, problem: Problem, exact: Exact | None) -> None:
+        self.problem, self.exact = problem, exact
+        self.column_sizes = column_norms(problem.A) / sqrt(problem.m)
+        self.column_sizes[self.column_sizes == 0] = 1
+        self.spread = problem.reduction.target_sigma or abs(problem.reduction.target_mean) or 1.0
+
+    @cached_property
+    def tolerances(self) -> Array:
+        assert self.exact is not None
+        return TOLERANCE * np.maximum(np.abs(self.exact.theta), NEGLIGIBLE * self.spread / self.column_sizes)
+
+    def gaps(self, thetas: Array) -> Array:
+        """θ less the nearest minimum. A singular problem has a whole valley floor of them."""
+        assert self.exact is not None
+        gaps, space = thetas - self.exact.theta, self.exact.row_space
+        return gaps if space is None else (gaps @ space.T) @ space
+
+    def reached(self, thetas: Array, costs: Array) -> Mask:
+        """For each row of `thetas`. With no exact solution, only the last row is judged."""
+        reached = np.zeros(len(thetas), bool)
+        if self.exact is None:
+            slopes = np.abs(self.problem.gradient(thetas[-1])) / self.column_sizes
+            reached[-1] = slopes.max() <= TOLERANCE * NEGLIGIBLE**2 * self.spread
+            return reached
+        # A cost far above the minimum rules a step out cheaply.
+        near = costs <= 2 * self.exact.cost + (self.tolerances @ self.column_sizes) ** 2
+        reached[near] = (np.abs(self.gaps(thetas[near])) <= self.tolerances).all(axis=1)
+        return reached
+
+
+def forecast_steps(exact: Exact, alpha: float, start: Array | None = None) -> float:
+    """The steps that plain batch descent needs to converge, without taking them. Infinite if it never does.
+
+    Each step multiplies the gap along an eigenvector by 1 − αλ.
+    """
+    problem = exact.problem
+    goal, spectrum = Goal(problem, exact), problem.spectrum
+    gap = goal.gaps(np.zeros(problem.size) if start is None else start)
+    if (np.abs(gap) <= goal.tolerances).all():
+        return 0
+    if alpha >= spectrum.stable_limit:
+        return inf
+    parts, rates = spectrum.directions @ gap, alpha * spectrum.eigenvalues
+    with np.errstate(divide="ignore"):
+        shrink = np.log1p(-np.minimum(rates, 2 - rates))
+
+    def arrived(steps: int) -> bool:
+        signs = np.where(rates > 1, (-1) ** (steps % 2), 1)
+        left = (parts * signs * np.exp(shrink * float(steps))) @ spectrum.directions
+        return bool((np.abs(left) <= goal.tolerances).all())
+
+    low, high = 0, 1
+    while not arrived(high):
+        if high > LONGEST_FORECAST:
+            return inf
+        low, high = high, high * 8
+    while high - low > max(1, high // 10_000):
+        middle = (low + high) // 2
+        low, high = (low, middle) if arrived(middle) else (middle, high)
+    return high
+
+
+def fastest_alpha(exact: Exact) -> float:
+    """2/(λmax + λmin): the steepest and the flattest direction then shrink equally fast."""
+    ratio = min(exact.curvature_ratio, 1e6)  # Any nearer the limit and rounding could tip it over.
+    return exact.problem.spectrum.stable_limit / (1 + 1 / ratio)
+
+
+def automatic_alpha(problem: Problem, optimiser: Optimiser) -> float:
+    """The largest of …, 0.01, 0.03, 0.1, … that is safe. For batch descent, that is the smooth zone."""
+    if optimiser.rule == "adam":
+        # Adam moves each parameter by about α a step, so α must suit the size of the parameters.
+        size = float(np.linalg.norm(problem.b)) / (float(column_norms(problem.A).max()) or 1.0)
+        return ladder(rung_below(0.1 * size or 1.0))
+    limit = problem.spectrum.smooth_limit
+    if optimiser.batch_size and not optimiser.uses_all_rows(problem) and problem.reduction.rows:
+        # One long row is steeper than the average of all rows, and a pass may end on a short batch.
+        X = problem.reduction.rows[0]
+        longest = max(
+            column_norms(problem.design(X[rows]).T).max() for rows in block_slices(len(X), problem.size)
+        )
+        smallest_batch = problem.m % optimiser.batch_size or optimiser.batch_size
+        limit = 1 / (1 / limit + float(longest) ** 2 / smallest_batch)
+        limit *= 1 - optimiser.beta if optimiser.rule == "momentum" else 1
+    return ladder(rung_below(limit))

@@ -1,0 +1,92 @@
+"""Two-dimensional slices of the cost surface. J is quadratic, so its contours are exact ellipses."""
+
+from dataclasses import dataclass
+from math import inf, sqrt
+
+import numpy as np
+
+from engine.basics import Array
+from engine.problem import Problem
+
+SINGULAR = 1e-13  # Two directions this nearly parallel give a trough, not a bowl.
+_HALF_TURN = np.linspace(0, 1, 49)
+
+
+class Plane:
+    """Two orthonormal directions in the space of θ. A point's coordinates are its shadow on them."""
+
+    def __init__(self, problem: Problem, axes: Array) -> None:
+        self.axes = axes
+        columns = problem.A @ axes.T / sqrt(problem.m)
+        self._curvature = columns.T @ problem.A / sqrt(problem.m) + axes * problem.penalty
+        self._pull = axes @ problem.pull
+        stacked = np.vstack([columns, axes.T * np.sqrt(problem.penalty)[:, None], np.zeros((1, 2))])
+        self.root = np.asarray(np.linalg.qr(stacked, mode="r"))
+        """R with RᵀR equal to the plane's 2 × 2 block of the Hessian."""
+        lengths = np.linalg.norm(self.root, axis=0)
+        lengths[lengths == 0] = 1
+        self._inverse = np.linalg.pinv(self.root / lengths, rcond=SINGULAR) / lengths[:, None]
+
+    @staticmethod
+    def of_parameters(problem: Problem, first: int, second: int) -> "Plane":
+        axes = np.zeros((2, problem.size))
+        axes[0, first] = axes[1, second] = 1
+        return Plane(problem, axes)
+
+    def shadow(self, thetas: Array) -> Array:
+        return thetas @ self.axes.T
+
+    def moved(self, theta: Array, point: Array) -> Array:
+        """θ moved within the plane until its coordinates are `point`."""
+        return theta + (point - self.shadow(theta)) @ self.axes
+
+    def gradient(self, theta: Array) -> Array:
+        return self._curvature @ theta - self._pull
+
+    def through(self, theta: Array, cost: float, least: float = 0.0) -> "Slice":
+        """The slice that holds θ, whose cost is given. `least` is the lowest J anywhere."""
+        downhill = self.gradient(theta) @ self._inverse
+        centre = self.shadow(theta) - self._inverse @ downhill
+        return Slice(self.root, centre, max(cost - float(downhill @ downhill) / 2, least))
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """J(point) = floor + ‖root · (point − centre)‖² / 2."""
+
+    root: Array
+    centre: Array
+    floor: float
+
+    def rise(self, points: Array) -> Array:
+        """J less the floor, for a point or for each row of `points`."""
+        return np.asarray(np.square((points - self.centre) @ self.root.T).sum(axis=-1) / 2)
+
+    def costs(self, points: Array) -> Array:
+        return self.floor + self.rise(points)
+
+    def contours(self, rises: Array, middle: Array, half_size: Array) -> list[Array]:
+        """For each rise above the floor, a closed polygon of points on that level.
+
+        Only the stretch of each ellipse that passes the given view is traced, so a valley a million times
+        longer than the view is as smooth as a circle. A trough gives two parallel lines.
+        """
+        _, (steep, flat), (across, along) = np.linalg.svd(self.root * half_size)
+        # Distances are now in half views, so the view lies within 1.5 of its middle.
+        middle_along = float((middle - self.centre) / half_size @ along)
+        polygons = []
+        for radius in np.sqrt(2 * rises):
+            length = radius / flat if flat > SINGULAR * steep else inf
+            low, high = max(middle_along - 1.5, -length), min(middle_along + 1.5, length)
+            if low >= high or steep == 0:
+                polygons.append(np.empty((0, 2)))
+                continue
+            if length > 1e6:
+                distances = low + (high - low) * _HALF_TURN
+            else:
+                first, last = np.arccos([low / length, high / length])
+                distances = length * np.cos(first + (last - first) * _HALF_TURN)
+            widths = radius / steep * np.sqrt(np.maximum(1 - (distances / length) ** 2, 0))
+            spine, ribs = np.outer(distances, along), np.outer(widths, across)
+            polygons.append(self.centre + np.vstack([spine + ribs, (spine - ribs)[::-1]]) * half_size)
+        return polygons

@@ -1,0 +1,203 @@
+"""The normal equation, θ = (XᵀX)⁻¹Xᵀy, solved without ever forming that inverse.
+
+The solve runs on the working basis (see `basis`). A "working" vector here is the fit's level at the mean
+row, then a weight for each working term; without an intercept the level is zero.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import inf, sqrt
+
+import numpy as np
+
+from engine.basics import EPSILON, Array, Mask
+from engine.dependence import eliminate
+from engine.model import Model
+from engine.problem import Problem
+from engine.reduction import column_norms
+from engine.refinement import refine
+from engine.spectrum import singular_pairs
+
+ALWAYS_REFINED_CELLS = 2_000
+DELICATE_REFINED_CELLS = 30_000  # For polynomials and nearly dependent columns.
+MAX_ELIMINATED = 600  # With more terms than this, a singular problem goes through its spectrum.
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    problem: Problem
+    model: Model
+    squared_error: float
+    rank: int
+    """Of the design matrix. Under ridge, of the penalised problem, which is always full."""
+    redundant: Mask
+    """The parameters that the data does not pin down, other than those of constant terms."""
+    inverse: Array | None = None
+    """G: the covariance of the working vector is σ²GGᵀ. None under ridge and for a large singular problem."""
+    dependences: Array = field(default_factory=lambda: np.empty((0, 0)))
+    """Each row weights the original columns so that they add up to zero. Its last weight is 1."""
+    row_space: Array | None = None
+    """For a singular problem, orthonormal rows that span the directions in which J changes."""
+
+    @property
+    def theta(self) -> Array:
+        return self.model.theta
+
+    @property
+    def cost(self) -> float:
+        penalty = float(self.theta**2 @ self.problem.penalty) / 2 if self.problem.ridge else 0.0
+        return self.squared_error / (2 * self.problem.m) + penalty
+
+    @property
+    def rmse(self) -> float:
+        return sqrt(self.squared_error / self.problem.m)
+
+    @property
+    def r_squared(self) -> float | None:
+        return self.problem.r_squared(self.squared_error)
+
+    @property
+    def flattest(self) -> int:
+        """The place in the spectrum of the flattest direction in which J still curves."""
+        return max(min(self.rank, len(self.problem.spectrum.eigenvalues)) - 1, 0)
+
+    @property
+    def curvature_ratio(self) -> float:
+        """λmax / λmin over the directions in which J curves. It sets the pace of descent."""
+        steepest, flattest = map(float, self.problem.spectrum.eigenvalues[[0, self.flattest]])
+        return steepest / flattest if flattest > 0 else inf
+
+    @property
+    def condition_number(self) -> float:
+        """Of XᵀX in scaled units; infinite where it is singular."""
+        return self.curvature_ratio if self.rank == self.problem.size else inf
+
+    @cached_property
+    def std_errors(self) -> Array:
+        """In original units, in the order of θ. NaN where there is none."""
+        freedom = self.problem.m - self.rank
+        if self.inverse is None or freedom < 1:
+            return np.full(self.problem.size, np.nan)
+        errors = column_norms(_original(self.problem, self.inverse).T) * sqrt(self.squared_error / freedom)
+        return np.where(self.redundant | _weightless(self.problem), np.nan, errors)
+
+
+def _weightless(problem: Problem) -> Mask:
+    return np.append(False, problem.constant)[-problem.size :]
+
+
+def _uncentred(problem: Problem, working: Array) -> Array:
+    """Coefficients of [1 | working terms], for a working vector or for each column of a matrix of them."""
+    return np.concatenate([[working[0] - problem.centre @ working[1:]], working[1:]])
+
+
+def _original(problem: Problem, working: Array) -> Array:
+    basis, uncentred = problem.reduction.basis, _uncentred(problem, working)
+    return (uncentred if basis.terms.is_linear else basis.to_plain @ uncentred)[-problem.size :]
+
+
+def _scaled(problem: Problem, working: Array, original: Array) -> Array:
+    """θ for a working vector, or a row of θ for each column of a matrix of them."""
+    weights = original[problem.intercept :].T * problem.scaling.divisor
+    if not problem.intercept:
+        return weights
+    return np.concatenate([(working[0] - weights @ problem.scaled_mean)[..., None], weights], axis=-1)
+
+
+def _model(problem: Problem, working: Array, original: Array) -> Model:
+    original = np.where(_weightless(problem), 0.0, original)
+    theta = _scaled(problem, working, original)
+    return Model(problem.reduction.basis, problem.scaling, theta, original, problem.centre, working)
+
+
+def normal_equation(problem: Problem) -> Exact:
+    """The θ of least cost. Where many share that cost, the shortest in scaled units."""
+    if problem.ridge:
+        return _ridge(problem)
+    reduction, factor = problem.reduction, problem.reduction.factor
+    many = problem.size > MAX_ELIMINATED
+    if many and problem.size > problem.m:
+        return _through_spectrum(problem)
+    R = factor.R if problem.intercept else np.vstack([sqrt(problem.m) * factor.mean, factor.R])
+    if not problem.intercept or problem.m <= R.shape[1]:
+        R = np.asarray(np.linalg.qr(R, mode="r"))
+    columns, target = R[:, :-1], R[:, -1]
+    if many and (np.abs(np.diag(columns)) <= reduction.noise).any():
+        return _through_spectrum(problem)
+
+    found = eliminate(columns, reduction.noise)
+    weights = np.zeros(columns.shape[1])
+    for _ in range(2):  # The second pass corrects the rounding of the first.
+        weights += found.inverse @ (found.orthonormal @ (target - columns @ weights))
+    working = np.append(reduction.target_mean * problem.intercept, weights)
+    inverse = np.zeros((len(working), found.inverse.shape[1] + 1))
+    inverse[0, 0], inverse[1:, 1:] = problem.intercept / sqrt(problem.m), found.inverse
+    squared_error = float(np.square(columns @ weights - target).sum())
+    rank = found.inverse.shape[1] + problem.intercept
+    original = _original(problem, working)
+
+    delicate = factor.by_qr or not reduction.basis.terms.is_linear
+    affordable = problem.m * problem.size <= (DELICATE_REFINED_CELLS if delicate else ALWAYS_REFINED_CELLS)
+    if affordable and reduction.rows and not len(found.null):
+        start, uncentred_inverse = _uncentred(problem, working), _uncentred(problem, inverse)
+        original, squared_error = refine(reduction, reduction.rows, start, uncentred_inverse)
+    model = _model(problem, working, original[-problem.size :])
+    exact = Exact(problem, model, squared_error, rank, np.zeros(problem.size, bool), inverse)
+    return _shortest(exact, found.null) if len(found.null) else exact
+
+
+def _shortest(exact: Exact, null: Array) -> Exact:
+    """Slide along the directions that leave the fit alone, to the θ nearest zero."""
+    problem, working = exact.problem, exact.model.working
+    slides = np.vstack([np.zeros(len(null)), null.T])
+    original_slides = _original(problem, slides)
+    scaled_slides = _scaled(problem, slides, original_slides).T
+    lengths = column_norms(scaled_slides)
+    Q, R = np.linalg.qr(scaled_slides / lengths, mode="complete")
+    theta = _scaled(problem, working, _original(problem, working))
+    amounts = np.linalg.lstsq(R[: len(null)], theta @ Q[:, : len(null)])[0] / lengths
+    working = working - slides @ amounts
+
+    sizes = np.append(1, np.hypot(problem.reduction.sigma, problem.reduction.mean))[-problem.size :]
+    shares = np.abs(original_slides.T) * sizes
+    dependences = np.where(shares > 1e-9 * shares.max(axis=1, keepdims=True), original_slides.T, 0)
+    last = problem.size - 1 - (null[:, ::-1] != 0).argmax(axis=1)
+    real = ~_weightless(problem)[last]
+    dependences = dependences[real] / original_slides.T[real, last[real], None]
+    return replace(
+        exact,
+        model=_model(problem, working, _original(problem, working)),
+        redundant=(dependences != 0).any(axis=0) & ~_weightless(problem),
+        dependences=dependences,
+        row_space=Q[:, len(null) :].T,
+    )
+
+
+def _through_spectrum(problem: Problem) -> Exact:
+    eigenvalues, directions = problem.spectrum.eigenvalues, problem.spectrum.directions
+    rank = int((eigenvalues > eigenvalues[0] * (EPSILON * max(problem.A.shape)) ** 2).sum())
+    eigenvalues, directions = eigenvalues[:rank], directions[:rank]
+    theta = np.zeros(problem.size)
+    for _ in range(3):  # Newton's step lands on the answer; repeating it corrects the rounding.
+        gradient = (problem.A @ theta - problem.b) @ problem.A / problem.m
+        theta -= (directions @ gradient / eigenvalues) @ directions
+    redundant = (column_norms(directions) < 1 - 1e-9) & ~_weightless(problem)
+    squared_error = float(problem.squared_errors(theta))
+    return Exact(problem, problem.model(theta), squared_error, rank, redundant, row_space=directions)
+
+
+def _ridge(problem: Problem) -> Exact:
+    # θ₀ is not penalised, so it meets the first row exactly and the weights answer to the other rows.
+    C, target = problem.A[problem.intercept :, problem.intercept :], problem.b[problem.intercept :]
+    n = C.shape[1]
+    if n > max(len(C), MAX_ELIMINATED):
+        values, directions = singular_pairs(C)
+        weights = (directions @ (target @ C) / (values**2 + problem.ridge)) @ directions
+    else:
+        stacked = np.block([[C, target[:, None]], [sqrt(problem.ridge) * np.eye(n), np.zeros((n, 1))]])
+        R = np.asarray(np.linalg.qr(stacked, mode="r"))
+        weights = np.linalg.solve(R[:n, :n], R[:n, n])
+    level = problem.reduction.target_mean - problem.scaled_mean @ weights
+    theta = np.append(level, weights)[-problem.size :]
+    squared_error = float(problem.squared_errors(theta))
+    return Exact(problem, problem.model(theta), squared_error, problem.size, np.zeros(problem.size, bool))

@@ -1,0 +1,156 @@
+"""The cost function J(θ) = ‖Aθ − b‖² / 2m, in a form whose size does not depend on the row count."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.basics import EPSILON, Array, InputError, Mask, Progress, no_progress
+from engine.model import Model
+from engine.reduction import STORED_ERROR, Reduction, reduce
+from engine.scaling import Scaling
+from engine.spectrum import Spectrum
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    reduction: Reduction
+    scaling: Scaling
+    ridge: float = 0.0
+
+    @staticmethod
+    def of(reduction: Reduction, scaling: str = "z-score", ridge: float = 0.0) -> "Problem":
+        """Scale the reduced rows. This reads none of them again."""
+        if not 0 <= ridge < inf:
+            raise InputError(f"The ridge penalty λ must be zero or more, not {ridge}.")
+        return Problem(
+            reduction, Scaling.learn(scaling, reduction, reduction.flat, reduction.intercept), ridge
+        )
+
+    @property
+    def m(self) -> int:
+        return self.reduction.count
+
+    @property
+    def intercept(self) -> bool:
+        return self.reduction.intercept
+
+    @property
+    def size(self) -> int:
+        """The number of parameters."""
+        return len(self.scaling.divisor) + self.intercept
+
+    @property
+    def is_wide(self) -> bool:
+        return self.size > len(self.b)
+
+    @cached_property
+    def constant(self) -> Mask:
+        """Terms that get no weight. Without an intercept a constant is of use, unless it is zero."""
+        return self.reduction.flat & (self.intercept | (self.reduction.mean == 0))
+
+    @cached_property
+    def scaled_mean(self) -> Array:
+        return self.scaling.apply(self.reduction.mean)
+
+    @cached_property
+    def A(self) -> Array:
+        """Stands in for the design matrix X: AᵀA = XᵀX. Its first row carries the means."""
+        R = self.reduction.plain_factor
+        A = np.zeros((len(R) + 1, self.size))
+        A[0] = sqrt(self.m) * np.append(1, self.scaled_mean)[-self.size :]
+        np.multiply(R, ~self.constant / self.scaling.divisor, out=A[1:, self.intercept :])
+        return A
+
+    @cached_property
+    def b(self) -> Array:
+        """Stands in for y: Aᵀb = Xᵀy and bᵀb = yᵀy."""
+        return np.append(sqrt(self.m) * self.reduction.target_mean, self.reduction.factor.R[:, -1])
+
+    @cached_property
+    def penalty(self) -> Array:
+        """λ/m for each parameter but θ₀."""
+        return np.append(0, np.full(len(self.constant), self.ridge / self.m))[-self.size :]
+
+    @cached_property
+    def hessian(self) -> Array:
+        return np.asarray(self.A.T @ self.A / self.m + np.diag(self.penalty))
+
+    @cached_property
+    def pull(self) -> Array:
+        """Xᵀy / m."""
+        return self.b @ self.A / self.m
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        return Spectrum.of(self.A, self.m, self.penalty)
+
+    def squared_errors(self, thetas: Array) -> Array:
+        """Σ (h(x) − y)² for each row of `thetas`."""
+        errors = thetas @ self.A.T - self.b
+        return np.asarray(np.einsum("...i,...i->...", errors, errors))
+
+    def costs(self, thetas: Array) -> Array:
+        costs = self.squared_errors(thetas) / (2 * self.m)
+        return costs + (thetas * thetas) @ self.penalty / 2 if self.ridge else costs
+
+    def cost(self, theta: Array) -> float:
+        """J(θ) = (1/2m) Σ (h(x) − y)², plus (λ/2m) Σ θⱼ² under ridge."""
+        return float(self.costs(theta))
+
+    def gradient(self, theta: Array) -> Array:
+        """∇J = (1/m) Xᵀ(Xθ − y), which is Hθ − Xᵀy/m with H = XᵀX/m."""
+        if self.is_wide:
+            return np.asarray((self.A @ theta - self.b) @ self.A / self.m + self.penalty * theta)
+        return np.asarray(self.hessian.dot(theta) - self.pull)
+
+    def r_squared(self, squared_error: float) -> float | None:
+        """About the mean with an intercept, about zero without. None if the target does not vary."""
+        mean, sigma = self.reduction.target_mean, self.reduction.target_sigma
+        variance = sigma**2 if self.intercept else sigma**2 + mean**2
+        if sqrt(variance) <= STORED_ERROR * EPSILON * abs(mean):
+            return None
+        return 1 - squared_error / (self.m * variance)
+
+    def design(self, X: Array) -> Array:
+        """The rows of the textbook's design matrix for raw inputs: x₀ = 1, then the scaled terms."""
+        scaled = self.scaling.apply(self.reduction.basis.terms.build(X)) * ~self.constant
+        return np.column_stack([np.ones(len(X)), scaled]) if self.intercept else scaled
+
+    @property
+    def centre(self) -> Array:
+        return self.reduction.factor.mean[:-1] * self.intercept
+
+    def original(self, thetas: Array) -> Array:
+        """Parameters in original units, for θ or for each row of `thetas`."""
+        weights = thetas[..., self.intercept :] / self.scaling.divisor * ~self.constant
+        if not self.intercept:
+            return weights
+        return np.concatenate([(thetas[..., 0] - weights @ self.scaling.offset)[..., None], weights], axis=-1)
+
+    def model(self, theta: Array) -> Model:
+        parameters = self.original(theta)
+        weights, basis = parameters[self.intercept :], self.reduction.basis
+        if not basis.terms.is_linear:
+            weights = basis.from_plain[1:, 1:] @ weights
+        level = theta[0] + self.scaled_mean @ theta[1:] if self.intercept else 0.0
+        return Model(basis, self.scaling, theta, parameters, self.centre, np.append(level, weights))
+
+
+def prepare(
+    X: ArrayLike,
+    y: ArrayLike,
+    degree: int = 1,
+    scaling: str = "z-score",
+    *,
+    interactions: bool = False,
+    intercept: bool = True,
+    ridge: float = 0.0,
+    indicators: Collection[int] = (),
+    progress: Progress = no_progress,
+) -> Problem:
+    """X is m × n, without a column of ones. Columns listed in `indicators` take no powers or cross terms."""
+    return Problem.of(reduce(X, y, degree, interactions, intercept, indicators, progress), scaling, ridge)

@@ -1,0 +1,137 @@
+"""Everything that is learnt from the rows, before a scaling is chosen."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property, partial
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.basics import EPSILON, Array, InputError, Mask, Progress, no_progress
+from engine.basis import Basis
+from engine.factor import Factor, block_slices, check_finite, reduce_rows
+from engine.terms import Terms, check_size
+
+# Rounding error, in units of ε: in a value as stored (spreadsheets keep 15 digits), and from factorising.
+STORED_ERROR = 8
+ARITHMETIC_ERROR = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    basis: Basis
+    factor: Factor
+    intercept: bool
+    find_ranges: Callable[[], Array]
+    """Gives each plain term's minimum and maximum. Only some scalings need them."""
+    rows: tuple[Array, Array] | None = None
+    """X and y, for refinement and mini-batches."""
+
+    @property
+    def count(self) -> int:
+        return self.factor.count
+
+    @cached_property
+    def plain_factor(self) -> Array:
+        """R for the centred plain terms."""
+        R = self.factor.R[:, :-1]
+        return R if self.basis.terms.is_linear else R @ self.basis.from_plain[1:, 1:]
+
+    @cached_property
+    def mean(self) -> Array:
+        mean = self.factor.mean[:-1]
+        return mean if self.basis.terms.is_linear else np.append(1, mean) @ self.basis.from_plain[:, 1:]
+
+    @cached_property
+    def sigma(self) -> Array:
+        return column_norms(self.plain_factor) / sqrt(self.count)
+
+    @cached_property
+    def _ranges(self) -> Array:
+        return self.find_ranges()
+
+    @property
+    def low(self) -> Array:
+        return np.asarray(self._ranges[0])
+
+    @property
+    def high(self) -> Array:
+        return np.asarray(self._ranges[1])
+
+    @cached_property
+    def noise(self) -> Array:
+        """The length of the rounding error in each working column."""
+        linear = self.basis.terms.is_linear
+        spread = self.sigma * sqrt(self.count) if linear else column_norms(self.factor.R[:, :-1])
+        size = np.hypot(spread, sqrt(self.count) * self.factor.mean[:-1])
+        return EPSILON * (ARITHMETIC_ERROR * spread + STORED_ERROR * size * (1 + self.basis.magnification))
+
+    @cached_property
+    def flat(self) -> Mask:
+        """The plain terms that vary by no more than their own rounding error."""
+        noise = self.noise
+        if not self.basis.terms.is_linear:
+            noise = noise @ np.abs(self.basis.from_plain[1:, 1:])
+        return self.sigma * sqrt(self.count) <= noise
+
+    @property
+    def target_mean(self) -> float:
+        return float(self.factor.mean[-1])
+
+    @cached_property
+    def target_sigma(self) -> float:
+        return float(np.linalg.norm(self.factor.R[:, -1])) / sqrt(self.count)
+
+
+def column_norms(matrix: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))
+
+
+def term_ranges(terms: Terms, X: Array) -> Array:
+    """Two rows: the minimum and the maximum of each plain term."""
+    blocks = (terms.build(X[rows]) for rows in block_slices(len(X), len(terms), at_least=256))
+    ends = np.array([(block.min(axis=0), block.max(axis=0)) for block in map(np.asfortranarray, blocks)])
+    return np.array([ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)])
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}") from error
+
+
+def as_rows(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    features, target = as_numbers(X, "X"), as_numbers(y, "y")
+    if features.ndim == 1:
+        features = features[:, None]
+    if target.ndim == 2 and target.shape[1] == 1:
+        target = target[:, 0]
+    if features.ndim != 2 or target.shape != features.shape[:1]:
+        raise InputError(
+            f"X must be m × n and y must have m values, not {features.shape} and {target.shape}."
+        )
+    if not features.size:
+        raise InputError("There must be at least one row and one feature.")
+    return features, target
+
+
+def reduce(
+    X: ArrayLike,
+    y: ArrayLike,
+    degree: int = 1,
+    interactions: bool = False,
+    intercept: bool = True,
+    indicators: Collection[int] = (),
+    progress: Progress = no_progress,
+) -> Reduction:
+    X, y = as_rows(X, y)
+    terms = Terms.of(X.shape[1], degree, interactions, indicators)
+    check_size(len(y), len(terms))
+    with np.errstate(all="ignore"):
+        basis = Basis.of(terms, X, centred=intercept)
+        factor = reduce_rows(basis, X, y, progress)
+        reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
+        check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
+    return reduction
