@@ -1,20 +1,46 @@
 """Linear regression by gradient descent and by the normal equation, in NumPy alone."""
 
+from engine import textbook
 from engine.basics import Cancelled, InputError
 from engine.convergence import automatic_alpha, fastest_alpha, forecast_steps
 from engine.descent import Run, gradient_descent
+from engine.distributions import normal_quantiles
 from engine.landscape import Plane, Slice
 from engine.model import Model
 from engine.normal import Exact, normal_equation
 from engine.optimisers import Optimiser
 from engine.problem import Problem, prepare
 from engine.scaling import SCALINGS
+from engine.statistics import (
+    Errors,
+    Inference,
+    Influence,
+    Intervals,
+    infer,
+    influence,
+    intervals,
+    prediction_errors,
+)
+from engine.validation import (
+    Curve,
+    cross_validate,
+    degree_curve,
+    holdout_mask,
+    ridge_curve,
+    usable_degrees,
+    usable_ridges,
+)
 
 __all__ = [
     "SCALINGS",
     "Cancelled",
+    "Curve",
+    "Errors",
     "Exact",
+    "Inference",
+    "Influence",
     "InputError",
+    "Intervals",
     "Model",
     "Optimiser",
     "Plane",
@@ -22,9 +48,21 @@ __all__ = [
     "Run",
     "Slice",
     "automatic_alpha",
+    "cross_validate",
+    "degree_curve",
     "fastest_alpha",
     "forecast_steps",
     "gradient_descent",
+    "holdout_mask",
+    "infer",
+    "influence",
+    "intervals",
     "normal_equation",
+    "normal_quantiles",
+    "prediction_errors",
     "prepare",
+    "ridge_curve",
+    "textbook",
+    "usable_degrees",
+    "usable_ridges",
 ]

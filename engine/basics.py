@@ -26,3 +26,8 @@ class Cancelled(Exception):
 
 def no_progress(share: float) -> None:
     """The default `Progress`: nobody is watching."""
+
+
+def stage(progress: Progress, index: int, count: int, span: int = 1) -> Progress:
+    """The `Progress` for a piece of work that fills `span` of `count` equal stages, from `index` on."""
+    return lambda share: progress((index + span * share) / count)

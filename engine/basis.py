@@ -26,7 +26,9 @@ class Basis:
         zeros = np.zeros(terms.feature_count)
         if terms.is_linear:
             return Basis(terms, zeros, zeros + 1)
-        shift = X[:: 1 + len(X) // 1000].mean(axis=0) if centred else zeros
+        # The median stays among the rows, whichever outlier a fold leaves out.
+        sample = np.sort(X[:: 1 + len(X) // 1000], axis=0)
+        shift = (sample[len(sample) // 2] + sample[(len(sample) - 1) // 2]) / 2 if centred else zeros
         reach = np.maximum(X.max(axis=0) - shift, shift - X.min(axis=0))
         # A power of two divides without rounding.
         return Basis(terms, shift, np.ldexp(1.0, np.frexp(reach)[1]))

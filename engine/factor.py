@@ -35,7 +35,9 @@ class Factor:
         count = self.count + other.count
         gap = other.mean - self.mean
         between = sqrt(self.count * other.count / count) * gap
-        R = _triangle(np.vstack([self.R, other.R, between]))
+        R = np.vstack([self.R, other.R, between])
+        if count > R.shape[1]:
+            R = _triangle(R)
         return Factor(count, self.mean + gap * (other.count / count), R, self.by_qr or other.by_qr)
 
 
@@ -91,7 +93,7 @@ def reduce_rows(basis: Basis, X: Array, y: Array, progress: Progress) -> Factor:
 
 
 def check_finite(digest: Array, X: Array, y: Array) -> None:
-    """`digest` is any summary that a NaN or an overflow would have spoilt. Only then are the rows searched."""
+    """`digest` is any summary that a NaN or an overflow would spoil. Only then are the rows searched."""
     if np.isfinite(digest).all():
         return
     for name, values in (("X", X), ("y", y)):
@@ -101,7 +103,7 @@ def check_finite(digest: Array, X: Array, y: Array) -> None:
                 f"{name}[{place}] is {values[tuple(bad[0])]}; every value must be a finite number."
             )
     raise InputError(
-        "The values, or their powers, are too large to square (over 1e150). Use larger units or a lower degree."
+        "The values or their powers are too large to square (over 1e150). Use larger units or a lower degree."
     )
 
 

@@ -6,7 +6,7 @@ row, then a weight for each working term; without an intercept the level is zero
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import inf, sqrt
+from math import inf, nan, sqrt
 
 import numpy as np
 
@@ -38,6 +38,8 @@ class Exact:
     """Each row weights the original columns so that they add up to zero. Its last weight is 1."""
     row_space: Array | None = None
     """For a singular problem, orthonormal rows that span the directions in which J changes."""
+    null: Array = field(default_factory=lambda: np.empty((0, 0)))
+    """As `dependences`, but for the centred working terms, and with the constant ones."""
 
     @property
     def theta(self) -> Array:
@@ -73,13 +75,18 @@ class Exact:
         return self.curvature_ratio if self.rank == self.problem.size else inf
 
     @cached_property
+    def unit_errors(self) -> Array:
+        """The standard errors if the noise in y were 1: the roots of the diagonal of (XᵀX)⁻¹."""
+        if self.inverse is None:
+            return np.full(self.problem.size, nan)
+        errors = column_norms(_original(self.problem, self.inverse).T)
+        return np.where(self.redundant | _weightless(self.problem), nan, errors)
+
+    @cached_property
     def std_errors(self) -> Array:
         """In original units, in the order of θ. NaN where there is none."""
         freedom = self.problem.m - self.rank
-        if self.inverse is None or freedom < 1:
-            return np.full(self.problem.size, np.nan)
-        errors = column_norms(_original(self.problem, self.inverse).T) * sqrt(self.squared_error / freedom)
-        return np.where(self.redundant | _weightless(self.problem), np.nan, errors)
+        return self.unit_errors * (sqrt(self.squared_error / freedom) if freedom > 0 else nan)
 
 
 def _weightless(problem: Problem) -> Mask:
@@ -170,6 +177,7 @@ def _shortest(exact: Exact, null: Array) -> Exact:
         redundant=(dependences != 0).any(axis=0) & ~_weightless(problem),
         dependences=dependences,
         row_space=Q[:, len(null) :].T,
+        null=null,
     )
 
 

@@ -107,13 +107,17 @@ class Problem:
             return np.asarray((self.A @ theta - self.b) @ self.A / self.m + self.penalty * theta)
         return np.asarray(self.hessian.dot(theta) - self.pull)
 
+    @property
+    def total_squares(self) -> float:
+        """Of y, about its mean with an intercept and about zero without."""
+        mean, sigma = self.reduction.target_mean, self.reduction.target_sigma
+        return self.m * (sigma**2 if self.intercept else sigma**2 + mean**2)
+
     def r_squared(self, squared_error: float) -> float | None:
         """About the mean with an intercept, about zero without. None if the target does not vary."""
-        mean, sigma = self.reduction.target_mean, self.reduction.target_sigma
-        variance = sigma**2 if self.intercept else sigma**2 + mean**2
-        if sqrt(variance) <= STORED_ERROR * EPSILON * abs(mean):
+        if sqrt(self.total_squares / self.m) <= STORED_ERROR * EPSILON * abs(self.reduction.target_mean):
             return None
-        return 1 - squared_error / (self.m * variance)
+        return 1 - squared_error / self.total_squares
 
     def design(self, X: Array) -> Array:
         """The rows of the textbook's design matrix for raw inputs: x₀ = 1, then the scaled terms."""

@@ -1,14 +1,14 @@
 """Everything that is learnt from the rows, before a scaling is chosen."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import EPSILON, Array, InputError, Mask, Progress, no_progress
+from engine.basics import EPSILON, Array, Indices, InputError, Mask, Progress, no_progress
 from engine.basis import Basis
 from engine.factor import Factor, block_slices, check_finite, reduce_rows
 from engine.terms import Terms, check_size
@@ -27,6 +27,48 @@ class Reduction:
     """Gives each plain term's minimum and maximum. Only some scalings need them."""
     rows: tuple[Array, Array] | None = None
     """X and y, for refinement and mini-batches."""
+
+    @staticmethod
+    def of(terms: Terms, X: Array, y: Array, intercept: bool, progress: Progress) -> "Reduction":
+        check_size(len(y), len(terms))
+        with np.errstate(all="ignore"):
+            basis = Basis.of(terms, X, centred=intercept)
+            factor = reduce_rows(basis, X, y, progress)
+            reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
+            check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
+        return reduction
+
+    def of_rows(
+        self, X: Array, y: Array, chosen: Indices | slice, progress: Progress = no_progress
+    ) -> "Reduction":
+        """Other rows on the same basis, so that they can be merged or scored."""
+        factor = reduce_rows(self.basis, X[chosen], y[chosen], progress)
+        return Reduction(self.basis, factor, self.intercept, lambda: term_ranges(self.basis.terms, X[chosen]))
+
+    def merge(self, other: "Reduction") -> "Reduction":
+        """Both sets of rows together. They must share a basis."""
+
+        def find_ranges() -> Array:
+            return np.array([np.minimum(self.low, other.low), np.maximum(self.high, other.high)])
+
+        return Reduction(self.basis, self.factor.merge(other.factor), self.intercept, find_ranges)
+
+    def select(self, terms: Terms) -> "Reduction":
+        """The same rows with the terms of a lower degree."""
+        if len(terms) == len(self.basis.terms):
+            return self
+        columns = [self.basis.terms.position[term] for term in terms.table]
+        basis, factor = replace(self.basis, terms=terms), self.factor.select(columns)
+        if terms.is_linear:  # Features alone are worked on as they are.
+            shift, scale = np.append(basis.shift, 0), np.append(basis.scale, 1)
+            factor = replace(factor, mean=shift + scale * factor.mean, R=scale * factor.R)
+            basis = Basis(terms, 0 * basis.shift, np.ones_like(basis.scale))
+        return replace(self, basis=basis, factor=factor, find_ranges=lambda: self._ranges[:, columns])
+
+    def checked_rows(self) -> tuple[Array, Array]:
+        if self.rows is None:
+            raise InputError("This needs the rows, and the problem has only their sums of squares.")
+        return self.rows
 
     @property
     def count(self) -> int:
@@ -127,11 +169,4 @@ def reduce(
     progress: Progress = no_progress,
 ) -> Reduction:
     X, y = as_rows(X, y)
-    terms = Terms.of(X.shape[1], degree, interactions, indicators)
-    check_size(len(y), len(terms))
-    with np.errstate(all="ignore"):
-        basis = Basis.of(terms, X, centred=intercept)
-        factor = reduce_rows(basis, X, y, progress)
-        reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
-        check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
-    return reduction
+    return Reduction.of(Terms.of(X.shape[1], degree, interactions, indicators), X, y, intercept, progress)

@@ -47,6 +47,8 @@ def check_size(rows: int, terms: int) -> None:
 class Terms:
     feature_count: int
     table: tuple[Term, ...]
+    interactions: bool = False
+    indicators: frozenset[int] = frozenset()
 
     @staticmethod
     def of(
@@ -55,7 +57,7 @@ class Terms:
         """Each feature followed by its powers, then the cross terms. Indicators take neither."""
         if not 1 <= degree <= MAX_DEGREE:
             raise InputError(f"The degree must be from 1 to {MAX_DEGREE}, not {degree}.")
-        plain = set(indicators)
+        plain = frozenset(indicators)
         numeric = [feature for feature in range(feature_count) if feature not in plain]
         check_size(1, count_terms(len(numeric), len(plain), degree, interactions))
         table: list[Term] = [
@@ -68,7 +70,10 @@ class Terms:
             for total in range(3, degree + 1):
                 mixes = map(Counter, combinations_with_replacement(numeric, total))
                 table += [tuple(mix.items()) for mix in mixes if len(mix) > 1]
-        return Terms(feature_count, tuple(table))
+        return Terms(feature_count, tuple(table), interactions, plain)
+
+    def at_degree(self, degree: int) -> "Terms":
+        return Terms.of(self.feature_count, degree, self.interactions, self.indicators)
 
     def __len__(self) -> int:
         return len(self.table)

@@ -1,0 +1,151 @@
+"""How far to trust a fit: tests, intervals and each row's influence. What does not hold is NaN or None."""
+
+from dataclasses import dataclass
+from math import nan, sqrt
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.basics import EPSILON, Array, Progress, no_progress
+from engine.distributions import f_tail, t_critical, t_tails
+from engine.factor import block_slices, check_finite
+from engine.model import Model
+from engine.normal import Exact
+from engine.reduction import STORED_ERROR, as_rows
+
+Obstacle: TypeAlias = Literal["ridge", "no_spare_rows", "large_and_singular", "perfect_fit"]
+FULL_LEVERAGE = 1 - 1e-10  # The fit passes through such a row whatever its target.
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """The arrays are in original units and in the order of θ. Constant and redundant terms have NaN."""
+
+    obstacle: Obstacle | None
+    """Why there are no tests at all."""
+    freedom: int
+    """Rows less rank."""
+    std_errors: Array
+    t: Array
+    p: Array
+    low: Array
+    high: Array
+    vif: Array
+    """NaN for the intercept. Without an intercept it is taken about zero, as R² is."""
+    adjusted_r_squared: float | None
+    f: float | None
+    f_p: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """One value for each row that was fitted."""
+
+    fitted: Array
+    residuals: Array
+    """y less the fitted value."""
+    leverage: Array
+    studentised: Array
+    """The residual over its own standard error, s·√(1 − leverage)."""
+    cooks_distance: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Each interval is `predicted` ± a margin."""
+
+    predicted: Array
+    confidence_margin: Array
+    """For the mean of y at these inputs."""
+    prediction_margin: Array
+    """For one new y."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    rmse: float
+    mae: float
+
+
+def _obstacle(exact: Exact) -> Obstacle | None:
+    problem, reduction = exact.problem, exact.problem.reduction
+    if problem.ridge:
+        return "ridge"
+    if problem.m <= exact.rank:
+        return "no_spare_rows"
+    if exact.inverse is None:
+        return "large_and_singular"
+    rounding = float(reduction.noise @ np.abs(exact.model.working[1:]))
+    rounding += STORED_ERROR * EPSILON * sqrt(problem.m) * abs(reduction.target_mean)
+    return "perfect_fit" if sqrt(exact.squared_error) <= rounding else None
+
+
+def _noise_level(exact: Exact) -> float:
+    """s, the estimate of the noise in y. NaN where the residuals say nothing about it."""
+    return nan if _obstacle(exact) else sqrt(exact.squared_error / (exact.problem.m - exact.rank))
+
+
+def infer(exact: Exact, confidence: float = 0.95) -> Inference:
+    """Tests and intervals for the coefficients and for the whole model. This reads no rows."""
+    problem, reduction, obstacle = exact.problem, exact.problem.reduction, _obstacle(exact)
+    freedom, explained = max(problem.m - exact.rank, 0), exact.rank - problem.intercept
+    values, errors = exact.model.parameters, exact.unit_errors * _noise_level(exact)
+    t, margin = values / errors, t_critical(confidence, freedom) * errors
+    p = np.array([t_tails(value, freedom) for value in t.tolist()])
+    spread = reduction.sigma if problem.intercept else np.hypot(reduction.sigma, reduction.mean)
+    vif = problem.m * (exact.unit_errors * np.append(nan, spread)[-problem.size :]) ** 2
+
+    adjusted = f = f_p = None
+    if (r_squared := exact.r_squared) is not None and freedom and not problem.ridge:
+        adjusted = 1 - (1 - r_squared) * (problem.m - problem.intercept) / freedom
+        if explained and obstacle is None:
+            gain = max(problem.total_squares - exact.squared_error, 0.0)
+            f = gain / explained / (exact.squared_error / freedom)
+            f_p = f_tail(f, explained, freedom)
+    low, high = values - margin, values + margin
+    return Inference(obstacle, freedom, exact.std_errors, t, p, low, high, vif, adjusted, f, f_p)
+
+
+def leverage(exact: Exact, X: Array, progress: Progress = no_progress) -> Array:
+    """xᵀ(XᵀX)⁻¹x for raw rows. NaN for a row that breaks a dependence which the fitted rows all keep."""
+    result = np.full(len(X), nan)
+    if exact.inverse is None:
+        return result
+    model, null = exact.model, exact.null.T
+    for block in block_slices(len(X), len(model.centre), at_least=256):
+        progress(block.start / len(X))
+        with np.errstate(over="ignore", invalid="ignore"):
+            columns = model.basis.columns(X[block]) - model.centre
+            whitened = columns @ exact.inverse[1:, 1:]
+            result[block] = exact.inverse[0, 0] ** 2 + np.einsum("ij,ij->i", whitened, whitened)
+            if null.size:
+                allowed = (8 * exact.problem.reduction.noise + 1e-9 * np.abs(columns)) @ np.abs(null)
+                result[block][(np.abs(columns @ null) > allowed).any(axis=1)] = nan
+    return result
+
+
+def influence(exact: Exact, progress: Progress = no_progress) -> Influence:
+    X, y = exact.problem.reduction.checked_rows()
+    fitted, hat = exact.model.predict(X), np.minimum(leverage(exact, X, progress), 1)
+    residuals, slack = y - fitted, np.where(hat < FULL_LEVERAGE, 1 - hat, nan)
+    studentised = residuals / (_noise_level(exact) * np.sqrt(slack))
+    return Influence(fitted, residuals, hat, studentised, studentised**2 * hat / (slack * max(exact.rank, 1)))
+
+
+def intervals(exact: Exact, X: ArrayLike, confidence: float = 0.95) -> Intervals:
+    """Predictions for raw rows, with their margins."""
+    rows = exact.model.inputs(X)
+    hat = leverage(exact, rows)
+    unit = t_critical(confidence, exact.problem.m - exact.rank) * _noise_level(exact)
+    return Intervals(exact.model.predict(rows), unit * np.sqrt(hat), unit * np.sqrt(1 + hat))
+
+
+def prediction_errors(model: Model, X: ArrayLike, y: ArrayLike) -> Errors:
+    """RMSE and MAE of any model on any raw rows, fitted or held out."""
+    X, y = as_rows(X, y)
+    misses = np.abs(model.predict(X) - y)
+    with np.errstate(over="ignore"):
+        squares = misses @ misses
+    check_finite(squares, X, y)
+    return Errors(sqrt(squares / len(y)), float(misses.mean()))
