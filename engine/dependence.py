@@ -22,7 +22,7 @@ def eliminate(columns: Array, noise: Array) -> Elimination:
     height, width = columns.shape
     if height >= width and np.diag(columns).all() and not np.tril(columns, -1).any():
         with np.errstate(all="ignore"):
-            inverse = np.linalg.inv(columns[:width])
+            inverse = np.asarray(np.linalg.inv(columns[:width]))
             if ((noise @ np.abs(inverse)) < 1).all():
                 return Elimination(np.eye(width, height), inverse, np.empty((0, width)))
     Q, G = np.zeros((width, height)), np.zeros((width, width))
@@ -34,7 +34,7 @@ def eliminate(columns: Array, noise: Array) -> Elimination:
             overlap = Q[:rank] @ remainder
             remainder -= overlap @ Q[:rank]
             recipe -= overlap @ G[:rank]
-        length, tolerance = np.linalg.norm(remainder), np.abs(recipe) @ noise
+        length, tolerance = np.linalg.norm(remainder), float(np.abs(recipe) @ noise)
         if length > tolerance:
             Q[rank], G[rank] = remainder / length, recipe / length
             rank += 1

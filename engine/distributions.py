@@ -74,4 +74,4 @@ def normal_quantiles(count: int, ranks: Indices | None = None) -> Array:
     if ranks is None:
         lower = normal_quantiles(count, np.arange(count // 2))
         return np.concatenate([lower, np.zeros(count % 2), -lower[::-1]])
-    return np.fromiter(map(NormalDist().inv_cdf, memoryview((ranks + 1) / (count + 1))), np.float64)
+    return np.fromiter(map(NormalDist().inv_cdf, ((ranks + 1) / (count + 1)).data), np.float64)

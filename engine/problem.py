@@ -50,7 +50,7 @@ class Problem:
     @cached_property
     def constant(self) -> Mask:
         """Terms that get no weight. Without an intercept a constant is of use, unless it is zero."""
-        return self.reduction.flat & (self.intercept | (self.reduction.mean == 0))
+        return np.asarray(self.reduction.flat & (self.intercept | (self.reduction.mean == 0)))
 
     @cached_property
     def scaled_mean(self) -> Array:

@@ -107,7 +107,8 @@ class Reduction:
         linear = self.basis.terms.is_linear
         spread = self.sigma * sqrt(self.count) if linear else column_norms(self.factor.R[:, :-1])
         size = np.hypot(spread, sqrt(self.count) * self.factor.mean[:-1])
-        return EPSILON * (ARITHMETIC_ERROR * spread + STORED_ERROR * size * (1 + self.basis.magnification))
+        stored = STORED_ERROR * size * (1 + self.basis.magnification)
+        return np.asarray(EPSILON * (ARITHMETIC_ERROR * spread + stored))
 
     @cached_property
     def flat(self) -> Mask:

@@ -29,7 +29,8 @@ def powers(X, degree):
 def refit(terms, y, held, scaling="z-score", ridge=0.0, intercept=True):
     """The errors on the held rows of a fit that knows only the others."""
     scaler = SCALERS[scaling]().fit(np.delete(terms, held, axis=0))
-    design = scaler.transform(terms)
+    varies = np.ptp(np.delete(terms, held, axis=0), axis=0) > 0
+    design = scaler.transform(terms) * (varies | (not intercept))
     design = np.c_[np.ones(len(y)), design] if intercept else design - scaler.transform(0 * terms)
     penalty = np.sqrt(ridge) * np.eye(design.shape[1])[intercept:]
     stacked = np.vstack([np.delete(design, held, axis=0), penalty])
