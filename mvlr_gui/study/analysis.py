@@ -1,0 +1,101 @@
+"""From a table and settings to results. The window and the command line both come through here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from engine import Exact, Problem, Run, gradient_descent, normal_equation
+from engine.basics import Array, Progress, no_progress
+from mvlr_gui.study.dataset import Dataset, build_dataset
+from mvlr_gui.study.diagnoses import Examination
+from mvlr_gui.study.messages import Message
+from mvlr_gui.study.notation import Notation, display_name, equation
+from mvlr_gui.study.notes import model_notes
+from mvlr_gui.study.settings import Settings
+from mvlr_gui.study.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The exact answer, which does not depend on how descent is set up."""
+
+    settings: Settings
+    data: Dataset
+    exact: Exact
+    notes: tuple[Message, ...]
+
+    @property
+    def problem(self) -> Problem:
+        return self.exact.problem
+
+    def symbol(self, place: int, notation: Notation) -> str:
+        return notation.symbol(place, self.problem.intercept)
+
+    def label(self, place: int, notation: Notation) -> str:
+        """θ₁ (size)."""
+        return f"{self.symbol(place, notation)} ({display_name(self.data.parameter_names[place])})"
+
+    def equation(self, parameters: Array, digits: int = 4, most: int = 8) -> str:
+        return equation(self.data.target.name, self.data.term_names, parameters, digits, most)
+
+    def scores(self, theta: Array) -> tuple[float, float | None]:
+        """RMSE and R² on the training rows."""
+        squared_error = float(self.problem.squared_errors(theta))
+        return sqrt(squared_error / self.problem.m), self.problem.r_squared(squared_error)
+
+    def shares_surface(self, other: "Solution") -> bool:
+        return self.data.table is other.data.table and self.settings.surface_key == other.settings.surface_key
+
+    @cached_property
+    def sample_design(self) -> Array:
+        """The design matrix of the plotted rows: times θ, it gives their predictions."""
+        return self.problem.design(self.data.sample.X)
+
+
+@dataclass(frozen=True, eq=False)
+class Results(Solution):
+    run: Run
+    diagnoses: tuple[Message, ...]
+    """How the run ended, then why."""
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return self.diagnoses + self.notes
+
+
+def solve(
+    table: Table, settings: Settings, reuse: Iterable[Solution] = (), progress: Progress = no_progress
+) -> Solution:
+    """`reuse` holds earlier answers. Where one has read the same rows, they are not read again."""
+    alike = [old for old in reuse if old.data.table is table and old.settings.rows_key == settings.rows_key]
+    for old in alike:
+        if old.settings.surface_key == settings.surface_key:
+            return Solution(settings, old.data, old.exact, old.notes)
+    data = alike[0].data if alike else build_dataset(table, settings, progress)
+    exact = normal_equation(Problem.of(data.reduction, settings.scaling, settings.ridge))
+    return Solution(settings, data, exact, tuple(model_notes(data, exact, settings)))
+
+
+def analyse(
+    table: Table, settings: Settings, reuse: Iterable[Solution] = (), progress: Progress = no_progress
+) -> Results:
+    solution = solve(table, settings, reuse, lambda share: progress(0.3 * share))
+    data, exact = solution.data, solution.exact
+    # An edit can add or remove a level, and with it a parameter that the start was chosen for.
+    start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
+    run = gradient_descent(
+        exact.problem,
+        settings.alpha,
+        settings.steps,
+        settings.early_stop,
+        start=None if start is None else np.array(start),
+        optimiser=settings.update_rule,
+        alpha_changes=settings.alpha_changes,
+        exact=exact,
+        progress=lambda share: progress(0.3 + 0.7 * share),
+    )
+    diagnoses = tuple(Examination(data, exact, run, settings).messages())
+    return Results(settings, data, exact, solution.notes, run, diagnoses)

@@ -1,0 +1,104 @@
+"""The model that a newly opened table starts with."""
+
+import re
+
+import numpy as np
+
+from mvlr_gui.study.settings import Settings
+from mvlr_gui.study.table import Column, Table
+
+MOST_FEATURES = 50  # With more on offer, the model starts from the strongest few.
+FEW_TERMS = 20
+MOST_LEVELS = 10
+EXAMINED_ROWS = 2_000
+
+_IDENTIFIERS = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone", "ssn", "isbn", "sku"}
+_COUNTERS = {"no", "nr", "num", "number", "index", "idx", "row", "rownames", "serial", "key", "code", "obs"}
+_UNNAMED = {"column", "unnamed"}
+# Words that often name what is to be predicted, the surest first.
+_OUTCOMES = (
+    {"y", "target", "response", "outcome", "label"},
+    {"price", "saleprice", "sales", "charges", "salary", "rent", "revenue", "profit", "mpg", "medv"},
+    {"cost", "value", "count", "cnt", "yield", "strength", "quality", "output"},
+)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether the column numbers or names its rows, and so says nothing about them."""
+    words, values = _words(column.name), column.usable[:EXAMINED_ROWS]
+    values = values[~np.isnan(values)]
+    if column.kind == "date" or not len(values) or (values % 1).any():
+        return False
+    if words and {words[0], words[-1]} & _IDENTIFIERS:
+        return True
+    if column.kind != "number" or len(np.unique(values)) < len(values):
+        return False
+    if column.name.strip() == "#" or (words and (words[-1] in _COUNTERS or words[-1].endswith("id"))):
+        return True
+    # In a short table, 1, 2, 3… under a real name is as likely to be hours or doses.
+    counts_up = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * len(values)
+    return bool(counts_up and (len(values) >= 30 or set(words) <= _UNNAMED))
+
+
+def _varies(column: Column) -> bool:
+    def spreads(rows: int | None) -> bool:
+        return bool(np.fmin.reduce(column.usable[:rows]) < np.fmax.reduce(column.usable[:rows]))
+
+    return spreads(EXAMINED_ROWS) or spreads(None)
+
+
+def _strength(column: Column, target: Column) -> float:
+    every = 1 + len(column.values) // EXAMINED_ROWS
+    x, y = column.usable[::every], target.usable[::every]
+    known = ~np.isnan(x + y)
+    if known.sum() < 2:
+        return 0.0
+    x, y = x[known] - x[known].mean(), y[known] - y[known].mean()
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x)))
+
+
+def _default_target(numbers: list[Column]) -> Column:
+    # "y" beside "x" and "z" is a coordinate, not an outcome.
+    is_coordinate = {"x", "y", "z"} <= {column.name.lower() for column in numbers}
+    for outcomes in _OUTCOMES:
+        for column in reversed(numbers):
+            if outcomes.intersection(_words(column.name)) - ({"y"} if is_coordinate else set()):
+                return column
+    return numbers[-1]
+
+
+def default_settings(table: Table, target_name: str = "") -> Settings:
+    """The target, unless one is given, and the features that can sensibly predict it."""
+    rows = table.row_count
+    filled = [c for c in table.columns if rows and c.missing_count <= rows / 2 and _varies(c)]
+    sound = [column for column in filled if not is_identifier(column)]
+    numbers = [column for column in sound if column.kind == "number"]
+    on_offer = numbers or [column for column in table.columns if column.kind == "number"]
+    if not target_name and not on_offer:
+        return Settings()
+    target = table.column(target_name) if target_name else _default_target(on_offer)
+
+    # A gappy column would cost the fit many rows.
+    others = [column for column in sound if column is not target]
+    full = [column for column in others if column.missing_count <= target.missing_count + rows / 10] or others
+    chosen = [column for column in full if column.kind == "number"]
+    room = max(rows - target.missing_count - 2, 1)
+    if len(chosen) > min(MOST_FEATURES, room):
+        chosen = sorted(chosen, key=lambda column: -_strength(column, target))[: min(FEW_TERMS, room)]
+    terms = len(chosen)
+    for column in full:
+        added = len(column.levels) - 1
+        if column.kind == "category" and added < MOST_LEVELS and terms + added <= min(FEW_TERMS, rows / 2):
+            chosen.append(column)
+            terms += added
+    if not chosen:
+        # With nothing else to go on, a date or a counter is the x of a time series.
+        spare = [c for c in (*others, *filled) if c is not target and c.kind in ("number", "date")]
+        chosen = [c for c in spare if not _IDENTIFIERS.intersection(_words(c.name))][:1]
+    order = sorted(chosen, key=lambda column: (column.kind == "category", table.columns.index(column)))
+    return Settings(target.name, tuple(column.name for column in order))

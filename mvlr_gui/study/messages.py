@@ -1,0 +1,23 @@
+"""What the app has to say about a result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+Level: TypeAlias = Literal["good", "info", "warning", "error"]
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    changes: Mapping[str, Any]
+    """Fields of `Settings`."""
+
+
+@dataclass(frozen=True)
+class Message:
+    name: str
+    """Says which message this is, whatever its words."""
+    level: Level
+    text: str
+    fix: Fix | None = None

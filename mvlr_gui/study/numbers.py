@@ -1,0 +1,95 @@
+"""Numbers and lists as people read and type them."""
+
+import re
+from collections.abc import Sequence
+from math import floor, isinf, isnan, log10
+
+from engine import InputError
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉₋"
+SUPERSCRIPT = str.maketrans("0123456789-", _RAISED)
+SUBSCRIPT = str.maketrans("0123456789-", _LOWERED)
+_TYPED = str.maketrans(_RAISED + "−", "0123456789--", " \u00a0\u202f'’")
+
+
+def format_number(value: float | None, digits: int = 4) -> str:
+    """41,213 or 0.001234 or 1.234×10⁹: at least `digits` significant digits, less trailing zeros."""
+    if value is None or isnan(value):
+        return "–"
+    if value < 0:
+        return "−" + format_number(-value, digits)
+    if value == 0 or isinf(value):
+        return "∞" if value else "0"
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    if not -5 < int(power) < max(7, digits + 1):
+        return f"{_trimmed(mantissa)}×10{str(int(power)).translate(SUPERSCRIPT)}"
+    return _trimmed(f"{value:,.{max(digits - 1 - int(power), 0)}f}")
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").removesuffix(".") if "." in text else text
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
+def format_roughly(value: float, digits: int = 2) -> str:
+    """For a forecast or a ratio, whose later digits would only pretend."""
+    return format_number(rounded(value, digits), digits)
+
+
+def digits_to_tell_apart(size: float, gap: float) -> int:
+    """The significant digits at which numbers of this size, a gap apart, read differently."""
+    return min(max(floor(log10(size) - log10(gap)) + 2, 2), 15) if size > 0 and gap > 0 else 3
+
+
+def typed_number(value: float) -> str:
+    """As one would type it, with no digit lost."""
+    return re.sub(r"e\+?(-?)0?", r"e\1", repr(float(value)).removesuffix(".0"))
+
+
+def parse_number(text: str) -> float:
+    """Takes 0.01, 0,01, 1e-2, 1×10⁻² and 12,345.6."""
+    plain = text.translate(_TYPED).replace("×10", "e")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain) and not plain.endswith(",000"):
+        whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
+        raise InputError(f"“{text}” could mean {whole} or {decimal}. Write one of those.")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain):
+        plain = plain.replace(",", "")
+    elif re.fullmatch(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d*", plain):
+        plain = plain.replace(".", "")
+    plain = plain.replace(",", ".")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) or isinf(float(plain)):
+        raise InputError(f"“{text}” is not a number.")
+    return float(plain)
+
+
+def parse_count(text: str) -> int:
+    """A whole number, in which a separator before three digits can only be grouping."""
+    grouped = re.fullmatch(r"\s*[1-9]\d{0,2}([.,]\d{3})+\s*", text)
+    value = parse_number(re.sub(r"[.,]", "", text) if grouped else text)
+    if not value.is_integer():
+        raise InputError(f"“{text}” is not a whole number.")
+    return int(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 6) -> str:
+    """ "a, b and c". `total` is the true length, where `items` is only the start of a list."""
+    shown, total = list(items[:most]), len(items) if total is None else total
+    if total > len(shown):
+        shown.append(f"{total - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name}”" for name in names[:12]], len(names), most=12)
+
+
+def listed_rows(rows: Sequence[int]) -> str:
+    """Table positions as the user sees them, counted from 1."""
+    return f"row{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in rows[:6]], len(rows))}"
