@@ -24,6 +24,12 @@ class Cancelled(Exception):
     """Raised from a `Progress` callback to abandon the work."""
 
 
+def check_whole(name: str, value: object, low: int, high: int | None = None) -> None:
+    if not isinstance(value, int | np.integer) or value < low or (high is not None and value > high):
+        span = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+        raise InputError(f"{name} must be a whole number {span}, not {value}.")
+
+
 def no_progress(share: float) -> None:
     """The default `Progress`: nobody is watching."""
 

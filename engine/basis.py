@@ -31,7 +31,7 @@ class Basis:
         shift = (sample[len(sample) // 2] + sample[(len(sample) - 1) // 2]) / 2 if centred else zeros
         reach = np.maximum(X.max(axis=0) - shift, shift - X.min(axis=0))
         # A power of two divides without rounding.
-        return Basis(terms, shift, np.ldexp(1.0, np.frexp(reach)[1]))
+        return Basis(terms, shift, np.ldexp(1.0, np.maximum(np.frexp(reach)[1], -1000)))
 
     def columns(self, X: Array) -> Array:
         if self.terms.is_linear:

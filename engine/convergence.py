@@ -64,12 +64,16 @@ def forecast_steps(exact: Exact, alpha: float, start: Array | None = None) -> fl
     if alpha >= spectrum.stable_limit:
         return inf
     parts, rates = spectrum.directions @ gap, alpha * spectrum.eigenvalues
+    # Where the rows span no direction, only the penalty pulls.
+    directions = np.vstack([spectrum.directions, gap - parts @ spectrum.directions])
+    spanned = len(parts) == problem.size
+    parts, rates = np.append(parts, not spanned), np.append(rates, alpha * problem.penalty[-1])
     with np.errstate(divide="ignore"):
         shrink = np.log1p(-np.minimum(rates, 2 - rates))
 
     def arrived(steps: int) -> bool:
         signs = np.where(rates > 1, (-1) ** (steps % 2), 1)
-        left = (parts * signs * np.exp(shrink * float(steps))) @ spectrum.directions
+        left = (parts * signs * np.exp(shrink * float(steps))) @ directions
         return bool((np.abs(left) <= goal.tolerances).all())
 
     low, high = 0, 1
@@ -96,9 +100,9 @@ def automatic_alpha(problem: Problem, optimiser: Optimiser) -> float:
         size = float(np.linalg.norm(problem.b)) / (float(column_norms(problem.A).max()) or 1.0)
         return ladder(rung_below(0.1 * size or 1.0))
     limit = problem.spectrum.smooth_limit
-    if optimiser.batch_size and not optimiser.uses_all_rows(problem) and problem.reduction.rows:
+    if optimiser.batch_size and not optimiser.uses_all_rows(problem):
         # One long row is steeper than the average of all rows, and a pass may end on a short batch.
-        X = problem.reduction.rows[0]
+        X = problem.reduction.checked_rows()[0]
         longest = max(
             column_norms(problem.design(X[rows]).T).max() for rows in block_slices(len(X), problem.size)
         )

@@ -9,8 +9,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import Array, Indices, InputError, Progress, no_progress
+from engine.basics import Array, Indices, InputError, Progress, check_whole, no_progress
 from engine.convergence import Goal, automatic_alpha
+from engine.leap import can_leap, leap
 from engine.model import Model
 from engine.normal import Exact, normal_equation
 from engine.optimisers import RULES, Optimiser
@@ -75,7 +76,7 @@ class Run:
 
     def alpha_at(self, step: int) -> float:
         """The α that leads from this step to the next."""
-        return self.alphas[max(first for first in self.alphas if first <= step)]
+        return _alpha_at(self.alphas, step)
 
     @cached_property
     def model(self) -> Model | None:
@@ -112,9 +113,8 @@ def gradient_descent(
     if exact is None and problem.size <= SOLVED_ALONGSIDE:
         exact = normal_equation(problem)
     goal, path = Goal(problem, exact), _Path(problem.size, steps)
-    walker, row = walk(problem, theta, alphas, optimiser), np.dtype((np.float64, (problem.size,)))
+    stretches = _stretches(problem, theta, alphas, optimiser, steps)
     ceiling = min(BLOW_UP * max(problem.cost(theta), problem.cost(0 * theta), 1e-100), 1e300)
-    longest_stretch = int(np.clip(5e7 / problem.A.size, 32, 2048))
 
     # Steps are judged a stretch at a time, which keeps the loop in `walk` bare.
     thetas, blew_up = theta[None], False
@@ -134,8 +134,7 @@ def gradient_descent(
             if path.length > steps:
                 break
             progress(path.length / steps)
-            stretch = min(steps + 1 - path.length, longest_stretch, 32 + path.length)
-            thetas = np.fromiter(walker, row, stretch)
+            thetas = next(stretches)
 
     run = Run(problem, optimiser, alphas, "step_limit", *path.finish())
     if reached[-1] or blew_up or _is_diverging(run, use_spectrum=exact is not None):
@@ -143,12 +142,36 @@ def gradient_descent(
     return run
 
 
+def _stretches(
+    problem: Problem, theta: Array, alphas: dict[int, float], optimiser: Optimiser, steps: int
+) -> Iterator[Array]:
+    """The walk in pieces, short at first so that an early stop wastes little. Each piece has one α."""
+    walker, row = walk(problem, theta, alphas, optimiser), np.dtype((np.float64, (problem.size,)))
+    cells = problem.A.size if optimiser.uses_all_rows(problem) else problem.size * (optimiser.batch_size or 1)
+    longest, done = int(np.clip(5e7 / cells, 32, 2048)), 0
+    while done < steps:
+        alpha, until = _alpha_at(alphas, done), min([first for first in alphas if first > done] + [steps])
+        count = min(until - done, longest, 32 + done)
+        if not optimiser.is_textbook(problem):
+            thetas: Array = np.fromiter(walker, row, count)
+        elif done and can_leap(problem, alpha):
+            thetas = leap(problem, theta, alpha, count)
+        else:  # The plain rule remembers nothing, so it can set out afresh after a leap.
+            thetas = np.fromiter(walk(problem, theta, {0: alpha}, optimiser), row, count)
+        yield thetas
+        theta, done = thetas[-1], done + count
+
+
+def _alpha_at(alphas: dict[int, float], step: int) -> float:
+    return alphas[max(first for first in alphas if first <= step)]
+
+
 def _check(problem: Problem, theta: Array, alphas: dict[int, float], steps: int) -> None:
-    for alpha in alphas.values():
+    for first, alpha in alphas.items():
+        check_whole("The step at which α changes", first, 0)
         if not 0 < alpha < inf:
             raise InputError(f"α must be a number above zero, not {alpha}.")
-    if not 0 <= steps <= MAX_STEPS:
-        raise InputError(f"The number of steps must be from 0 to {MAX_STEPS:,}, not {steps:,}.")
+    check_whole("The number of steps", steps, 0, MAX_STEPS)
     with np.errstate(all="ignore"):
         if theta.shape != (problem.size,) or not problem.cost(theta) < 1e300:
             raise InputError(f"The start must be {problem.size} numbers at which J is finite.")

@@ -6,11 +6,12 @@ from math import sqrt
 
 import numpy as np
 
-from engine.basics import EPSILON, Array, InputError, Progress
+from engine.basics import EPSILON, Array, InputError, Progress, stage
 from engine.basis import Basis
 
 BLOCK_CELLS = 60_000  # A block of rows stays in the processor's cache.
 MAX_INFLATION = 1e4  # Cholesky loses about this factor in accuracy; past it, QR takes over.
+CORRECTED_INFLATION = 100  # Past this, a second look at the rows wins those digits back for the weights.
 MIN_UNEXPLAINED = 1e-6  # A smaller share of y's variance would drown in the Gram matrix's rounding.
 
 
@@ -64,16 +65,17 @@ class _Blocks:
         if self.in_place:
             self.rough[:-1] = 0
 
-    def __iter__(self) -> Iterator[tuple[Array, Array]]:
-        shift = None
-        for rows in block_slices(len(self.y), self.width, at_least=max(4 * self.width, 256)):
+    def read(self, rows_per_column: int = 4) -> Iterator[tuple[Array, Array]]:
+        shift, buffer = self.rough[None, :-1], None
+        for rows in block_slices(len(self.y), self.width, at_least=max(rows_per_column * self.width, 256)):
             self.progress(rows.start / len(self.y))
             columns = self.basis.columns(self.X[rows])
             if not self.in_place:
-                if shift is None:
-                    # Subtracting a whole block is one flat loop; broadcasting a short row is far slower.
-                    shift, buffer = np.empty_like(columns), np.empty_like(columns)
-                    shift[:] = self.rough[:-1]
+                if buffer is None:
+                    buffer = np.empty_like(columns)
+                    if buffer.flags.c_contiguous and self.width < 100:
+                        # Subtracting a whole block is one flat loop; broadcasting a short row is far slower.
+                        shift = shift.repeat(len(columns), axis=0)
                 columns = np.subtract(columns, shift[: len(columns)], out=buffer[: len(columns)])
             yield columns, self.y[rows] - self.rough[-1]
 
@@ -83,11 +85,12 @@ def reduce_rows(basis: Basis, X: Array, y: Array, progress: Progress) -> Factor:
     with np.errstate(all="ignore"):
         if count <= width + 1:
             return _unreduced(basis, X, y)
-        blocks = _Blocks(basis, X, y, progress)
+        blocks = _Blocks(basis, X, y, stage(progress, 0, 2))
         gram, sums = _gram(blocks)
         check_finite(gram, X, y)
     drift = sums / count
     mean = blocks.rough + drift
+    blocks.progress = stage(progress, 1, 2)  # At most one more pass follows.
     R = _cholesky(gram - np.outer(sums, drift), mean, drift, blocks)
     return Factor(count, mean, R) if R is not None else Factor(count, mean, _householder(blocks), True)
 
@@ -121,7 +124,7 @@ def _gram(blocks: _Blocks) -> tuple[Array, Array]:
     n = blocks.width
     gram, sums = np.zeros((n + 1, n + 1)), np.zeros(n + 1)
     ones = None
-    for columns, y in blocks:
+    for columns, y in blocks.read():
         ones = np.ones(len(y)) if ones is None else ones[: len(y)]
         gram[:n, :n] += columns.T @ columns
         gram[:n, n] += y @ columns
@@ -143,15 +146,17 @@ def _cholesky(gram: Array, mean: Array, drift: Array, blocks: _Blocks) -> Array 
     except np.linalg.LinAlgError:
         return None
     inverse = np.linalg.inv(upper)
-    if (inverse * inverse).sum(axis=1).max(initial=0) > MAX_INFLATION:
+    inflation = np.einsum("ij,ij->i", inverse, inverse).max(initial=0)
+    if inflation > MAX_INFLATION:
         return None
     explained = (gram[live, -1] / norms) @ inverse
     unexplained = squares[-1] - explained @ explained
-    if unexplained < MIN_UNEXPLAINED * squares[-1]:
+    if inflation > CORRECTED_INFLATION or unexplained < MIN_UNEXPLAINED * squares[-1]:
         weights = np.zeros(blocks.width)
         weights[live] = inverse @ explained / norms
-        level = drift[-1] - drift[:-1] @ weights
-        unexplained = sum(np.square(y - columns @ weights - level).sum() for columns, y in blocks)
+        products, squared_error = _residual_sums(blocks, weights, drift)
+        correction = (products[live] / norms) @ inverse
+        explained, unexplained = explained + correction, max(squared_error - correction @ correction, 0)
     R = np.zeros_like(gram)
     R[np.ix_(live, live)] = upper * norms
     R[live, -1] = explained
@@ -159,10 +164,22 @@ def _cholesky(gram: Array, mean: Array, drift: Array, blocks: _Blocks) -> Array 
     return R
 
 
+def _residual_sums(blocks: _Blocks, weights: Array, drift: Array) -> tuple[Array, float]:
+    """Cᵀr and rᵀr for the centred residuals r of these weights."""
+    products, total, squares = np.zeros(blocks.width), 0.0, 0.0
+    level = drift[-1] - drift[:-1] @ weights
+    for columns, y in blocks.read():
+        residuals = y - columns @ weights - level
+        products += residuals @ columns
+        total += residuals.sum()
+        squares += residuals @ residuals
+    return products - total * drift[:-1], squares - total * (total / len(blocks.y))
+
+
 def _householder(blocks: _Blocks) -> Array:
     """QR of [1 | terms | y], block by block. The column of ones finishes the centring."""
     stack: list[Array] = []
-    for columns, y in blocks:
+    for columns, y in blocks.read(rows_per_column=20):
         block = np.empty((len(y), blocks.width + 2), order="F")
         block[:, 0], block[:, 1:-1], block[:, -1] = 1, columns, y
         stack.append(_triangle(block))

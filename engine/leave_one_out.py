@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.basics import Array, Progress
 from engine.factor import block_slices
-from engine.normal import MAX_ELIMINATED, Exact
+from engine.normal import Exact
 from engine.reduction import Reduction
+from engine.ridge import MAX_STACKED, powers_cancel
 from engine.scaling import SCALINGS
 from engine.statistics import leverage
 
@@ -21,7 +22,7 @@ def errors_without_refitting(exact: Exact, X: Array, y: Array, progress: Progres
     misses = exact.model.predict(X) - y
     if not exact.problem.ridge:
         return misses / _slack(leverage(exact, X, progress))
-    if exact.problem.size > max(MAX_ELIMINATED, len(y)):
+    if exact.problem.size > max(MAX_STACKED, len(y)) or powers_cancel(exact.problem, exact.model):
         return np.full(len(y), nan)
     return _under_ridge(exact, X, misses, progress)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from engine.basics import Array, InputError
 from engine.basis import Basis
 from engine.factor import block_slices
-from engine.reduction import as_numbers
+from engine.reduction import Reduction, as_numbers
 from engine.scaling import Scaling
 
 
@@ -54,3 +54,10 @@ class Model:
                 predicted[block] = (self.basis.columns(rows[block]) - self.centre) @ self.working[1:]
         predicted += self.working[0]
         return predicted
+
+    def squared_error(self, rows: Reduction) -> float:
+        """Σ (h(x) − y)² over reduced rows that share this model's basis, at its degree or a higher one."""
+        factor, weights = rows.select(self.basis.terms).factor, np.append(self.working[1:], -1)
+        bias = self.working[0] + (factor.mean - np.append(self.centre, 0)) @ weights
+        with np.errstate(over="ignore"):
+            return float(np.square(factor.R @ weights).sum() + factor.count * bias**2)

@@ -16,7 +16,7 @@ from engine.model import Model
 from engine.problem import Problem
 from engine.reduction import column_norms
 from engine.refinement import refine
-from engine.spectrum import singular_pairs
+from engine.ridge import solve_ridge
 
 ALWAYS_REFINED_CELLS = 2_000
 DELICATE_REFINED_CELLS = 30_000  # For polynomials and nearly dependent columns.
@@ -67,6 +67,8 @@ class Exact:
     def curvature_ratio(self) -> float:
         """λmax / λmin over the directions in which J curves. It sets the pace of descent."""
         steepest, flattest = map(float, self.problem.spectrum.eigenvalues[[0, self.flattest]])
+        if self.problem.ridge and len(self.problem.spectrum.eigenvalues) < self.rank:
+            flattest = min(flattest, float(self.problem.penalty[-1]))
         return steepest / flattest if flattest > 0 else inf
 
     @property
@@ -120,7 +122,9 @@ def _model(problem: Problem, working: Array, original: Array) -> Model:
 def normal_equation(problem: Problem) -> Exact:
     """The θ of least cost. Where many share that cost, the shortest in scaled units."""
     if problem.ridge:
-        return _ridge(problem)
+        model = solve_ridge(problem)
+        squared_error = model.squared_error(problem.reduction)
+        return Exact(problem, model, squared_error, problem.size, np.zeros(problem.size, bool))
     reduction, factor = problem.reduction, problem.reduction.factor
     many = problem.size > MAX_ELIMINATED
     if many and problem.size > problem.m:
@@ -147,7 +151,7 @@ def normal_equation(problem: Problem) -> Exact:
     affordable = problem.m * problem.size <= (DELICATE_REFINED_CELLS if delicate else ALWAYS_REFINED_CELLS)
     if affordable and reduction.rows and not len(found.null):
         start, uncentred_inverse = _uncentred(problem, working), _uncentred(problem, inverse)
-        original, squared_error = refine(reduction, reduction.rows, start, uncentred_inverse)
+        original, squared_error = refine(reduction, reduction.checked_rows(), start, uncentred_inverse)
     model = _model(problem, working, original[-problem.size :])
     exact = Exact(problem, model, squared_error, rank, np.zeros(problem.size, bool), inverse)
     return _shortest(exact, found.null) if len(found.null) else exact
@@ -183,8 +187,14 @@ def _shortest(exact: Exact, null: Array) -> Exact:
 
 def _through_spectrum(problem: Problem) -> Exact:
     eigenvalues, directions = problem.spectrum.eigenvalues, problem.spectrum.directions
-    rank = int((eigenvalues > eigenvalues[0] * (EPSILON * max(problem.A.shape)) ** 2).sum())
-    eigenvalues, directions = eigenvalues[:rank], directions[:rank]
+    noise = np.append(0, problem.reduction.plain_noise * ~problem.constant / problem.scaling.divisor)
+    real = eigenvalues > eigenvalues[0] * (EPSILON * max(problem.A.shape)) ** 2
+    real &= eigenvalues * problem.m > np.einsum(
+        "ij,ij,j->i", directions, directions, noise[-problem.size :] ** 2
+    )
+    rank = int(real.sum())
+    if not real.all():
+        eigenvalues, directions = eigenvalues[real], directions[real]
     theta = np.zeros(problem.size)
     for _ in range(3):  # Newton's step lands on the answer; repeating it corrects the rounding.
         gradient = (problem.A @ theta - problem.b) @ problem.A / problem.m
@@ -192,20 +202,3 @@ def _through_spectrum(problem: Problem) -> Exact:
     redundant = (column_norms(directions) < 1 - 1e-9) & ~_weightless(problem)
     squared_error = float(problem.squared_errors(theta))
     return Exact(problem, problem.model(theta), squared_error, rank, redundant, row_space=directions)
-
-
-def _ridge(problem: Problem) -> Exact:
-    # θ₀ is not penalised, so it meets the first row exactly and the weights answer to the other rows.
-    C, target = problem.A[problem.intercept :, problem.intercept :], problem.b[problem.intercept :]
-    n = C.shape[1]
-    if n > max(len(C), MAX_ELIMINATED):
-        values, directions = singular_pairs(C)
-        weights = (directions @ (target @ C) / (values**2 + problem.ridge)) @ directions
-    else:
-        stacked = np.block([[C, target[:, None]], [sqrt(problem.ridge) * np.eye(n), np.zeros((n, 1))]])
-        R = np.asarray(np.linalg.qr(stacked, mode="r"))
-        weights = np.linalg.solve(R[:n, :n], R[:n, n])
-    level = problem.reduction.target_mean - problem.scaled_mean @ weights
-    theta = np.append(level, weights)[-problem.size :]
-    squared_error = float(problem.squared_errors(theta))
-    return Exact(problem, problem.model(theta), squared_error, problem.size, np.zeros(problem.size, bool))

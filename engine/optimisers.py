@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.basics import Array, InputError
+from engine.basics import Array, InputError, check_whole
 from engine.factor import BLOCK_CELLS
 from engine.problem import Problem
 
@@ -61,10 +61,9 @@ class Optimiser:
             raise InputError(f"There is no optimiser named “{self.rule}”. Choose from {', '.join(RULES)}.")
         if not 0 <= self.beta < 1:
             raise InputError(f"β must be at least 0 and below 1, not {self.beta}.")
-        if self.batch_size is not None and self.batch_size < 1:
-            raise InputError(f"The batch size must be at least 1, not {self.batch_size}.")
-        if self.seed < 0:
-            raise InputError(f"The seed must be zero or more, not {self.seed}.")
+        if self.batch_size is not None:
+            check_whole("The batch size", self.batch_size, 1)
+        check_whole("The seed", self.seed, 0)
 
     def uses_all_rows(self, problem: Problem) -> bool:
         return self.batch_size is None or self.batch_size >= problem.m
@@ -81,16 +80,16 @@ class Optimiser:
 
     def batches(self, problem: Problem) -> Iterator[tuple[Array, Array]]:
         """The design rows and targets of each step. Every pass over the data is shuffled anew."""
-        if problem.reduction.rows is None or self.batch_size is None:
-            raise InputError("Mini-batches need the rows and a batch size.")
-        (X, y), size = problem.reduction.rows, self.batch_size
+        (X, y), size = problem.reduction.checked_rows(), self.batch_size or problem.m
         random = np.random.default_rng(self.seed)
         gathered = size * max(1, BLOCK_CELLS // (size * problem.size))
+        # Few rows are scaled once; many are scaled as they are needed.
+        whole = problem.design(X) if problem.m <= gathered else None
         while True:
             order = random.permutation(problem.m)
             for start in range(0, problem.m, gathered):
                 rows = order[start : start + gathered]
-                design, targets = problem.design(X[rows]), y[rows]
+                design, targets = problem.design(X[rows]) if whole is None else whole[rows], y[rows]
                 for first in range(0, len(rows), size):
                     yield design[first : first + size], targets[first : first + size]
 

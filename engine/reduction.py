@@ -16,6 +16,8 @@ from engine.terms import Terms, check_size
 # Rounding error, in units of ε: in a value as stored (spreadsheets keep 15 digits), and from factorising.
 STORED_ERROR = 8
 ARITHMETIC_ERROR = 32
+COPIED_CELLS = 250_000  # Larger data is not copied, but checked for changes when it is read again.
+SMALLEST = 1e-130  # Below this, the squares of a column's rounding errors underflow.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Reduction:
     find_ranges: Callable[[], Array]
     """Gives each plain term's minimum and maximum. Only some scalings need them."""
     rows: tuple[Array, Array] | None = None
-    """X and y, for refinement and mini-batches."""
+    """X and y as they were given. Read them through `checked_rows`."""
 
     @staticmethod
     def of(terms: Terms, X: Array, y: Array, intercept: bool, progress: Progress) -> "Reduction":
@@ -36,6 +38,7 @@ class Reduction:
             factor = reduce_rows(basis, X, y, progress)
             reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
             check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
+        _check_not_tiny(reduction, X, y)
         return reduction
 
     def of_rows(
@@ -66,9 +69,28 @@ class Reduction:
         return replace(self, basis=basis, factor=factor, find_ranges=lambda: self._ranges[:, columns])
 
     def checked_rows(self) -> tuple[Array, Array]:
+        """X and y, unless the caller has changed them since they were reduced."""
         if self.rows is None:
             raise InputError("This needs the rows, and the problem has only their sums of squares.")
+        if not all(map(_is_frozen, self.rows)) and not self._describes(*self.rows):
+            raise InputError("X or y has changed since the problem was prepared. Prepare it again.")
         return self.rows
+
+    def _describes(self, X: Array, y: Array) -> bool:
+        """Whether one mix of all the columns has the mean and the variance that the factor says it has."""
+        factor = self.select(Terms.of(X.shape[1])).factor
+        size = np.abs(factor.mean) + np.append(np.abs(self.basis.shift), 0)
+        unit = column_norms(factor.R) / sqrt(self.count) + 1e-6 * size
+        mix = np.linspace(1, 2, len(unit)) / np.where(unit > 0, unit, 1)
+        mixed = np.empty(len(y))
+        with np.errstate(all="ignore"):
+            for rows in block_slices(len(y), len(mix)):
+                mixed[rows] = X[rows] @ mix[:-1] + y[rows] * mix[-1]
+            gaps = (
+                mixed.mean() - factor.mean @ mix,
+                mixed.std() - np.linalg.norm(factor.R @ mix) / sqrt(len(y)),
+            )
+        return bool(np.abs(gaps).max() <= 1e-11 * len(mix) + 1e-13 * (size @ mix))
 
     @property
     def count(self) -> int:
@@ -91,6 +113,8 @@ class Reduction:
 
     @cached_property
     def _ranges(self) -> Array:
+        if self.rows:
+            self.checked_rows()
         return self.find_ranges()
 
     @property
@@ -111,12 +135,16 @@ class Reduction:
         return np.asarray(EPSILON * (ARITHMETIC_ERROR * spread + stored))
 
     @cached_property
+    def plain_noise(self) -> Array:
+        """The same for each plain term."""
+        return (
+            self.noise if self.basis.terms.is_linear else self.noise @ np.abs(self.basis.from_plain[1:, 1:])
+        )
+
+    @cached_property
     def flat(self) -> Mask:
         """The plain terms that vary by no more than their own rounding error."""
-        noise = self.noise
-        if not self.basis.terms.is_linear:
-            noise = noise @ np.abs(self.basis.from_plain[1:, 1:])
-        return self.sigma * sqrt(self.count) <= noise
+        return self.sigma * sqrt(self.count) <= self.plain_noise
 
     @property
     def target_mean(self) -> float:
@@ -125,6 +153,29 @@ class Reduction:
     @cached_property
     def target_sigma(self) -> float:
         return float(np.linalg.norm(self.factor.R[:, -1])) / sqrt(self.count)
+
+
+def _is_frozen(values: Array) -> bool:
+    return not values.flags.writeable and (not isinstance(values.base, np.ndarray) or _is_frozen(values.base))
+
+
+def _frozen_copy(values: Array) -> Array:
+    copy = values.copy(order="K")
+    copy.flags.writeable = False
+    return copy
+
+
+def _check_not_tiny(reduction: Reduction, X: Array, y: Array) -> None:
+    """Squares that underflow would make a column pass for constant."""
+    terms, tiny = reduction.basis.terms, np.hypot(reduction.sigma, reduction.mean) < SMALLEST
+    underflows = np.hypot(reduction.target_sigma, reduction.target_mean) < SMALLEST and y.any()
+    for index in np.flatnonzero(tiny):
+        underflows |= X[:, [feature for feature, _ in terms.table[index]]].all(axis=1).any()
+    if underflows:
+        raise InputError(
+            "The values or their powers are too small to square (under 1e-130). "
+            "Use smaller units or a lower degree."
+        )
 
 
 def column_norms(matrix: Array) -> Array:
@@ -140,9 +191,12 @@ def term_ranges(terms: Terms, X: Array) -> Array:
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
     try:
-        return np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold numbers only: {error}") from error
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("they are complex")
+        return np.asarray(array, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers only: {error}") from error
 
 
 def as_rows(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
@@ -170,4 +224,6 @@ def reduce(
     progress: Progress = no_progress,
 ) -> Reduction:
     X, y = as_rows(X, y)
+    if X.size <= COPIED_CELLS:
+        X, y = _frozen_copy(X), _frozen_copy(y)
     return Reduction.of(Terms.of(X.shape[1], degree, interactions, indicators), X, y, intercept, progress)

@@ -5,7 +5,7 @@ from math import floor, inf, log10
 
 import numpy as np
 
-from engine.basics import EPSILON, Array
+from engine.basics import Array
 from engine.reduction import column_norms
 
 SMALL_SIDE = 200  # Up to here the SVD is quick.
@@ -20,13 +20,31 @@ def singular_pairs(A: Array) -> tuple[Array, Array]:
     norms = column_norms(A)
     if min(A.shape) > SMALL_SIDE and norms.max() < 1e3 * norms[norms > 0].min(initial=inf):
         wide = A.shape[0] < A.shape[1]
-        squares, vectors = np.linalg.eigh(A @ A.T if wide else A.T @ A)
+        tall = A.T if wide else A
+        squares, vectors = np.linalg.eigh(tall.T @ tall)
         resolved = squares > 1e-8 * squares[-1]
-        if (resolved | (squares < 100 * EPSILON * squares[-1])).all():
+        if (column_norms(tall @ vectors[:, ~resolved]) ** 2 < 1e-24 * squares[-1]).all():
             values, rows = np.sqrt(squares[resolved][::-1]), vectors[:, resolved][:, ::-1].T
             return values, (rows / values[:, None]) @ A if wide else np.ascontiguousarray(rows)
     _, values, rows = np.linalg.svd(A, full_matrices=False)
     return values, rows
+
+
+def _penalised(eigenvalues: Array, directions: Array, penalty: Array) -> tuple[Array, Array]:
+    """Add ridge to a wide problem's spectrum, where thousands of penalty rows would not fit in memory."""
+    if penalty[0]:
+        return eigenvalues + penalty[0], directions
+    # θ₀ is spared, so its axis joins the directions and they are turned to fit.
+    spared = np.eye(1, len(penalty))[0]
+    for _ in range(2):
+        spared -= (directions @ spared) @ directions
+    if (length := np.linalg.norm(spared)) > 1e-10:
+        eigenvalues, directions = np.append(eigenvalues, 0), np.vstack([directions, spared / length])
+    first = directions[:, 0]
+    eigenvalues, turn = np.linalg.eigh(
+        np.diag(eigenvalues + penalty[1]) - penalty[1] * np.outer(first, first)
+    )
+    return np.maximum(eigenvalues[::-1], 0), np.ascontiguousarray(turn.T[::-1]) @ directions
 
 
 def ladder(rung: int) -> float:
@@ -45,7 +63,7 @@ def rung_below(limit: float) -> int:
 @dataclass(frozen=True, eq=False)
 class Spectrum:
     eigenvalues: Array
-    """Of the Hessian H = XᵀX/m, largest first. Zeros may be left out."""
+    """Of the Hessian H = XᵀX/m, largest first. Directions that the rows do not span may be left out."""
     directions: Array
     """The matching unit vectors, as rows."""
 
@@ -56,8 +74,7 @@ class Spectrum:
         values, directions = singular_pairs(A)
         eigenvalues = values**2 / m
         if penalty.any():
-            # Thousands of penalty rows would not fit in memory. This is exact where the terms are centred.
-            eigenvalues += np.einsum("ij,ij,j->i", directions, directions, penalty)
+            eigenvalues, directions = _penalised(eigenvalues, directions, penalty)
         # The sign of an eigenvector is arbitrary; fixing it keeps plots from flipping.
         leading = np.take_along_axis(directions, np.abs(directions).argmax(axis=1)[:, None], axis=1)
         directions *= np.sign(leading)

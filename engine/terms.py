@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from engine.basics import Array, InputError
+from engine.basics import Array, InputError, check_whole
 
 MAX_DEGREE = 15
 MAX_TERMS = 10_000
@@ -55,8 +55,9 @@ class Terms:
         feature_count: int, degree: int = 1, interactions: bool = False, indicators: Collection[int] = ()
     ) -> "Terms":
         """Each feature followed by its powers, then the cross terms. Indicators take neither."""
-        if not 1 <= degree <= MAX_DEGREE:
-            raise InputError(f"The degree must be from 1 to {MAX_DEGREE}, not {degree}.")
+        check_whole("The degree", degree, 1, MAX_DEGREE)
+        for column in indicators:
+            check_whole("An indicator's column", column, 0, feature_count - 1)
         plain = frozenset(indicators)
         numeric = [feature for feature in range(feature_count) if feature not in plain]
         check_size(1, count_terms(len(numeric), len(plain), degree, interactions))

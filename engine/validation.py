@@ -13,7 +13,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import Array, Indices, InputError, Mask, Progress, no_progress, stage
+from engine.basics import Array, Indices, InputError, Mask, Progress, check_whole, no_progress, stage
 from engine.leave_one_out import errors_without_refitting
 from engine.model import Model
 from engine.normal import normal_equation
@@ -57,8 +57,7 @@ class Curve:
 
 
 def _shuffled(count: int, seed: int) -> Indices:
-    if seed < 0:
-        raise InputError(f"The seed must be zero or more, not {seed}.")
+    check_whole("The seed", seed, 0)
     return np.random.default_rng(seed).permutation(count)
 
 
@@ -78,8 +77,7 @@ def fold_rows(count: int, folds: int, seed: int = 0) -> list[Indices]:
     """The rows of each fold."""
     if count < 2:
         raise InputError("Cross-validation needs at least two rows.")
-    if not 2 <= folds <= count:
-        raise InputError(f"The number of folds must be from 2 to the {count:,} rows used, not {folds:,}.")
+    check_whole(f"With {count:,} rows, the number of folds", folds, 2, count)
     return [np.sort(rows) for rows in np.array_split(_shuffled(count, seed), folds)]
 
 
@@ -115,15 +113,8 @@ def _refitted_errors(
     for done, (part, training) in enumerate(zip(parts, _all_but_each(parts, others), strict=True)):
         for index, candidate in enumerate(candidates):
             progress((1 + (done + index / len(candidates)) / len(folds)) / 2)
-            totals[index] += _squared_error(normal_equation(candidate(training)).model, part)
+            totals[index] += normal_equation(candidate(training)).model.squared_error(part)
     return totals
-
-
-def _squared_error(model: Model, part: Reduction) -> float:
-    factor, weights = part.select(model.basis.terms).factor, np.append(model.working[1:], -1)
-    bias = model.working[0] + (factor.mean - np.append(model.centre, 0)) @ weights
-    with np.errstate(over="ignore"):
-        return float(np.square(factor.R @ weights).sum() + factor.count * bias**2)
 
 
 def _validate(
@@ -168,7 +159,7 @@ def _curve(
     else:
         X, y = as_rows(*held_out)
         part = whole.of_rows(models[0].inputs(X), y, slice(None), report)
-        validation = np.sqrt([_squared_error(model, part) / part.count for model in models])
+        validation = np.sqrt([model.squared_error(part) / part.count for model in models])
     values = np.array(list(candidates), float)
     rounding = 1e-12 * whole.target_sigma + 1e-15 * abs(whole.target_mean)
     best = float(values[(validation <= validation.min() + rounding).argmax()])

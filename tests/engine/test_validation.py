@@ -121,6 +121,15 @@ def test_an_outlier_that_is_held_out_does_not_blur_the_training_rows():
     assert got == pytest.approx(refitted_rmse(powers(X, 4), y, 4), rel=1e-6)
 
 
+def test_leave_one_out_under_ridge_on_unscaled_years():
+    x = np.arange(1950.0, 2025, 5)
+    y, settings = np.sin(x / 10), {"degree": 10, "scaling": "none", "ridge": 1.0}
+    fits = [engine.prepare(np.delete(x, row), np.delete(y, row), **settings) for row in range(15)]
+    errors = [engine.normal_equation(fit).model.predict(x[row]) - y[row] for row, fit in enumerate(fits)]
+    got = engine.cross_validate(engine.prepare(x, y, **settings), 15)
+    assert got == pytest.approx(np.sqrt(np.mean(np.square(errors))))
+
+
 def test_usable_degrees_stop_where_the_model_is_too_large():
     X, y = sample(50, 10)
     assert engine.usable_degrees(engine.prepare(X, y, interactions=True)) == [1, 2, 3]

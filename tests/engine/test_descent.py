@@ -1,0 +1,259 @@
+"""Descent, against the loop that a course would write."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import engine
+from engine import Optimiser, textbook
+from engine.descent import one_at_a_time
+
+every_scaling = pytest.mark.parametrize("scaling", engine.SCALINGS)
+either_intercept = pytest.mark.parametrize("intercept", [True, False])
+OPTIMISERS = [
+    Optimiser(),
+    Optimiser("momentum", 0.8),
+    Optimiser("adam"),
+    Optimiser(batch_size=1, seed=3),
+    Optimiser(batch_size=7),
+    Optimiser("momentum", 0.5, 16, 1),
+]
+
+
+def course_loop(D, y, theta, alphas, optimiser, ridge=0.0, intercept=True):
+    m, random, queue, path = len(y), np.random.default_rng(optimiser.seed), [], [theta]
+    v = s = 0
+    for t, alpha in enumerate(alphas, start=1):
+        rows = np.arange(m)
+        if size := optimiser.batch_size:
+            queue = queue if len(queue) else random.permutation(m)
+            rows, queue = queue[:size], queue[size:]
+        g = D[rows].T @ (D[rows] @ theta - y[rows]) / len(rows)
+        g[intercept:] += ridge / m * theta[intercept:]
+        if optimiser.rule == "momentum":
+            g = v = optimiser.beta * v + g
+        if optimiser.rule == "adam":
+            v, s = 0.9 * v + 0.1 * g, 0.999 * s + 0.001 * g**2
+            g = v / (1 - 0.9**t) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
+        theta = theta - alpha * g
+        path.append(theta)
+    return np.array(path)
+
+
+@every_scaling
+@either_intercept
+@pytest.mark.parametrize("ridge", [0, 4.0])
+@pytest.mark.parametrize("optimiser", OPTIMISERS, ids=str)
+def test_steps_equal_the_loop(oracle, scaling, intercept, ridge, optimiser):
+    X, y = oracle.sample(len(scaling))
+    D = oracle.design(X, scaling, intercept, 2)
+    problem = engine.prepare(X, y, 2, scaling, intercept=intercept, ridge=ridge)
+    alpha = 0.003 if optimiser.rule == "adam" else engine.automatic_alpha(problem, optimiser)
+    start, changes = np.linspace(-1, 1, problem.size), [(5, alpha / 2), (150, alpha / 3)]
+    run = engine.gradient_descent(
+        problem, alpha, 200, False, start=start, optimiser=optimiser, alpha_changes=changes
+    )
+    want = course_loop(
+        D, y, start, [alpha] * 5 + [alpha / 2] * 145 + [alpha / 3] * 50, optimiser, ridge, intercept
+    )
+    assert_allclose(run.thetas, want, atol=1e-10)
+    assert_allclose(run.costs, [oracle.cost(D, y, theta, ridge, intercept) for theta in want], rtol=1e-9)
+    assert run.status != "diverged"
+
+
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.9999, 1.001])
+@pytest.mark.parametrize(("m", "n"), [(50, 3), (4, 9), (300, 120), (20, 120)])
+def test_long_unscaled_runs_equal_the_loop(oracle, share, m, n):
+    X, y = oracle.sample(1, m, n)
+    X[:, 0] = X[:, 0] * 500 + 2000
+    problem, D = engine.prepare(X, y, scaling="none"), oracle.design(X, "none")
+    alpha = share * 2 / np.linalg.eigvalsh(D.T @ D / m)[-1]
+    run = engine.gradient_descent(problem, alpha, 3000, False)
+    want = course_loop(D, y, np.zeros(n + 1), [alpha] * 3000, Optimiser())
+    assert (np.abs(run.thetas - want) <= 1e-9 * np.abs(want).max(axis=0)).all()
+    assert run.status == ("diverged" if share > 1 else "step_limit")
+
+
+@every_scaling
+@either_intercept
+@pytest.mark.parametrize("ridge", [0, 4.0])
+@pytest.mark.parametrize("kind", ["plain", "redundant", "wide"])
+def test_converged_descent_is_the_exact_solution_and_was_forecast(oracle, scaling, intercept, ridge, kind):
+    X, y = oracle.sample(2, 4, 7) if kind == "wide" else oracle.sample(2)
+    X = np.c_[X, X @ [1, -2, 0] + 1] if kind == "redundant" else X
+    problem = engine.prepare(X, y, 1, scaling, intercept=intercept, ridge=ridge)
+    exact, run = engine.normal_equation(problem), engine.gradient_descent(problem, steps=200_000)
+    D = oracle.design(X, scaling, intercept)
+    penalty = np.sqrt(ridge) * np.eye(problem.size)[intercept:]
+    want = np.linalg.lstsq(np.vstack([D, penalty]), np.r_[y, np.zeros(len(penalty))], rcond=1e-12)[0]
+    assert_allclose(exact.theta, want, rtol=1e-9)
+    assert exact.cost == pytest.approx(oracle.cost(D, y, want, ridge, intercept), abs=1e-10)
+    assert run.status == "converged"
+    assert_allclose(run.theta, want, rtol=1e-6, atol=1e-7)
+    assert_allclose(run.model.predict(X), D @ run.theta, atol=1e-10)
+    assert_allclose(run.model.intercept + X @ run.model.coefficients, D @ run.theta, atol=1e-10)
+    assert engine.forecast_steps(exact, run.alpha) == pytest.approx(run.steps, rel=1e-3, abs=1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("share", [0.05, 0.5, 0.8, 0.995])
+def test_forecasts_from_any_start(oracle, seed, share):
+    problem = engine.prepare(*oracle.sample(seed), scaling="max")
+    exact, start = engine.normal_equation(problem), np.random.default_rng(seed).normal(size=4) * 30
+    alpha = share * problem.spectrum.stable_limit
+    run = engine.gradient_descent(problem, alpha, 500_000, start=start)
+    assert engine.forecast_steps(exact, alpha, start) == pytest.approx(run.steps, rel=0.01, abs=1)
+    assert engine.forecast_steps(exact, 1.01 * problem.spectrum.stable_limit, start) == np.inf
+    assert engine.forecast_steps(exact, alpha, exact.theta) == 0
+
+
+@pytest.mark.parametrize("ridge", [0, 30.0])
+@pytest.mark.parametrize(("m", "n"), [(40, 3), (400, 250), (30, 1100)])
+def test_limits_of_alpha(oracle, ridge, m, n):
+    X, y = oracle.sample(3, m, n)
+    D, problem = oracle.design(X, "min-max"), engine.prepare(X, y, scaling="min-max", ridge=ridge)
+    limit = 1 / np.linalg.eigvalsh((D.T @ D + ridge * np.diag([0] + [1] * n)) / m)[-1]
+    assert problem.spectrum.smooth_limit == pytest.approx(limit, rel=1e-6)
+    assert limit / 3.34 < engine.automatic_alpha(problem, Optimiser()) < limit
+
+
+@either_intercept
+@pytest.mark.parametrize(("scaling", "size"), [("z-score", 1), ("none", 1e-3)])
+def test_a_wide_problem_under_ridge_has_its_true_spectrum(oracle, intercept, scaling, size):
+    X, y = oracle.sample(3, 20, 1010)
+    problem = engine.prepare(X * size, y, 1, scaling, intercept=intercept, ridge=60.0)
+    D, exact = oracle.design(X * size, scaling, intercept), engine.normal_equation(problem)
+    want = np.linalg.eigvalsh((D.T @ D + np.diag([0] * intercept + [60] * 1010)) / 20)
+    assert problem.spectrum.smooth_limit == pytest.approx(1 / want[-1])
+    assert exact.condition_number == pytest.approx(want[-1] / want[0])
+    start = np.cos(np.arange(problem.size))
+    run = engine.gradient_descent(problem, steps=50_000, start=start, exact=exact)
+    assert engine.forecast_steps(exact, run.alpha, start) == pytest.approx(run.steps, abs=1)
+
+
+def test_a_thin_valley_among_many_features_is_not_overlooked(oracle):
+    X, y = oracle.sample(3, 400, 220)
+    X[:, 1] = X[:, 0] + 1e-8 * X[:, 1]
+    exact = engine.normal_equation(engine.prepare(X, y))
+    assert exact.condition_number == pytest.approx(np.linalg.cond(oracle.design(X)) ** 2, rel=1e-4)
+    assert engine.forecast_steps(exact, 0.1) > 1e15
+
+
+def test_mini_batches_on_many_rows_equal_the_loop(oracle):
+    (X, y), optimiser = oracle.sample(1, 40_000), Optimiser(batch_size=7000)
+    run = engine.gradient_descent(engine.prepare(X, y), 0.1, 15, optimiser=optimiser)
+    assert_allclose(run.thetas, course_loop(oracle.design(X), y, np.zeros(4), [0.1] * 15, optimiser))
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS[:2], ids=str)
+@pytest.mark.parametrize("share", [0.98, 1.0001, 1.04, 3, 1e20, 1e200])
+@pytest.mark.parametrize("steps", [1, 20, 5000])
+def test_divergence_is_reported_exactly_above_the_limit(oracle, optimiser, share, steps):
+    problem = engine.prepare(*oracle.sample(4))
+    run = engine.gradient_descent(
+        problem, share * optimiser.stable_limit(problem), steps, optimiser=optimiser
+    )
+    assert (run.status == "diverged") == (run.model is None) == (share > 1)
+    assert np.isfinite(run.costs).all() and np.isfinite(run.thetas).all()
+    assert run.kept_steps[-1] == run.steps
+
+
+@pytest.mark.parametrize("steps", [15, 300, 5000])
+@pytest.mark.parametrize("optimiser", OPTIMISERS[3:], ids=str)
+def test_mini_batches_that_run_away_are_reported(oracle, optimiser, steps):
+    run = engine.gradient_descent(engine.prepare(*oracle.sample(4)), 5, steps, optimiser=optimiser)
+    assert run.status == "diverged"
+
+
+def test_a_flat_cost_curve_is_not_convergence(oracle):
+    X, y = oracle.sample(5)
+    run = engine.gradient_descent(engine.prepare(X * [1e6, 1, 1], y, scaling="none"), steps=5000)
+    assert run.costs[-1] == pytest.approx(run.costs[-2], rel=1e-9)
+    assert run.status == "step_limit"
+
+
+def test_a_smaller_alpha_rescues_a_run(oracle):
+    problem = engine.prepare(*oracle.sample(5))
+    run = engine.gradient_descent(problem, 1.2 * problem.spectrum.stable_limit, alpha_changes=[(40, 0.3)])
+    assert run.costs[40] > 1e3 * run.costs[0]
+    assert (run.status, run.alpha) == ("converged", 0.3)
+
+
+def test_without_an_exact_solution_the_gradient_decides(oracle):
+    X, y = oracle.sample(6, 15, 1200)
+    run = engine.gradient_descent(engine.prepare(X, y), steps=20_000)
+    assert run.status == "converged"
+    assert_allclose(run.theta, np.linalg.lstsq(oracle.design(X), y)[0], atol=1e-8)
+
+
+def test_a_million_steps_fit_in_bounded_memory(oracle):
+    problem = engine.prepare(*oracle.sample(7, 100, 30), scaling="none")
+    tracemalloc.start()
+    run = engine.gradient_descent(problem, 1e-7, 1_000_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+    assert run.steps == run.kept_steps[-1] == 1_000_000
+    assert_allclose(problem.costs(run.thetas[::999]), run.costs[run.kept_steps[::999]])
+    for step in (777, 765_432):
+        assert problem.cost(run.theta_at(step)) == pytest.approx(run.costs[step], rel=1e-7)
+
+
+def test_long_work_can_be_cancelled(oracle):
+    def impatient(share):
+        if share > 0.1:
+            raise engine.Cancelled
+
+    X, y = oracle.sample(8, 100_000)
+    problem = engine.prepare(X, y)
+    for work in (
+        lambda: engine.prepare(X, y, progress=impatient),
+        lambda: engine.gradient_descent(problem, 1e-9, 100_000, progress=impatient),
+        lambda: engine.cross_validate(problem, 5, progress=impatient),
+        lambda: engine.ridge_curve(problem, folds=100_000, progress=impatient),
+        lambda: engine.influence(engine.normal_equation(problem), impatient),
+        lambda: textbook.descent_loop(X, y, 1e-9, 10, impatient),
+    ):
+        with pytest.raises(engine.Cancelled):
+            work()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"alpha": 0},
+        {"alpha": np.nan},
+        {"steps": -1},
+        {"steps": 10**6 + 1},
+        {"steps": 2.5},
+        {"start": [1, 2]},
+        {"start": [np.nan] * 4},
+        {"alpha_changes": [(3, -1)]},
+        {"alpha_changes": [(-3, 1)]},
+    ],
+    ids=str,
+)
+def test_bad_settings_are_refused(oracle, settings):
+    with pytest.raises(engine.InputError):
+        engine.gradient_descent(engine.prepare(*oracle.sample(0)), **settings)
+
+
+def test_one_parameter_at_a_time(oracle):
+    X, y = oracle.sample(9)
+    D, theta = oracle.design(X), np.ones(4)
+    for j in range(4):
+        theta[j] -= 0.3 * np.mean((D @ theta - y) * D[:, j])
+    assert_allclose(one_at_a_time(engine.prepare(X, y), np.ones(4), 0.3), theta)
+
+
+def test_the_textbook_algorithms_give_the_right_answers(oracle):
+    X, y = oracle.sample(10)
+    D, problem = oracle.design(X), engine.prepare(X, y)
+    assert_allclose(textbook.descent_loop(D, y, 0.1, 9), engine.gradient_descent(problem, 0.1, 9).theta)
+    assert_allclose(textbook.inverse_solve(D, y), engine.normal_equation(problem).theta)
+    for n, written_out in textbook.WRITTEN_OUT.items():
+        w = np.arange(1.0, n + 1)
+        for predict in (written_out, textbook.loop_prediction, textbook.dot_prediction):
+            assert predict(w, w + 1, 4) == n * (n + 1) * (n + 2) / 3 + 4
