@@ -40,6 +40,8 @@ class Exact:
     """For a singular problem, orthonormal rows that span the directions in which J changes."""
     null: Array = field(default_factory=lambda: np.empty((0, 0)))
     """As `dependences`, but for the centred working terms, and with the constant ones."""
+    is_shortest: bool = True
+    """False where rounding puts the shortest θ out of reach. The dependent terms then get no weight."""
 
     @property
     def theta(self) -> Array:
@@ -157,31 +159,51 @@ def normal_equation(problem: Problem) -> Exact:
     return _shortest(exact, found.null) if len(found.null) else exact
 
 
+def _without_constants(problem: Problem, working: Array) -> Array:
+    """The same fit, with no weight on any constant plain term."""
+    basis, constant = problem.reduction.basis, np.append(False, problem.constant)
+    if basis.terms.is_linear or not constant.any():
+        return working
+    unwanted = basis.from_plain[1:, constant] @ basis.to_plain[constant, 1:] @ working[1:]
+    return np.concatenate([working[:1], working[1:] - unwanted])
+
+
 def _shortest(exact: Exact, null: Array) -> Exact:
     """Slide along the directions that leave the fit alone, to the θ nearest zero."""
-    problem, working = exact.problem, exact.model.working
-    slides = np.vstack([np.zeros(len(null)), null.T])
-    original_slides = _original(problem, slides)
+    problem, reduction, weightless = exact.problem, exact.problem.reduction, _weightless(exact.problem)
+    last = problem.size - 1 - (null[:, ::-1] != 0).argmax(axis=1)
+    real = ~weightless[last]
+    count, last = int(real.sum()), last[real]
+    slides = _without_constants(problem, np.vstack([np.zeros(count), null[real].T]))
+    original_slides = _original(problem, slides) * ~weightless[:, None]
     scaled_slides = _scaled(problem, slides, original_slides).T
     lengths = column_norms(scaled_slides)
-    Q, R = np.linalg.qr(scaled_slides / lengths, mode="complete")
+    Q, R = np.linalg.qr(np.hstack([scaled_slides / lengths, np.eye(problem.size)[:, weightless]]), "complete")
+    working = _without_constants(problem, exact.model.working)
     theta = _scaled(problem, working, _original(problem, working))
-    amounts = np.linalg.lstsq(R[: len(null)], theta @ Q[:, : len(null)])[0] / lengths
-    working = working - slides @ amounts
+    working = working - slides @ (np.linalg.lstsq(R[:count, :count], theta @ Q[:, :count])[0] / lengths)
 
-    sizes = np.append(1, np.hypot(problem.reduction.sigma, problem.reduction.mean))[-problem.size :]
+    # Among high powers the slide can be so long that its rounding would spoil the fit, which matters more.
+    change = working[1:] - exact.model.working[1:]
+    harm = np.linalg.norm(reduction.factor.R[:, :-1] @ change) + problem.rounding(change)
+    harm += sqrt(problem.m) * abs((reduction.factor.mean[:-1] - problem.centre) @ change)
+    harmless = 1e-7 * sqrt(problem.total_squares) + 1e-13 * abs(problem.b[0])
+    harmless += 10 * reduction.noise @ np.abs(exact.model.working[1:])
+    is_shortest = bool(harm <= harmless)
+
+    sizes = np.append(1, np.hypot(reduction.sigma, reduction.mean))[-problem.size :]
     shares = np.abs(original_slides.T) * sizes
     dependences = np.where(shares > 1e-9 * shares.max(axis=1, keepdims=True), original_slides.T, 0)
-    last = problem.size - 1 - (null[:, ::-1] != 0).argmax(axis=1)
-    real = ~_weightless(problem)[last]
-    dependences = dependences[real] / original_slides.T[real, last[real], None]
+    dependences /= original_slides[last, range(count), None]
+    dependences[range(count), last] = 1
     return replace(
         exact,
-        model=_model(problem, working, _original(problem, working)),
-        redundant=(dependences != 0).any(axis=0) & ~_weightless(problem),
+        model=_model(problem, working, _original(problem, working)) if is_shortest else exact.model,
+        redundant=(dependences != 0).any(axis=0),
         dependences=dependences,
-        row_space=Q[:, len(null) :].T,
+        row_space=Q[:, R.shape[1] :].T,
         null=null,
+        is_shortest=is_shortest,
     )
 
 

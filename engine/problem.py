@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.basics import EPSILON, Array, InputError, Mask, Progress, no_progress
 from engine.model import Model
-from engine.reduction import STORED_ERROR, Reduction, reduce
+from engine.reduction import STORED_ERROR, Reduction, column_norms, reduce
 from engine.scaling import Scaling
 from engine.spectrum import Spectrum
 
@@ -62,7 +62,7 @@ class Problem:
         R = self.reduction.plain_factor
         A = np.zeros((len(R) + 1, self.size))
         A[0] = sqrt(self.m) * np.append(1, self.scaled_mean)[-self.size :]
-        np.multiply(R, ~self.constant / self.scaling.divisor, out=A[1:, self.intercept :])
+        np.multiply(R, ~self.reduction.flat / self.scaling.divisor, out=A[1:, self.intercept :])
         return A
 
     @cached_property
@@ -127,6 +127,12 @@ class Problem:
     @property
     def centre(self) -> Array:
         return self.reduction.factor.mean[:-1] * self.intercept
+
+    def rounding(self, weights: Array) -> float:
+        """The length of the rounding error in the fitted values that these working weights give."""
+        factor = self.reduction.factor
+        lengths = np.hypot(column_norms(factor.R[:, :-1]), sqrt(self.m) * (factor.mean[:-1] - self.centre))
+        return EPSILON * float(lengths @ np.abs(weights))
 
     def original(self, thetas: Array) -> Array:
         """Parameters in original units, for θ or for each row of `thetas`."""

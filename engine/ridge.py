@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from engine.basics import EPSILON, Array, InputError
+from engine.basics import Array, InputError
 from engine.model import Model
 from engine.problem import Problem
 from engine.reduction import column_norms
@@ -24,29 +24,30 @@ def solve_ridge(problem: Problem) -> Model:
         values, directions = singular_pairs(C)
         weights = (directions @ (target @ C) / (values**2 + problem.ridge)) @ directions
     else:
-        stacked = np.block([[C, target[:, None]], [sqrt(problem.ridge) * np.eye(n), np.zeros((n, 1))]])
+        order = np.argsort(-column_norms(C))  # Longest first, or their rounding would swamp the penalty.
+        stacked = np.block([[C[:, order], target[:, None]], [sqrt(problem.ridge) * np.eye(n, n + 1)]])
         R = np.asarray(np.linalg.qr(stacked, mode="r"))
-        weights = np.linalg.solve(R[:n, :n], R[:n, n])
+        weights = np.linalg.solve(R[:n, :n], R[:n, n])[np.argsort(order)]
     level = problem.reduction.target_mean - problem.scaled_mean @ weights
     model = problem.model(np.append(level, weights)[-problem.size :])
-    if not powers_cancel(problem, model):
-        return model
-    if n > MAX_LONG_TERMS:
+    cancels = powers_cancel(problem, model)
+    if cancels and n <= MAX_LONG_TERMS:
+        model, cancels = _in_long_arithmetic(problem), False
+    if cancels or problem.rounding(model.working[1:]) > 1e-5 * sqrt(problem.total_squares):
         raise InputError(
-            "Ridge cannot be solved accurately on these powers. "
+            f"λ = {problem.ridge:g} is lost in the rounding error of these terms. "
             "Use z-score scaling, a larger λ or a lower degree."
         )
-    return _in_long_arithmetic(problem)
+    return model
 
 
 def powers_cancel(problem: Problem, model: Model) -> bool:
     """Whether plain powers, which the penalty is written in, cancel so far that under 8 digits are left."""
-    basis, R = problem.reduction.basis, problem.reduction.factor.R
+    basis = problem.reduction.basis
     if basis.terms.is_linear or not problem.intercept:
         return False
-    lengths = column_norms(R)
-    summed = lengths[:-1] @ np.abs(basis.from_plain[1:, 1:]) @ np.abs(model.coefficients)
-    return bool(EPSILON * summed > 1e-8 * lengths[-1])
+    summed = np.abs(basis.from_plain[1:, 1:]) @ np.abs(model.coefficients)
+    return problem.rounding(summed) > 1e-8 * sqrt(problem.total_squares)
 
 
 def _long(values: Array) -> Array:

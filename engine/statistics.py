@@ -1,5 +1,6 @@
 """How far to trust a fit: tests, intervals and each row's influence. What does not hold is NaN or None."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import nan, sqrt
 from typing import Literal, TypeAlias
@@ -7,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import EPSILON, Array, Progress, no_progress
+from engine.basics import EPSILON, Array, Mask, Progress, no_progress
 from engine.distributions import f_tail, t_critical, t_tails
 from engine.factor import block_slices, check_finite
 from engine.model import Model
@@ -107,22 +108,30 @@ def infer(exact: Exact, confidence: float = 0.95) -> Inference:
     return Inference(obstacle, freedom, exact.std_errors, t, p, low, high, vif, adjusted, f, f_p)
 
 
-def leverage(exact: Exact, X: Array, progress: Progress = no_progress) -> Array:
-    """xᵀ(XᵀX)⁻¹x for raw rows. NaN for a row that breaks a dependence which the fitted rows all keep."""
-    result = np.full(len(X), nan)
-    if exact.inverse is None:
-        return result
-    model, null = exact.model, exact.null.T
+def _centred_blocks(model: Model, X: Array, progress: Progress) -> Iterator[tuple[slice, Array]]:
     for block in block_slices(len(X), len(model.centre), at_least=256):
         progress(block.start / len(X))
-        with np.errstate(over="ignore", invalid="ignore"):
-            columns = model.basis.columns(X[block]) - model.centre
+        yield block, model.basis.columns(X[block]) - model.centre
+
+
+def leverage(exact: Exact, X: Array, progress: Progress = no_progress) -> Array:
+    """xᵀ(XᵀX)⁻¹x for raw rows."""
+    result = np.full(len(X), nan)
+    if exact.inverse is not None:
+        for block, columns in _centred_blocks(exact.model, X, progress):
             whitened = columns @ exact.inverse[1:, 1:]
             result[block] = exact.inverse[0, 0] ** 2 + np.einsum("ij,ij->i", whitened, whitened)
-            if null.size:
-                allowed = (8 * exact.problem.reduction.noise + 1e-9 * np.abs(columns)) @ np.abs(null)
-                result[block][(np.abs(columns @ null) > allowed).any(axis=1)] = nan
     return result
+
+
+def _breaks_a_dependence(exact: Exact, X: Array) -> Mask:
+    """The data cannot say what happens at a row that breaks a dependence which the fitted rows all keep."""
+    breaks, null = np.zeros(len(X), bool), exact.null.T
+    if null.size:
+        for block, columns in _centred_blocks(exact.model, X, no_progress):
+            allowed = (8 * exact.problem.reduction.noise + 1e-9 * np.abs(columns)) @ np.abs(null)
+            breaks[block] = (np.abs(columns @ null) > allowed).any(axis=1)
+    return breaks
 
 
 def influence(exact: Exact, progress: Progress = no_progress) -> Influence:
@@ -136,7 +145,8 @@ def influence(exact: Exact, progress: Progress = no_progress) -> Influence:
 def intervals(exact: Exact, X: ArrayLike, confidence: float = 0.95) -> Intervals:
     """Predictions for raw rows, with their margins."""
     rows = exact.model.inputs(X)
-    hat = leverage(exact, rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        hat = np.where(_breaks_a_dependence(exact, rows), nan, leverage(exact, rows))
     unit = t_critical(confidence, exact.problem.m - exact.rank) * _noise_level(exact)
     return Intervals(exact.model.predict(rows), unit * np.sqrt(hat), unit * np.sqrt(1 + hat))
 

@@ -103,8 +103,27 @@ def test_a_constant_column_gets_no_weight(oracle, scaling, m, degree, value):
 
 def test_without_an_intercept_a_constant_column_takes_its_place(oracle):
     X, y = oracle.sample(3)
-    exact = fit(np.c_[np.full(40, 0.1), X], y, intercept=False)
-    assert_allclose(exact.model.parameters * [0.1, 1, 1, 1], oracle.solve(X, y)[0])
+    exact = fit(np.c_[np.full(40, 1e6 / 3), X], y, intercept=False)
+    assert_allclose(exact.model.parameters * [1e6 / 3, 1, 1, 1], oracle.solve(X, y)[0])
+    assert engine.gradient_descent(exact.problem, steps=20_000).status == "converged"
+
+
+@every_scaling
+@pytest.mark.parametrize("degree", [3, 12])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_shortest_solution_never_costs_the_fit(scaling, degree, seed):
+    random = np.random.default_rng(seed)
+    skewed, year = 1000 * np.exp(1.5 * random.normal(size=200)), random.integers(2006, 2011, 200)
+    X, y = np.c_[skewed, year, 1.8 * year + 32, np.full(200, 0.1)], random.normal(size=200)
+    exact = fit(X, y, degree, scaling, interactions=degree == 3)
+    assert engine.prediction_errors(exact.model, X, y).rmse == pytest.approx(exact.rmse, rel=1e-5)
+    assert engine.influence(exact).leverage.sum() == pytest.approx(exact.rank, rel=1e-3)
+
+
+def test_ridge_refuses_a_penalty_that_rounding_would_swamp():
+    x = np.random.default_rng(0).integers(0, 3, 200) * 1e6 / 7
+    with pytest.raises(engine.InputError, match="rounding"):
+        fit(x, np.sin(np.arange(200)), 12, "none", ridge=1.0)
 
 
 @every_scaling

@@ -150,8 +150,11 @@ def test_folds_hold_every_row_once():
     assert {len(fold) for fold in folds} == {4, 5}
 
 
-def test_two_rows_predict_each_other():
-    assert engine.cross_validate(engine.prepare([1, 2], [3, 7]), 2) == pytest.approx(4)
+@pytest.mark.parametrize("scaling", engine.SCALINGS)
+@pytest.mark.parametrize("degree", [1, 3, 12])
+def test_two_rows_predict_each_other(scaling, degree):
+    problem = engine.prepare([[1950, 0.3], [2001, 40]], [3, 7], degree, scaling, interactions=degree == 3)
+    assert engine.cross_validate(problem, 2) == pytest.approx(4)
 
 
 @pytest.mark.parametrize(("m", "folds"), [(10, 1), (10, 11), (1, 1)])
