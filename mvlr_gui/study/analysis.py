@@ -7,7 +7,7 @@ from math import sqrt
 
 import numpy as np
 
-from engine import Exact, Problem, Run, gradient_descent, normal_equation
+from engine import Exact, Problem, Run, automatic_alpha, gradient_descent, normal_equation
 from engine.basics import Array, Progress, no_progress
 from mvlr_gui.study.dataset import Dataset, build_dataset
 from mvlr_gui.study.diagnoses import Examination
@@ -50,6 +50,13 @@ class Solution:
         return self.data.table is other.data.table and self.settings.surface_key == other.settings.surface_key
 
     @cached_property
+    def unpenalised(self) -> Exact:
+        """The exact answer without ridge."""
+        if not self.problem.ridge:
+            return self.exact
+        return normal_equation(Problem.of(self.data.reduction, self.settings.scaling))
+
+    @cached_property
     def sample_design(self) -> Array:
         """The design matrix of the plotted rows: times θ, it gives their predictions."""
         return self.problem.design(self.data.sample.X)
@@ -58,6 +65,8 @@ class Solution:
 @dataclass(frozen=True, eq=False)
 class Results(Solution):
     run: Run
+    safe_alpha: float
+    """The automatic α, whether or not it is in use."""
     diagnoses: tuple[Message, ...]
     """How the run ended, then why."""
 
@@ -86,9 +95,10 @@ def analyse(
     data, exact = solution.data, solution.exact
     # An edit can add or remove a level, and with it a parameter that the start was chosen for.
     start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
+    safe_alpha = automatic_alpha(exact.problem, settings.update_rule)
     run = gradient_descent(
         exact.problem,
-        settings.alpha,
+        safe_alpha if settings.alpha is None else settings.alpha,
         settings.steps,
         settings.early_stop,
         start=None if start is None else np.array(start),
@@ -97,5 +107,5 @@ def analyse(
         exact=exact,
         progress=lambda share: progress(0.3 + 0.7 * share),
     )
-    diagnoses = tuple(Examination(data, exact, run, settings).messages())
-    return Results(settings, data, exact, solution.notes, run, diagnoses)
+    diagnoses = tuple(Examination(data, exact, run, settings, safe_alpha).messages())
+    return Results(settings, data, exact, solution.notes, run, safe_alpha, diagnoses)

@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from engine import InputError
+from mvlr_gui.study.formulas import parse_formula
 from mvlr_gui.study.settings import Settings
 from mvlr_gui.study.table import Column, Table
 
@@ -102,3 +104,16 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
         chosen = [c for c in spare if not _IDENTIFIERS.intersection(_words(c.name))][:1]
     order = sorted(chosen, key=lambda column: (column.kind == "category", table.columns.index(column)))
     return Settings(target.name, tuple(column.name for column in order))
+
+
+def retargeted(table: Table, settings: Settings, target: str) -> Settings:
+    """Settings for another target. Features that use it are dropped, and replaced if none is left."""
+
+    def uses_target(feature: str) -> bool:
+        try:
+            return target in parse_formula(feature, table).columns
+        except InputError:
+            return False
+
+    kept = tuple(feature for feature in settings.features if not uses_target(feature))
+    return settings.changed(target=target, features=kept or default_settings(table, target).features)

@@ -7,7 +7,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from engine import Exact, Problem, Run, automatic_alpha, forecast_steps
+from engine import Exact, Problem, Run, forecast_steps
 from engine.descent import MAX_STEPS
 from mvlr_gui.study.dataset import Dataset
 from mvlr_gui.study.messages import Fix, Level, Message
@@ -25,16 +25,11 @@ class Examination:
     exact: Exact
     run: Run
     settings: Settings
+    safe_alpha: float
 
     @cached_property
     def is_textbook(self) -> bool:
         return self.run.optimiser.is_textbook(self.run.problem)
-
-    @cached_property
-    def safe_alpha(self) -> float:
-        if self.settings.alpha is None:
-            return self.run.alpha_at(0)
-        return automatic_alpha(self.run.problem, self.run.optimiser)
 
     @cached_property
     def forecast(self) -> float | None:
@@ -47,10 +42,6 @@ class Examination:
     def safe_fix(self) -> Fix:
         if self.run.alpha > self.safe_alpha or self.settings.alpha is not None:
             return Fix(f"Use α = {format_number(self.safe_alpha)}", {"alpha": None})
-        return self.gentler_fix
-
-    @property
-    def gentler_fix(self) -> Fix:
         gentler = rounded(self.run.alpha / 10, 2)
         return Fix(f"Use α = {format_number(gentler)}", {"alpha": gentler})
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from mvlr_gui.study.settings import Settings
 from mvlr_gui.study.table import Table
 
+MOST_PINS = 8  # As many as there are colours to tell apart.
+
 
 @dataclass(frozen=True)
 class View:
@@ -24,7 +26,8 @@ class View:
     plane: str = "current"
     """The slice of J: through the current θ, through the optimum, or the principal plane."""
     equal_axes: bool = True
-    log_cost: bool = False
+    log_cost: bool | None = None
+    """None picks the log scale where J blows up."""
     mistake: bool = False
     """Whether to overlay the path that updates one parameter after another."""
     table_mode: str = "raw"

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine import Optimiser
 
+OPTIMISER_TITLES = {"plain": "Plain", "momentum": "Momentum", "adam": "Adam"}
 _AXES_OF_THETA = ("target", "features", "degree", "interactions", "intercept", "scaling")
 
 

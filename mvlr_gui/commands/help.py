@@ -1,0 +1,7 @@
+"""The help commands."""
+
+from mvlr_gui.window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    pass

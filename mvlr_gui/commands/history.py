@@ -1,0 +1,28 @@
+"""Undo and redo."""
+
+from PySide6.QtGui import QKeySequence
+
+from mvlr_gui.state.document import Step
+from mvlr_gui.widgets.text import no_mnemonic
+from mvlr_gui.window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    document, add = window.lab.document, window.commands.add
+    keys = QKeySequence.StandardKey
+    undo = add(
+        "undo", "&Undo", document.undo, menu="Edit", keys=[keys.Undo], enabled=lambda: document.history.past
+    )
+    redo_keys = ["Ctrl+Shift+Z", "Ctrl+Y"]
+    redo = add(
+        "redo", "&Redo", document.redo, menu="Edit", keys=redo_keys, enabled=lambda: document.history.future
+    )
+
+    def text(verb: str, steps: tuple[Step, ...]) -> str:
+        return f"{verb}: {no_mnemonic(' '.join(steps[-1].label.split())[:60])}" if steps else verb
+
+    def name_the_steps() -> None:
+        undo.setText(text("&Undo", document.history.past))
+        redo.setText(text("&Redo", document.history.future))
+
+    document.changed.connect(name_the_steps)

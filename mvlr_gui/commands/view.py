@@ -1,0 +1,105 @@
+"""The View menu: tabs, notation, theme, projector mode and the enlarged panel."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from mvlr_gui.study.notation import NOTATIONS
+from mvlr_gui.tabs.pages import PAGES
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    lab, show = window.lab, window.lab.document.show
+    add = partial(window.commands.add, menu="View")
+
+    def is_shown(field: str, value: str) -> bool:
+        return bool(getattr(lab.view, field) == value)
+
+    for number, (name, page) in enumerate(PAGES.items(), start=1):
+        checked = partial(is_shown, "tab", name)
+        add(f"tab_{name}", page.title, partial(show, tab=name), keys=[f"Ctrl+{number}"], checked=checked)
+    window.commands.submenu("View", "&Notation", group=1)
+    for name, notation in NOTATIONS.items():
+        checked = partial(is_shown, "notation", name)
+        add(
+            f"notation_{name}", notation.title, partial(show, notation=name), menu="Notation", checked=checked
+        )
+
+    def toggle_tables() -> None:
+        window.tables_wanted = not window.tables_wanted
+        window.show_tab()
+
+    def toggle_theme() -> None:
+        lab.set_look(dark=not lab.look.dark)
+
+    add(
+        "show_tables",
+        "Data &table",
+        toggle_tables,
+        group=1,
+        keys=["Ctrl+T"],
+        checked=lambda: window.tables_wanted,
+    )
+    add("dark_theme", "&Dark theme", toggle_theme, group=2, keys=["Ctrl+D"], checked=lambda: lab.look.dark)
+    projector = _Projector(window)
+    tip = "Full screen, with large type, thick lines and high contrast"
+    add(
+        "projector_mode",
+        "&Projector mode",
+        projector.toggle,
+        group=2,
+        keys=["F11", "F5"],
+        tip=tip,
+        checked=lambda: lab.look.projector,
+    )
+    tip = "Fill the window with each panel in turn"
+    add("enlarge", "&Enlarge a panel", partial(_enlarge_next, window), group=2, keys=["E"], tip=tip)
+    add(
+        "escape",
+        "Cancel work, or leave the enlarged panel or projector mode",
+        projector.back_out,
+        menu="",
+        keys=["Esc"],
+    )
+
+
+def _enlarge_next(window: MainWindow) -> None:
+    """Each card of the tab in turn, then none."""
+    current = window.enlarger.card
+    window.enlarger.restore()
+    cards = [card for card in window.stack.findChildren(Card) if card.isVisible()]
+    places = {card: card.mapTo(window, card.rect().topLeft()) for card in cards}
+    cards.sort(key=lambda card: (places[card].x(), places[card].y()))
+    following = cards[cards.index(current) + 1 :] if isinstance(current, Card) and current in cards else cards
+    if following:
+        window.enlarger.toggle(following[0])
+
+
+class _Projector:
+    def __init__(self, window: MainWindow) -> None:
+        self.window = window
+        self._before = Qt.WindowState.WindowNoState, True
+
+    def toggle(self) -> None:
+        window, entering = self.window, not self.window.lab.look.projector
+        if entering:
+            self._before = window.windowState(), window.tables_wanted
+        state, window.tables_wanted = (Qt.WindowState.WindowFullScreen, False) if entering else self._before
+        window.statusBar().setVisible(not entering)
+        window.show_tab()
+        window.lab.set_look(projector=entering)
+        window.setWindowState(state)
+
+    def back_out(self) -> None:
+        window = self.window
+        if window.lab.jobs.running:
+            window.lab.jobs.abandon()
+        elif window.enlarger.card:
+            window.enlarger.restore()
+        elif window.lab.look.projector:
+            self.toggle()
+        elif QApplication.focusWidget():
+            window.stack.setFocus()

@@ -1,0 +1,39 @@
+"""The cost curve: J against the step."""
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.analysis import Results
+from mvlr_gui.study.numbers import format_number
+from mvlr_gui.widgets.cost_scene import CostScene, wants_log
+from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Caption
+from mvlr_gui.widgets.tracks import runs_on_show
+
+
+class CostPanel(PlotCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "cost", "Cost curve")
+        self.log = switch(
+            "Log", "log_cost", "Show J on a logarithmic axis, where steady progress is a straight line."
+        )
+        self.log.clicked.connect(lambda on: lab.document.show(log_cost=on))
+        self.add_tools(self.log)
+        for signal in (self.plot.pressed, self.plot.dragged):
+            signal.connect(lambda point: lab.playhead.seek(round(point[0])))
+        self.scene: CostScene | None = None
+
+    def refresh(self) -> None:
+        self.scene = None
+        super().refresh()
+
+    def draw(self, results: Results) -> None:
+        shown = runs_on_show(self.lab)
+        self.log.setChecked(wants_log(shown, self.lab.view.log_cost))
+        self.scene = CostScene(self.plot, shown, self.log.isChecked(), f"J({self.lab.notation.vector})")
+
+    def advance(self) -> None:
+        if self.scene and (results := self.lab.results):
+            marks = self.scene.moving(self.lab.playhead.position)
+            text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
+            corner = "top left" if results.run.status == "diverged" else "top right"
+            self.plot.set_moving(marks | {"cost": Caption(text, self.lab.look.text, corner)})

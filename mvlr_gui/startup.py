@@ -1,0 +1,60 @@
+"""Puts the window together and runs it."""
+
+import gc
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from mvlr_gui.commands import (
+    compare,
+    exports,
+    faults,
+    files,
+    formulas,
+    help,
+    history,
+    lessons,
+    playback,
+    table,
+    view,
+)
+from mvlr_gui.study.examples import example_project
+from mvlr_gui.study.project import Project
+from mvlr_gui.window import MainWindow
+
+COMMANDS = (files, history, table, formulas, view, playback, compare, exports, lessons, help)
+WINDOW_SIZE = QSize(1440, 900)
+
+
+def create_window(project: Project | None = None) -> MainWindow:
+    window = MainWindow(project or example_project("houses"))
+    for module in COMMANDS:
+        module.install(window)
+    window.commands.refresh()
+    return window
+
+
+def run(arguments: Sequence[str]) -> int:
+    app = QApplication.instance() or QApplication([sys.argv[0]])
+    app.setApplicationName("MVLR Lab")
+    # A worker hands Python back within this time, so that it cannot hold up a frame.
+    sys.setswitchinterval(0.0002)
+    # A collection on a worker thread would destroy Qt objects there, and crash.
+    collector = GarbageCollector(interval=2.0)
+    window = create_window()
+    faults.install(window)
+    window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
+    if window.size() == WINDOW_SIZE:
+        window.show()
+    else:
+        window.showMaximized()
+    if arguments:
+        window.open_asked.emit(Path(arguments[0]))
+    gc.freeze()
+    status = app.exec()
+    collector.timer.stop()
+    return status

@@ -1,0 +1,149 @@
+"""Background work, so that the window never waits for a computation."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.basics import Cancelled, InputError, Progress
+
+Value = TypeVar("Value")
+
+
+@dataclass(eq=False)
+class Job:
+    title: str
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], None]
+    failed: Callable[[InputError], None]
+    abandoned: Callable[[], None] | None
+    share: float = 0.0
+    started: float = 0.0
+    deadline: float = float("inf")
+    """The moment from which its result is no longer wanted."""
+
+    def report(self, share: float) -> None:
+        self.share = share
+        if time.monotonic() >= self.deadline:
+            raise Cancelled
+
+
+class Lane(QObject):
+    """Runs one job at a time. A newer job cancels the older, whose result is then dropped."""
+
+    _finished = Signal(object)
+
+    def __init__(self, jobs: "Jobs", grace: float) -> None:
+        super().__init__(jobs)
+        self._jobs, self._grace = jobs, grace
+        self.running: Job | None = None
+        self._waiting: Job | None = None
+        self._thread: Thread | None = None
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.running is not None
+
+    def submit(
+        self,
+        title: str,
+        work: Callable[[Progress], Value],
+        done: Callable[[Value], None],
+        failed: Callable[[InputError], None] | None = None,
+        abandoned: Callable[[], None] | None = None,
+    ) -> None:
+        """`work` runs on another thread and must touch no widget. The rest are called on this one.
+
+        Bad input is shown to the user unless `failed` takes it. `abandoned` is for the Cancel button.
+        """
+        self._waiting = Job(title, work, done, failed or self._jobs.refused.emit, abandoned)
+        if self.running:
+            self.running.deadline = min(self.running.deadline, self.running.started + self._grace)
+        else:
+            self._start_next()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self.running:
+            self.running.deadline = 0
+
+    def abandon(self) -> None:
+        """Cancel at the user's wish."""
+        job = self._waiting or self.running
+        self.cancel()
+        if job and job.abandoned:
+            job.abandoned()
+
+    def join(self) -> None:
+        if self._thread:
+            self._thread.join()
+
+    def _start_next(self) -> None:
+        self.running, self._waiting = self._waiting, None
+        if self.running:
+            self.running.started = time.monotonic()
+            self._thread = Thread(target=self._work, args=(self.running,), name=self.running.title)
+            self._thread.start()
+        self._jobs.activity.emit()
+
+    def _work(self, job: Job) -> None:
+        outcome: Callable[[], None] | None
+        try:
+            outcome = partial(job.done, job.work(job.report))
+        except Cancelled:
+            outcome = None
+        except InputError as error:
+            # Its traceback would keep the job's arrays alive.
+            outcome = partial(job.failed, error.with_traceback(None))
+        except MemoryError:
+            outcome = partial(job.failed, InputError(f"{job.title} needs more memory than is free."))
+        except BaseException as error:  # A panic in a Rust library is no Exception.
+            outcome = partial(_raise, job, error)
+        self._finished.emit(outcome)
+
+    def _deliver(self, outcome: Callable[[], None] | None) -> None:
+        self.join()
+        wanted = self.running is not None and time.monotonic() < self.running.deadline
+        self._start_next()
+        if outcome and wanted:
+            outcome()
+
+
+def _raise(job: Job, error: BaseException) -> None:
+    """An unexpected error belongs on the window's thread, where it is shown and logged."""
+    job.failed(InputError(f"{job.title} failed unexpectedly."))
+    raise error
+
+
+class Jobs(QObject):
+    activity = Signal()
+    """A job started or ended."""
+    refused = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lanes: list[Lane] = []
+
+    def lane(self, grace: float = 0.0) -> Lane:
+        """A job younger than `grace` seconds may finish first, so that a drag shows results as it goes."""
+        self.lanes.append(Lane(self, grace))
+        return self.lanes[-1]
+
+    @property
+    def running(self) -> list[Job]:
+        return [lane.running for lane in self.lanes if lane.running]
+
+    def abandon(self) -> None:
+        for lane in self.lanes:
+            lane.abandon()
+
+    def shut_down(self) -> None:
+        for lane in self.lanes:
+            lane.cancel()
+        for lane in self.lanes:
+            lane.join()

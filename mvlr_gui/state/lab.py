@@ -1,0 +1,163 @@
+"""All that the panels share. It turns each change of the document into results, in the background."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from engine.basics import Array, InputError, Progress
+from mvlr_gui.state.document import Document
+from mvlr_gui.state.home import preferences
+from mvlr_gui.state.jobs import Jobs
+from mvlr_gui.state.playhead import Playhead
+from mvlr_gui.state.selection import Selection
+from mvlr_gui.study.analysis import Results, analyse
+from mvlr_gui.study.messages import Level
+from mvlr_gui.study.notation import Notation, notation_named
+from mvlr_gui.study.project import Pin, Project, View
+from mvlr_gui.theme import apply_look, look_for
+
+DRAG_GRACE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user that is not about the current fit, such as a file that would not open."""
+
+    text: str
+    level: Level = "error"
+    buttons: tuple[tuple[str, Callable[[], None]], ...] = ()
+
+
+class Lab(QObject):
+    results_changed = Signal()
+    """`results`, `fault` or `pinned`."""
+    view_changed = Signal()
+    look_changed = Signal()
+    noticed = Signal(object)
+    enlargement_asked = Signal(object)
+    """A card asks to fill the window, or to stop filling it."""
+
+    def __init__(self, parent: QObject, project: Project) -> None:
+        super().__init__(parent)
+        self.document = Document(self, project)
+        self.jobs, self.playhead, self.selection = Jobs(self), Playhead(self), Selection(self)
+        self.look = look_for(preferences().value("theme") == "dark", projector=False)
+        apply_look(self.look)
+        self.results: Results | None = None
+        """The newest that are ready. They trail the document by one computation."""
+        self.fault = ""
+        """Why there are no results. Empty while the first are on their way."""
+        self.was_cancelled = False
+        self.pinned: dict[Pin, Results] = {}
+        self._compared_steps = 0
+        self._fitting = self.jobs.lane(DRAG_GRACE_SECONDS)
+        self.opening = self.jobs.lane()
+        """For reading a file that is about to replace the document."""
+        self._seen = project
+        self.document.replaced.connect(self._start_afresh)
+        self.document.changed.connect(self._follow_document)
+        self.jobs.refused.connect(self._show_refusal)
+        self.refit()
+
+    @property
+    def view(self) -> View:
+        return self.document.view
+
+    @property
+    def notation(self) -> Notation:
+        return notation_named(self.view.notation)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `results` belong to the document as it stands."""
+        results, document = self.results, self.document
+        return bool(
+            results and results.data.table is document.table and results.settings == document.settings
+        )
+
+    def step_of(self, results: Results) -> int:
+        """The playhead's whole step, or the end of this run if it is shorter."""
+        return min(self.playhead.step, results.run.steps)
+
+    def theta_of(self, results: Results) -> Array:
+        """θ under the playhead, also between steps."""
+        return results.run.theta_at(min(self.playhead.position, results.run.steps))
+
+    def set_look(self, *, dark: bool | None = None, projector: bool | None = None) -> None:
+        if dark is not None:
+            preferences().setValue("theme", "dark" if dark else "light")
+        old = self.look
+        self.look = look_for(
+            old.dark if dark is None else dark, old.projector if projector is None else projector
+        )
+        apply_look(self.look)
+        self.look_changed.emit()
+
+    def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:
+        self.noticed.emit(Notice(text, level, buttons))
+
+    def compare_over(self, steps: int) -> None:
+        """While a sweep or a race is on show, the playhead runs over its steps. 0 ends that."""
+        if steps != self._compared_steps:
+            self._compared_steps = steps
+            self._measure_playhead()
+
+    def refit(self) -> None:
+        project, known, current = self.document.project, dict(self.pinned), self.results
+
+        def work(progress: Progress) -> tuple[Results | InputError, dict[Pin, Results]]:
+            reuse = [*known.values(), *filter(None, [current])]
+            pinned: dict[Pin, Results] = {}
+            for pin in project.pins:
+                pinned[pin] = known.get(pin) or analyse(pin.table, pin.settings, reuse, progress)
+                reuse.append(pinned[pin])
+            try:
+                results = analyse(project.table, project.settings, reuse, progress)
+            except InputError as error:
+                return error.with_traceback(None), pinned
+            # Worked out here, so that the first frame does not have to.
+            _ = results.sample_design, results.unpenalised, results.problem.spectrum, results.problem.pull
+            return results, pinned
+
+        self._fitting.submit("Fitting", work, lambda found: self._take(*found), self._fail, self._abandon)
+
+    def _take(
+        self, outcome: Results | InputError, pinned: dict[Pin, Results], cancelled: bool = False
+    ) -> None:
+        self.results, self.fault = (outcome, "") if isinstance(outcome, Results) else (None, str(outcome))
+        self.pinned, self.was_cancelled = pinned, cancelled
+        self._measure_playhead()
+        self.results_changed.emit()
+
+    def _fail(self, error: InputError) -> None:
+        self._take(error, {})
+
+    def _abandon(self) -> None:
+        self._take(InputError("The fit was cancelled."), {}, cancelled=True)
+
+    def _measure_playhead(self) -> None:
+        runs = [results.run.steps for results in (self.results, *self.pinned.values()) if results]
+        self.playhead.set_length(self._compared_steps or max(runs, default=0))
+
+    def _start_afresh(self) -> None:
+        self._fitting.cancel()
+        self._seen = Project(view=self._seen.view)
+        self.selection.select(np.empty(0, np.intp))
+        self.selection.point_at(None)
+        self.playhead.to_end()
+        self._take(InputError(""), {})
+
+    def _follow_document(self) -> None:
+        old, new = self._seen, self.document.project
+        self._seen = new
+        if old.table.row_count != new.table.row_count:
+            self.selection.select(np.empty(0, np.intp))
+        if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins):
+            self.refit()
+        if old.view != new.view:
+            self.view_changed.emit()
+
+    def _show_refusal(self, error: InputError) -> None:
+        self.notify(str(error))

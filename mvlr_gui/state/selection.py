@@ -1,0 +1,33 @@
+"""The rows that the user has picked, and the cell being pointed at, shared by the table and the plots."""
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from engine.basics import Indices
+
+
+class Selection(QObject):
+    changed = Signal()
+    pointed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: Indices = np.empty(0, np.intp)
+        """Table positions, in rising order."""
+        self.cell: tuple[int, str] | None = None
+        """A table position, and the name of a column or a term."""
+
+    def select(self, rows: Indices) -> None:
+        if not np.array_equal(rows, self.rows):
+            self.rows = rows
+            self.changed.emit()
+
+    def pick(self, row: int | None, toggle: bool) -> None:
+        """A click on a plotted row, or beside them all."""
+        clicked = np.array([] if row is None else [row], np.intp)
+        self.select(np.setxor1d(self.rows, clicked) if toggle else clicked)
+
+    def point_at(self, cell: tuple[int, str] | None) -> None:
+        if cell != self.cell:
+            self.cell = cell
+            self.pointed.emit()

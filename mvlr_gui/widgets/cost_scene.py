@@ -1,0 +1,65 @@
+"""J against the step for one run or several, as marks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.basics import Array
+from mvlr_gui.study.numbers import format_number
+from mvlr_gui.study.pacing import drawn_places
+from mvlr_gui.widgets.plot import Labels, Mark, Plot, Rule, padded
+from mvlr_gui.widgets.tracks import Shown, Track
+
+BLOWN_UP = 1e3  # On a linear axis, growth by more than this hides all but the last step.
+HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
+
+
+def wants_log(shown: Sequence[Shown], chosen: bool | None) -> bool:
+    blown_up = any(each.run.costs[-1] > BLOWN_UP * each.run.costs[0] for _, each, _ in shown)
+    return blown_up if chosen is None else chosen
+
+
+class CostScene:
+    def __init__(self, plot: Plot, shown: Sequence[Shown], log: bool, title: str) -> None:
+        """The minimum that is drawn is that of the last run."""
+        self.plot, self.log, self.runs = plot, log, [each.run for _, each, _ in shown]
+        self._least_drawn = 1e-32 * max(run.costs[0] for run in self.runs) or 1e-300
+        self.tracks: list[Track] = []
+        for name, each, colour in shown:
+            steps = each.run.kept_steps[drawn_places(each.run)]
+            points = np.column_stack([steps, self._heights(each.run.costs[steps])])
+            self.tracks.append(Track(name, points, points[:, 0], colour, len(shown)))
+
+        sound = [run for run in self.runs if run.status != "diverged"]
+        top = max(run.costs.max() for run in self.runs)
+        if sound:
+            top = min(top, (HEADROOM if log else 1.3) * max(run.costs.max() for run in sound))
+        least, lowest = shown[-1][1].exact.cost, min(run.costs.min() for run in self.runs)
+        # A perfect fit's minimum is rounding noise, far below anything that descent reaches.
+        bottom = 0.0 if not log else min(lowest, least) if least > 1e-12 * lowest else lowest
+        longest = max(1, *(run.steps for run in self.runs))
+        x, y = (-0.02 * longest, 1.02 * longest), padded(self._heights([bottom, top]), margin=0.08)
+        plot.set_axes(x, y, ("step", title), log=(False, log), whole_x=True)
+        level, muted = float(self._heights(least)), plot.look.muted
+        still: dict[str, Mark] = {
+            "minimum": Rule(level, muted),
+            "minimum label": Labels(
+                np.array([[x[1], level]]), [f"minimum {format_number(least)}"], muted, (0, 0.9)
+            ),
+        }
+        for track in self.tracks:
+            still |= track.still()
+        plot.set_still(still)
+
+    def _heights(self, costs: ArrayLike) -> Array:
+        return np.asarray(np.log10(np.maximum(costs, self._least_drawn)) if self.log else costs, float)
+
+    def moving(self, position: float) -> dict[str, Mark]:
+        marks: dict[str, Mark] = {}
+        for run, track in zip(self.runs, self.tracks, strict=True):
+            reached = min(position, run.steps)
+            around = self._heights(run.costs[int(reached) : int(reached) + 2])
+            head = np.array([reached, around[0] + (around[-1] - around[0]) * (reached % 1)])
+            marks |= track.moving(position, head)
+        return marks

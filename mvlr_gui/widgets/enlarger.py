@@ -1,0 +1,45 @@
+"""Lets one card fill the window, by hiding all that stands beside it."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QSplitterHandle, QWidget
+
+
+class Enlarger(QObject):
+    def __init__(self, stage: QWidget, kept: Collection[QWidget]) -> None:
+        """The card grows to fill `stage`, in which `kept` stay on show."""
+        super().__init__(stage)
+        self._stage, self._kept = stage, kept
+        self.card: QWidget | None = None
+        self._hidden: list[QWidget] = []
+
+    def toggle(self, card: QWidget) -> None:
+        was_enlarged = card is self.card
+        self.restore()
+        if was_enlarged or not self._stage.isAncestorOf(card):
+            return
+        self.card = inner = card
+        while inner is not self._stage and (outer := inner.parentWidget()):
+            self._hide_within(outer, inner)
+            inner = outer
+
+    def restore(self) -> None:
+        for widget in self._hidden:
+            widget.show()
+        self.card, self._hidden = None, []
+
+    def _hide_within(self, outer: QWidget, inner: QWidget | None) -> None:
+        for other in outer.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if (
+                other is inner
+                or other in self._kept
+                or not other.isVisible()
+                or isinstance(other, QSplitterHandle)
+            ):
+                continue
+            if any(map(other.isAncestorOf, self._kept)):
+                self._hide_within(other, None)
+            else:
+                other.hide()
+                self._hidden.append(other)

@@ -1,0 +1,137 @@
+"""A read-only table of text that works out only the cells on show."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+
+from mvlr_gui.widgets.text import described, keyboard_focus_only, plain_tip
+
+AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+MEASURED_ROWS = 30
+MEASURED_COLUMNS = 60
+
+# Qt asks for seven roles a cell at each paint, and looking an enum up costs more than the answer.
+_DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
+_SWATCH, _TIP = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.ToolTipRole.value
+_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QObject, words: Sequence[int]) -> None:
+        super().__init__(parent)
+        self.headers: list[str] = []
+        self.count = 0
+        self.words = words
+        self.colours: Sequence[str] = ()
+        self.make_row: Callable[[int], Sequence[str]] = lambda row: ()
+        self.made: dict[int, Sequence[str]] = {}
+
+    def texts(self, row: int) -> Sequence[str]:
+        if row not in self.made:
+            self.made[row] = self.make_row(row)
+        return self.made[row]
+
+    def rowCount(self, parent: AnyIndex = ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: AnyIndex = ROOT) -> int:
+        return len(self.headers)
+
+    def data(self, index: AnyIndex, role: int = _DISPLAY) -> object:
+        if role == _DISPLAY:
+            return self.texts(index.row())[index.column()]
+        if role == _ALIGNMENT:
+            return _LEFT if index.column() in self.words else _RIGHT
+        if role == _SWATCH and self.colours and index.column() == 0:
+            return QColor(self.colours[index.row()])
+        return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if role == _ALIGNMENT:
+            return _LEFT if section in self.words else _RIGHT
+        return (
+            self.headers[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
+        )
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, title: str, words: Sequence[int] = (0,)) -> None:
+        """`words` are the columns that are not numbers, and so stand to the left."""
+        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False, tabKeyNavigation=False)
+        keyboard_focus_only(described(self, name, title, ""))
+        self.cells = _Cells(self, words)
+        self._widths: list[int] = []
+        self.setModel(self.cells)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+
+    def show_rows(
+        self,
+        headers: Sequence[str],
+        count: int,
+        make_row: Callable[[int], Sequence[str]],
+        colours: Sequence[str] = (),
+    ) -> None:
+        """`colours` gives each row a swatch."""
+        cells = self.cells
+        reshaped = list(headers) != cells.headers or count != cells.count
+        if reshaped:
+            cells.beginResetModel()
+        cells.headers, cells.count, cells.make_row, cells.made = list(headers), count, make_row, {}
+        cells.colours = colours
+        if reshaped:
+            cells.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self._measure(reshaped)
+        self.viewport().update()
+
+    def show_list(
+        self, headers: Sequence[str], rows: Sequence[Sequence[str]], colours: Sequence[str] = ()
+    ) -> None:
+        self.show_rows(headers, len(rows), rows.__getitem__, colours)
+
+    def texts(self, row: int) -> list[str]:
+        return list(self.cells.texts(row))
+
+    def height_for(self, rows: int) -> int:
+        return self.horizontalHeader().sizeHint().height() + rows * (self.fontMetrics().height() + 6) + 2
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._measure(afresh=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy) and self.currentIndex().isValid():
+            QGuiApplication.clipboard().setText(self.currentIndex().data())
+        else:
+            super().keyPressEvent(event)
+
+    def _measure(self, afresh: bool) -> None:
+        """Columns only grow while the numbers change, which keeps them from jittering."""
+        width_of, cells = self.fontMetrics().horizontalAdvance, self.cells
+        top = max(self.rowAt(0), 0)
+        rows = [cells.headers, *map(cells.texts, range(top, min(top + MEASURED_ROWS, cells.count)))]
+        longest = [
+            max((row[j] for row in rows), key=len) for j in range(len(cells.headers[:MEASURED_COLUMNS]))
+        ]
+        widths = [min(width_of(text) + 16, 40 * width_of("0")) for text in longest]
+        if cells.colours:
+            widths[0] += 24
+        if not afresh:
+            widths = list(map(max, widths, self._widths))
+        if afresh or widths != self._widths:
+            self._widths = widths
+            spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+            for place, width in enumerate(widths):
+                self.setColumnWidth(place, width + spare)

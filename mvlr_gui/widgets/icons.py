@@ -1,0 +1,61 @@
+"""Small drawn icons, which look the same whatever fonts a machine has."""
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QStyle, QStyleOptionToolButton, QStylePainter, QToolButton
+
+from mvlr_gui.widgets.plot.shapes import polygon_of
+from mvlr_gui.widgets.text import described, keyboard_focus_only
+
+Outline = list[tuple[float, float]]
+
+
+def _bar(left: float, width: float = 1.6) -> Outline:
+    return [(left, 1), (left + width, 1), (left + width, 11), (left, 11)]
+
+
+def _pointer(base: float, tip: float) -> Outline:
+    return [(base, 1), (tip, 6), (base, 11)]
+
+
+# On a 12 × 12 grid.
+SHAPES: dict[str, list[Outline]] = {
+    "play": [[(2, 0), (12, 6), (2, 12)]],
+    "pause": [_bar(2, 3), _bar(7, 3)],
+    "step_forward": [_bar(1.5), _pointer(4.5, 11.5)],
+    "step_back": [_bar(8.9), _pointer(7.5, 0.5)],
+    "restart": [_bar(0), _pointer(7, 1.6), _pointer(12, 6.6)],
+    "to_end": [_pointer(0, 5.4), _pointer(5, 10.4), _bar(10.4)],
+    "enlarge": [
+        [(6.5, 1), (11, 1), (11, 5.5), (9.7, 5.5), (9.7, 2.3), (6.5, 2.3)],
+        [(5.5, 11), (1, 11), (1, 6.5), (2.3, 6.5), (2.3, 9.7), (5.5, 9.7)],
+    ],
+}
+
+
+class IconButton(QToolButton):
+    def __init__(self, shape: str, name: str, title: str, tip: str = "", lines: float = 1.3) -> None:
+        """Its side is `lines` lines of text."""
+        super().__init__(autoRaise=True)
+        keyboard_focus_only(described(self, name, title, tip))
+        self.shape, self._lines = shape, lines
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, 1) * round(self._lines * self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionToolButton()
+        self.initStyleOption(option)
+        option.text = ""
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ToolButton, option)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.palette().buttonText())
+            middle, unit = np.array([self.width(), self.height()]) / 2, self.sizeHint().height() / 23
+            for outline in SHAPES[self.shape]:
+                painter.drawPolygon(polygon_of(middle + (np.array(outline) - 6) * unit))

@@ -1,0 +1,108 @@
+"""The base of every panel: it follows the lab while it is on show, and does no work while hidden."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.analysis import Results
+from mvlr_gui.widgets.icons import IconButton
+from mvlr_gui.widgets.plot import Plot
+from mvlr_gui.widgets.text import LineLabel, column, row
+
+
+class Panel(QFrame):
+    def __init__(self, lab: Lab, name: str) -> None:
+        super().__init__(objectName=name)
+        self.lab = lab
+        self._stale = True
+        for signal in (lab.results_changed, lab.view_changed, lab.look_changed):
+            signal.connect(self.invalidate)
+        # A call into Python at every frame is only for the panels that want it.
+        if type(self).advance is not Panel.advance:
+            lab.playhead.moved.connect(self._on_move)
+        if type(self).show_step is not Panel.show_step:
+            lab.playhead.stepped.connect(self._on_step)
+
+    def refresh(self) -> None:
+        """Show new results, a new view or a new look. `advance` and `show_step` follow."""
+
+    def advance(self) -> None:
+        """Draw the playhead's position. Called at every frame."""
+
+    def show_step(self) -> None:
+        """Write out the playhead's whole step. Called a few times a second."""
+
+    def invalidate(self) -> None:
+        self._stale = True
+        if self.isVisible():
+            self.refresh()
+            self._stale = False
+            self.advance()
+            self.show_step()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.invalidate()
+        else:
+            self.advance()
+            self.show_step()
+
+    def _on_move(self) -> None:
+        if not self._stale and self.isVisible():
+            self.advance()
+
+    def _on_step(self) -> None:
+        if not self._stale and self.isVisible():
+            self.show_step()
+
+
+class Card(Panel):
+    """A framed panel with a title, and room beside it for a few small controls."""
+
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
+        super().__init__(lab, name)
+        self.setProperty("card", True)
+        self.setAccessibleName(title)
+        self.heading: QWidget = LineLabel(title, heading=True)
+        enlarge = IconButton("enlarge", f"enlarge_{name}", "Enlarge", "Fill the window with this panel (E)")
+        enlarge.clicked.connect(self._ask_to_enlarge)
+        self.header = row(self.heading, enlarge, grow=self.heading)
+        self.body = column(self.header, margin=6)
+        self.body.setSpacing(2)
+        self.setLayout(self.body)
+
+    def add_tools(self, *tools: QWidget) -> None:
+        for tool in tools:
+            self.header.insertWidget(self.header.count() - 1, tool)
+
+    def _ask_to_enlarge(self) -> None:
+        self.lab.enlargement_asked.emit(self)
+
+    def head_with(self, heading: QWidget) -> None:
+        """Put something else, such as a choice of panel, in the place of the title."""
+        self.header.removeWidget(self.heading)
+        self.heading.deleteLater()
+        self.heading = heading
+        heading.setMaximumWidth(260)
+        self.header.insertWidget(0, heading, 10)
+        self.header.insertStretch(1, 1)
+
+
+class PlotCard(Card):
+    """A card with one plot of the current results."""
+
+    def __init__(self, lab: Lab, name: str, title: str, *, axes: bool = True) -> None:
+        super().__init__(lab, name, title)
+        self.plot = Plot(name, title, lab.look, axes=axes)
+        self.body.addWidget(self.plot, 1)
+        self.plot.resized.connect(self.invalidate)
+
+    def draw(self, results: Results) -> None:
+        """Set the plot's ranges, titles and still marks."""
+
+    def refresh(self) -> None:
+        self.plot.set_look(self.lab.look)
+        if self.lab.results:
+            self.draw(self.lab.results)
+        else:
+            self.plot.show_message("Nothing to plot yet." if self.lab.fault else "")

@@ -1,0 +1,98 @@
+"""Marks that stand at points."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Literal
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPixmapCache
+
+from engine.basics import Array
+from mvlr_gui.widgets.plot.frame import Frame, faded
+from mvlr_gui.widgets.plot.shapes import polygon_of
+
+_TURNS = np.arange(10) * np.pi / 5
+_STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
+
+
+def _sprite(colour: QColor, diameter: float, ratio: float) -> QPixmap:
+    key, sprite = f"dot {colour.rgba()} {diameter} {ratio}", QPixmap()
+    if not QPixmapCache.find(key, sprite):
+        side = ceil(diameter * ratio) + 2
+        sprite = QPixmap(side, side)
+        sprite.fill(Qt.GlobalColor.transparent)
+        with QPainter(sprite) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _disc(painter, np.array([[side / 2, side / 2]]), diameter * ratio, colour)
+        QPixmapCache.insert(key, sprite)
+    return sprite
+
+
+def _disc(painter: QPainter, pixels: Array, diameter: float, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    for x, y in pixels.tolist():
+        painter.drawEllipse(QPointF(x, y), diameter / 2, diameter / 2)
+
+
+@dataclass(eq=False)
+class Dots:
+    points: Array
+    colour: str
+    size: float = 7.0
+    opacity: float = 1.0
+
+    @staticmethod
+    def of_rows(points: Array, colour: str) -> "Dots":
+        """Smaller and fainter the more there are, so that density shows."""
+        return Dots(points, colour, *((7.0, 0.8) if len(points) <= 200 else (4.5, 0.5)))
+
+    def nearest(self, point: Array, frame: Frame, reach: float = 9) -> int | None:
+        """The dot under the pointer, if there is one."""
+        distances = np.nan_to_num(np.hypot(*(frame.pixels(self.points) - frame.pixels(point)).T), nan=np.inf)
+        return (
+            int(distances.argmin())
+            if distances.min(initial=np.inf) <= reach * frame.look.line_scale
+            else None
+        )
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        pixels = frame.pixels(self.points)
+        pixels = pixels[frame.holds(pixels, self.size)]
+        colour, diameter = faded(self.colour, self.opacity), self.size * frame.look.line_scale**0.7
+        if len(pixels) < 8 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            _disc(painter, pixels, diameter, colour)
+            return
+        # Stamping one small picture is some twenty times as fast as drawing each circle.
+        ratio = painter.deviceTransform().m11()
+        sprite = _sprite(colour, diameter, ratio)
+        stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
+        stamps.resize(len(pixels))
+        stamps.ndarray()[:, :2] = pixels
+        stamps.ndarray()[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        painter.drawPixmapFragments(*stamps.drawargs(), sprite)
+
+
+@dataclass(eq=False)
+class Marker:
+    """One point that matters, outlined so that it shows on any shade."""
+
+    point: Array
+    colour: str
+    shape: Literal["dot", "ring", "star"] = "dot"
+    size: float = 12.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        pixel, look = frame.pixels(self.point), frame.look
+        if not frame.holds(pixel, self.size):
+            return
+        radius = self.size / 2 * look.line_scale**0.7
+        fill, edge = (look.card, self.colour) if self.shape == "ring" else (self.colour, look.card)
+        painter.setPen(QPen(QColor(edge), (2.5 if self.shape == "ring" else 1.2) * look.line_scale))
+        painter.setBrush(QColor(fill))
+        if self.shape == "star":
+            painter.drawPolygon(polygon_of(pixel + radius * _STAR))
+        else:
+            painter.drawEllipse(QPointF(*pixel), radius, radius)

@@ -1,0 +1,73 @@
+"""Marks that cover an area."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from engine.basics import Array
+from mvlr_gui.widgets.plot.frame import Frame, Mark, faded
+
+FAR = 30_000  # Pixels. Qt's rasteriser is exact only up to about here.
+
+
+def polygon_of(pixels: Array) -> QPolygonF:
+    polygon: QPolygonF = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
+
+
+@dataclass(eq=False)
+class Polygons:
+    """Closed shapes, each over those before it. With no fills they are outlines."""
+
+    shapes: Sequence[Array]
+    fills: Sequence[str] = ()
+    edge: str = ""
+    opacity: float = 1.0
+    edge_opacity: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        polygons = [
+            polygon_of(np.clip(frame.pixels(shape), -FAR, FAR)) if len(shape) else QPolygonF()
+            for shape in self.shapes
+        ]
+        # A smooth hairline over a jagged fill looks like a smooth fill, at a fraction of the cost.
+        pen = QPen(faded(self.edge, self.edge_opacity), 0) if self.edge else None
+        for place, polygon in enumerate(polygons):
+            if self.fills:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(faded(self.fills[place], self.opacity))
+                painter.drawPolygon(polygon)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if pen:
+                painter.setPen(pen)
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawPolygon(polygon)
+
+
+@dataclass(eq=False)
+class Inset:
+    """A small plot within a plot, with its top left corner at `place`, in pixels."""
+
+    place: tuple[float, float]
+    frame: Frame
+    marks: Mapping[str, Mark]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.save()
+        painter.translate(QPointF(*self.place))
+        painter.fillRect(self.frame.rect, QColor(frame.look.card))
+        painter.save()
+        painter.setClipRect(self.frame.rect, Qt.ClipOperation.IntersectClip)
+        for mark in self.marks.values():
+            mark.paint(painter, self.frame)
+        painter.restore()
+        painter.setPen(frame.pen(frame.look.muted, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.frame.rect)
+        painter.restore()

@@ -1,0 +1,100 @@
+"""Marks that are text. It is always plain text, so a column's name can never become markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from engine.basics import Array
+from mvlr_gui.widgets.plot.frame import Frame, faded
+
+MARGIN = 4.0
+_CENTRED = Qt.AlignmentFlag.AlignCenter.value
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
+
+
+def _plate(painter: QPainter, frame: Frame, box: QRectF, opacity: float) -> None:
+    painter.fillRect(box.toRect(), faded(frame.look.card, opacity))
+
+
+def _in_corner(frame: Frame, corner: str, width: float, height: float) -> QRectF:
+    x = MARGIN if "left" in corner else frame.width - width - MARGIN if "right" in corner else None
+    y = MARGIN if "top" in corner else frame.height - height - MARGIN if "bottom" in corner else None
+    return QRectF(x or (frame.width - width) / 2, y or (frame.height - height) / 2, width, height)
+
+
+@dataclass(eq=False)
+class Labels:
+    """Short texts at points. Each is kept inside the plot, and left out if it would cover an earlier one."""
+
+    points: Array
+    texts: Sequence[str]
+    colour: str
+    side: tuple[float, float] = (0, 0)
+    """Where a text stands from its point: (1, 0) is to the right, (0, 1) above."""
+    plate: float = 0.75
+    """The opacity of its backing."""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics, taken = QFontMetricsF(painter.font()), list[QRectF]()
+        pixels, height = frame.pixels(self.points), metrics.height()
+        painter.setPen(QColor(self.colour))
+        for (x, y), inside, text in zip(pixels.tolist(), frame.holds(pixels, 1), self.texts, strict=True):
+            width = metrics.horizontalAdvance(text) + 6
+            left = x - width / 2 + self.side[0] * (width / 2 + 9)
+            top = y - height / 2 - self.side[1] * (height / 2 + 9)
+            left, top = max(min(left, frame.width - width), 0), max(min(top, frame.height - height), 0)
+            box = QRectF(left, top, width, height)
+            if inside and not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                _plate(painter, frame, box, self.plate)
+                painter.drawText(box, _CENTRED, text)
+
+
+@dataclass(eq=False)
+class Caption:
+    """A note in a corner, such as "top left", or in the "centre"."""
+
+    text: str
+    colour: str
+    corner: str = "top left"
+    plate: float = 0.85
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not self.text:
+            return
+        room = QRectF(0, 0, frame.width - 2 * MARGIN - 6, frame.height)
+        flags = _WRAPPED | (_CENTRED if self.corner == "centre" else 0)
+        size = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
+        box = _in_corner(frame, self.corner, size.width() + 7, size.height() + 2)
+        _plate(painter, frame, box, self.plate)
+        painter.setPen(QColor(self.colour))
+        painter.drawText(box.adjusted(3, 1, -2, 2), flags, self.text)
+
+
+@dataclass(eq=False)
+class Legend:
+    entries: Sequence[tuple[str, str]]
+    """(colour, text)."""
+    corner: str = "top right"
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics = QFontMetricsF(painter.font())
+        line, key = metrics.height(), 1.3 * metrics.height()
+        entries = self.entries[: max(int((frame.height - 2 * MARGIN) / line), 1)]
+        texts = [
+            metrics.elidedText(text, Qt.TextElideMode.ElideRight, 0.55 * frame.width) for _, text in entries
+        ]
+        if not texts:
+            return
+        box = _in_corner(
+            frame, self.corner, max(map(metrics.horizontalAdvance, texts)) + key + 14, line * len(texts)
+        )
+        _plate(painter, frame, box, 0.85)
+        for place, ((colour, _), text) in enumerate(zip(entries, texts, strict=True)):
+            x, y = box.left() + 4, box.top() + line * place
+            painter.setPen(frame.pen(colour, 3))
+            painter.drawLine(QPointF(x + 2, y + line / 2), QPointF(x + key - 2, y + line / 2))
+            painter.setPen(QColor(frame.look.text))
+            painter.drawText(QPointF(x + key + 5, y + metrics.ascent()), text)

@@ -1,0 +1,107 @@
+"""Sliders that jump to the click, and the one for α with its zones."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.zones import Zones
+from mvlr_gui.widgets.text import described, keyboard_focus_only
+
+NOTCHES = 2000
+
+
+class Slider(QSlider):
+    """Its place runs from 0 to 1."""
+
+    slid = Signal(float)
+    """Only for the user's own moves."""
+
+    def __init__(self, lab: Lab, name: str, title: str, tip: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=NOTCHES, singleStep=20, pageStep=200)
+        keyboard_focus_only(described(self, name, title, tip))
+        self.lab = lab
+        self.actionTriggered.connect(self._report)
+
+    @property
+    def radius(self) -> float:
+        return 0.45 * self.fontMetrics().height()
+
+    def x_of(self, place: float) -> float:
+        return self.radius + 2 + place * (self.width() - 2 * self.radius - 4)
+
+    def show_place(self, place: float) -> None:
+        if not self.isSliderDown():
+            self.setValue(round(place * NOTCHES))
+
+    def sizeHint(self) -> QSize:
+        return QSize(80, round(2 * self.radius) + 6)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            place = (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0))
+            self.setSliderPosition(round(place * NOTCHES))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, place = self.lab.look, self.sliderPosition() / NOTCHES
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            y = self.paint_track(painter, place)
+            painter.setPen(
+                QPen(QColor(look.accent if self.hasFocus() else look.muted), 1.5 + self.hasFocus())
+            )
+            painter.setBrush(QColor(look.text if look.dark else look.card))
+            painter.drawEllipse(QPointF(self.x_of(place), y), self.radius, self.radius)
+
+    def paint_track(self, painter: QPainter, place: float) -> float:
+        """Returns the height at which the handle sits."""
+        y = self.height() / 2
+        self.paint_stretch(painter, y, 0, 1, self.lab.look.border)
+        self.paint_stretch(painter, y, 0, place, self.lab.look.accent)
+        return y
+
+    def paint_stretch(self, painter: QPainter, y: float, start: float, end: float, colour: str) -> None:
+        thickness = 0.6 * self.radius
+        box = QRectF(self.x_of(start), y - thickness / 2, self.x_of(end) - self.x_of(start) - 1, thickness)
+        painter.fillRect(box, QColor(colour))
+
+    def _report(self) -> None:
+        self.slid.emit(self.sliderPosition() / NOTCHES)
+
+
+class ZonedSlider(Slider):
+    zones: Zones | None = None
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, self.fontMetrics().height() - 2)
+
+    def paint_track(self, painter: QPainter, place: float) -> float:
+        y = self.radius + 3
+        if not self.zones:
+            self.paint_stretch(painter, y, 0, 1, self.lab.look.border)
+            return y
+        font = QFont(self.font())
+        font.setPointSizeF(0.88 * font.pointSizeF())
+        painter.setFont(font)
+        places = self.zones.places
+        for (name, level), start, end in zip(self.zones.names, places, places[1:], strict=False):
+            colour = self.lab.look.level_colour(level)
+            self.paint_stretch(painter, y, start, end, colour)
+            painter.setPen(QColor(colour))
+            middle = (self.x_of(start) + self.x_of(end)) / 2
+            painter.drawText(
+                QRectF(middle - 200, 2 * y - 2, 400, self.height()), Qt.AlignmentFlag.AlignHCenter, name
+            )
+        return y

@@ -1,0 +1,126 @@
+"""Labels and buttons in which the user's text stays text."""
+
+from collections.abc import Callable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+AnyBox = TypeVar("AnyBox", bound=QBoxLayout)
+
+
+def no_mnemonic(text: str) -> str:
+    """For a button, a menu or a tab, where & would mark a key."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """For a tooltip, which Qt would otherwise read as markup. It also makes long ones wrap."""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def described(widget: AnyWidget, name: str, title: str, tip: str) -> AnyWidget:
+    """Name a control for tests and for screen readers, and explain it."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(title)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(plain_tip(tip))
+    return widget
+
+
+def keyboard_focus_only(widget: AnyWidget) -> AnyWidget:
+    """A click does not take the focus, so Space and the arrows go on driving the playhead."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def label(text: str = "", *, wrap: bool = False, muted: bool = False, heading: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("muted", muted)
+    made.setProperty("heading", heading)
+    return made
+
+
+def button(text: str, name: str, tip: str, run: Callable[[], object]) -> QPushButton:
+    made = keyboard_focus_only(described(QPushButton(no_mnemonic(text)), name, text, tip))
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def action_button(action: QAction) -> QToolButton:
+    made = keyboard_focus_only(QToolButton(objectName=f"{action.objectName()}_button"))
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    return made
+
+
+class LineLabel(QLabel):
+    """One line that never widens its layout: what does not fit ends in …, and the tooltip has it all."""
+
+    def __init__(self, text: str = "", *, muted: bool = False, heading: bool = False) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("muted", muted)
+        self.setProperty("heading", heading)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+def _filled(box: AnyBox, parts: tuple[QWidget | QLayout | None, ...], grow: object, margin: int) -> AnyBox:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(6)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QWidget):
+            box.addWidget(part, int(part is grow))
+        else:
+            box.addLayout(part, int(part is grow))
+    return box
+
+
+def row(*parts: QWidget | QLayout | None, grow: object = None, margin: int = 0) -> QHBoxLayout:
+    """Parts side by side. `grow` is the one that takes spare room, and None is a gap that does."""
+    return _filled(QHBoxLayout(), parts, grow, margin)
+
+
+def column(*parts: QWidget | QLayout | None, grow: object = None, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, margin)
+
+
+def splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
+    for part in parts:
+        made.addWidget(part)
+    return made
+
+
+def holding(layout: QLayout) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(layout)
+    return holder

@@ -1,0 +1,166 @@
+"""The main window: where everything stands. What the menus do is in `commands`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QMainWindow,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+from mvlr_gui.actions import Actions
+from mvlr_gui.panels.controls import ControlsPanel
+from mvlr_gui.panels.solvers import SolversPanel
+from mvlr_gui.panels.status import StatusPanel
+from mvlr_gui.panels.table import TablePanel
+from mvlr_gui.panels.transport import TransportPanel
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.project import Project
+from mvlr_gui.tabs.pages import PAGES
+from mvlr_gui.widgets.busy import BusyBar
+from mvlr_gui.widgets.enlarger import Enlarger
+from mvlr_gui.widgets.messages import Banner
+from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
+
+_Key = Qt.Key
+_NAVIGATION = (_Key.Key_Space, _Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
+_USES_KEYS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QTabBar)
+
+
+class MainWindow(QMainWindow):
+    open_asked = Signal(object)
+    """The path of a file that was dropped, or named by the command line or the system."""
+    closing = Signal()
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(acceptDrops=True)
+        self.lab = lab = Lab(self, project)
+        self.commands = Actions(self)
+        self.close_guards: list[Callable[[], bool]] = []
+        """Each may keep the window open by returning False."""
+        self.pages: dict[str, QWidget] = {}
+        self.tables_wanted = True
+
+        self.controls, self.banner = ControlsPanel(lab), Banner(lab)
+        self.tabs = keyboard_focus_only(QTabBar(expanding=False, drawBase=False))
+        described(self.tabs, "tabs", "Tabs", "")
+        for page in PAGES.values():
+            self.tabs.addTab(page.title)
+        self.tabs.currentChanged.connect(lambda index: lab.document.show(tab=list(PAGES)[index]))
+        self.stack = QStackedWidget()
+        self.transport, self.status = TransportPanel(lab), StatusPanel(lab)
+        self.table, self.solvers = TablePanel(lab), SolversPanel(lab)
+        self._lay_out()
+        self.statusBar().addPermanentWidget(BusyBar(lab.jobs))
+        self.enlarger = Enlarger(self.stage, kept=(self.transport, self.status))
+
+        lab.enlargement_asked.connect(self.enlarger.toggle)
+        lab.view_changed.connect(self.show_tab)
+        lab.document.changed.connect(self._show_title)
+        for signal in (
+            lab.document.changed,
+            lab.results_changed,
+            lab.playhead.state_changed,
+            lab.jobs.activity,
+        ):
+            signal.connect(self.commands.refresh)
+        self._shown: tuple[object, ...] = ()
+        self.show_tab()
+        self._show_title()
+
+    def _lay_out(self) -> None:
+        upper = column(self.tabs, self.stack, self.transport, self.status, grow=self.stack)
+        upper.setSpacing(2)
+        self.tables = splitter(Qt.Orientation.Horizontal, self.table, self.solvers)
+        self.tables.setSizes([5500, 4500])
+        self.stage = splitter(Qt.Orientation.Vertical, holding(upper), self.tables)
+        self.stage.setStretchFactor(0, 1)
+        self.stage.setSizes([5000, 12 * self.fontMetrics().height()])
+        self.side_by_side = row(self.controls, self.stage, grow=self.stage)
+        """A lesson adds its panel at the end of this."""
+        self.side_by_side.setSpacing(2)
+        whole = column(self.banner, self.side_by_side, grow=self.side_by_side)
+        whole.setContentsMargins(0, 0, 6, 0)
+        whole.setSpacing(0)
+        self.setCentralWidget(holding(whole))
+        self.stack.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.stack.setFocus()
+
+    @property
+    def tab(self) -> str:
+        return self.lab.view.tab if self.lab.view.tab in PAGES else "descent"
+
+    def show_tab(self) -> None:
+        view, name = self.lab.view, self.tab
+        if (
+            shown := (name, view.panels, view.comparison, view.model_page, self.tables_wanted)
+        ) == self._shown:
+            return
+        self._shown, page = shown, PAGES[name]
+        self.enlarger.restore()
+        if name not in self.pages:
+            self.pages[name] = page.build(self.lab, self.commands)
+        self.tables.setVisible(page.with_table and self.tables_wanted)
+        self.solvers.setVisible(page.plays)
+        self.transport.setVisible(page.plays)
+        if not page.plays:
+            self.lab.playhead.pause()
+        self.status.about_descent = page.plays
+        self.status.invalidate()
+        # Only the page on show is in the stack, so that a hidden one cannot hold the window wide.
+        if (old := self.stack.currentWidget()) is not self.pages[name]:
+            if old:
+                self.stack.removeWidget(old)
+            self.stack.addWidget(self.pages[name])
+        self.tabs.setCurrentIndex(list(PAGES).index(name))
+
+    def _show_title(self) -> None:
+        document = self.lab.document
+        name = document.path.name if document.path else document.project.title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MVLR Lab")
+        self.setWindowModified(document.is_modified)
+
+    def event(self, event: QEvent) -> bool:
+        # Space and the arrows drive the playhead, unless the control with the focus has a use for them.
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and isinstance(self.focusWidget(), _USES_KEYS):
+            is_plain = not event.modifiers() & ~(
+                Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier
+            )
+            is_typing = (
+                event.text().isprintable()
+                and event.text()
+                and isinstance(self.focusWidget(), QAbstractItemView)
+            )
+            if is_plain and (event.key() in _NAVIGATION or is_typing):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            self.open_asked.emit(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(may_close() for may_close in self.close_guards):
+            event.ignore()
+            return
+        self.lab.playhead.pause()
+        self.closing.emit()
+        self.lab.jobs.shut_down()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
