@@ -1,13 +1,14 @@
-"""One reader for files, the clipboard and typed cells. Its libraries are loaded on first use."""
+"""One reader for files, the clipboard and typed cells.
+
+The imports stand inside the functions, so that Polars is loaded only when something is read.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from engine.basics import InputError, Progress, no_progress
+from engine.basics import Progress, no_progress
 from mvlr_gui.files.reading.options import AUTOMATIC, Ambiguous, Reading, ReadOptions
-from mvlr_gui.study.table import Column, Kind, Table
+from mvlr_gui.study.table import Column, Kind
 
 __all__ = [
     "Ambiguous",
@@ -23,45 +24,44 @@ __all__ = [
 
 
 def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = no_progress) -> Reading:
-    try:
-        return read_text(path.read_text(encoding="utf-8-sig"), options)
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"Cannot read “{path.name}”: {error}") from error
+    """Read a data file of any supported format, which is told by its content."""
+    from mvlr_gui.files.reading import formats
+
+    return formats.read(path, options, progress)
+
+
+def preview_lines(path: Path, options: ReadOptions = AUTOMATIC) -> list[str]:
+    """The first raw lines or sheet rows. Item n is what `header_row = n + 1` refers to."""
+    from mvlr_gui.files.reading import formats
+
+    return formats.preview(path, options)
 
 
 def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
-    import csv
+    """Read a whole table from the clipboard's text."""
+    from mvlr_gui.files.reading import delimited
 
-    rows = [row for row in csv.reader(text.splitlines(), delimiter="\t" if "\t" in text else ",") if row]
-    if not rows:
-        raise InputError("There is no data.")
-    headed = column_from_texts("", rows[0]).kind != "number"
-    names = rows.pop(0) if headed else [f"column_{n + 1}" for n in range(len(rows[0]))]
-    columns = (column_from_texts(name, [row[n] for row in rows]) for n, name in enumerate(names))
-    return Reading(Table(tuple(columns)), options, summary=f"Read {len(rows):,} rows.")
+    return delimited.read(delimited.stream_of(text), options, no_progress)
 
 
 def split_cells(text: str) -> list[list[str]]:
-    return [line.split("\t") for line in text.splitlines()]
+    """Split a block copied from a spreadsheet into rows of equal length. Empty rows keep their place."""
+    from mvlr_gui.files.reading import delimited
+
+    return delimited.pasted_cells(text)
 
 
 def column_from_texts(
     name: str, texts: Sequence[str], kind: Kind | None = None, options: ReadOptions = AUTOMATIC
 ) -> Column:
-    import polars as pl
+    """Make a column of typed or pasted cells. Without a kind, the cells decide."""
+    from mvlr_gui.files.reading import typed
 
-    numbers = pl.Series(texts, dtype=pl.String).str.strip_chars().cast(pl.Float64, strict=False)
-    if kind == "number" or (kind is None and numbers.null_count() * 2 <= len(texts)):
-        strays = {row: texts[row] for row in numbers.is_null().arg_true() if texts[row]}
-        return Column(name, "number", numbers.to_numpy(), strays=strays)
-    levels = sorted(set(texts) - {""})
-    values = np.array([levels.index(text) if text else np.nan for text in texts], float)
-    return Column(name, "text" if kind == "text" else "category", values, tuple(levels))
+    return typed.from_texts(name, texts, kind, options)
 
 
-def with_kind(column: Column, kind: Kind) -> Column:
-    return column_from_texts(column.name, [column.text(row) for row in range(len(column.values))], kind)
+def with_kind(column: Column, kind: Kind, options: ReadOptions = AUTOMATIC) -> Column:
+    """Read a column's cells again as another kind. Those that do not fit keep their text, as strays."""
+    from mvlr_gui.files.reading import typed
 
-
-def preview_lines(path: Path, options: ReadOptions = AUTOMATIC) -> list[str]:
-    return path.read_text(encoding="utf-8-sig", errors="replace").splitlines()[:50]
+    return typed.with_kind(column, kind, options)

@@ -11,7 +11,7 @@ class ReadOptions:
     """How to read a file. None means "work it out"."""
 
     separator: str | None = None
-    """One character. A space stands for any run of spaces and tabs."""
+    """One character. A space stands for any run of spaces, and two for a run of two or more."""
     decimal: str | None = None
     header_row: int | None = None
     """The line or sheet row that holds the names, from 1. Zero means that there is no header."""

@@ -1,0 +1,79 @@
+"""From a grid to a table, with an account of how it was read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.basics import Indices, Progress
+from mvlr_gui.files.reading.columns import Cells
+from mvlr_gui.files.reading.conventions import settle_decimal, settle_order
+from mvlr_gui.files.reading.grid import Grid
+from mvlr_gui.files.reading.layout import Layout, find_layout
+from mvlr_gui.files.reading.options import Reading, ReadOptions
+from mvlr_gui.files.reading.wording import counted, examples, quoted
+from mvlr_gui.study.table import Column, Kind, Table
+
+MOST_NOTES = 20
+
+
+@dataclass(frozen=True)
+class Origin:
+    description: str
+    lengths: Indices | None = None
+    """The field count of each line of delimited text."""
+    likely_marks: str = ""
+    """With "." here, 1.234 is taken for a decimal unless the file shows otherwise; with ",", 1,234 for 1234."""
+
+
+def assemble(grid: Grid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
+    progress(0.8)
+    return reading_of(grid, find_layout(grid, origin.lengths, options), origin, options, progress)
+
+
+def settle(columns: Sequence[tuple[Cells, Kind]], options: ReadOptions, likely_marks: str) -> ReadOptions:
+    options = settle_decimal([cells for cells, kind in columns if kind == "number"], options, likely_marks)
+    return settle_order([cells for cells, kind in columns if kind == "date"], options)
+
+
+def reading_of(
+    grid: Grid, layout: Layout, origin: Origin, options: ReadOptions, progress: Progress
+) -> Reading:
+    found = []
+    for done, (index, name) in enumerate(layout.names.items()):
+        progress(0.85 + 0.05 * done / len(layout.names))
+        cells = Cells(name, grid, index, layout.rows)
+        found.append((cells, cells.likely_kind()))
+    options = replace(settle(found, options, origin.likely_marks), header_row=layout.header_row)
+    columns, notes = [], []
+    for done, (cells, kind) in enumerate(found):
+        progress(0.9 + 0.1 * done / len(found))
+        columns.append(cells.as_column(kind))
+        notes.extend(column_notes(cells, columns[-1]))
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"{counted(len(notes) - MOST_NOTES, 'more column')} had cells that do not fit."]
+    table = Table(tuple(columns))
+    progress(1)
+    return Reading(table, options, summary=summary(table, origin, options), notes=(*layout.notes, *notes))
+
+
+def column_notes(cells: Cells, column: Column) -> Iterator[str]:
+    if column.strays:
+        wanted = f"{column.kind} in {column.unit}" if column.unit else column.kind
+        shown = examples((f"row {row + 1}", text) for row, text in column.strays.items())
+        yield f"{quoted(column.name)} has {counted(len(column.strays), 'cell')} with no {wanted}, taken as missing: {shown}."
+    elif column.levels and cells.units is not None and cells.units["unit"].count() > len(cells.rows) / 2:
+        if cells.mixes_units:
+            units = ", ".join(cells.units["unit"].drop_nulls().unique(maintain_order=True).head(3))
+            yield f"{quoted(column.name)} is not read as numbers, because its cells differ in their units ({units})."
+
+
+def summary(table: Table, origin: Origin, options: ReadOptions) -> str:
+    details = [
+        f"names in row {options.header_row}"
+        if options.header_row
+        else "no header" * (options.header_row == 0),
+        {".": "decimal point", ",": "decimal comma", None: ""}[options.decimal],
+        {True: "day before month", False: "month before day", None: ""}[options.day_first],
+        (options.encoding or "").upper().removesuffix("-SIG"),
+    ]
+    size = f"{counted(table.row_count, 'row')} and {counted(len(table.columns), 'column')}"
+    return ", ".join([f"Read {size} from {origin.description}", *filter(None, details)]) + "."

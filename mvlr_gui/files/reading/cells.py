@@ -1,0 +1,76 @@
+"""Texts into cells: each gets a form, a value and a unit, by rules that see no other cell."""
+
+import polars as pl
+
+from mvlr_gui.files.reading import forms
+from mvlr_gui.files.reading.dates import dates
+from mvlr_gui.files.reading.numbers import dressed_numbers, plain_number
+
+MISSING_WORDS = (
+    r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
+    r"|(?i:n/a|n\.a\.?|<na>|\(?null\)?|-nan|[-+]?(?:inf|infinity|∞)|-?1\.#(?:inf|ind|qnan)0*"
+    r"|#(?:n/a|na|nv|n/d|n/b|name\?|getting_data)|#[\pL/0¡¿]+[!?]))$"
+)
+NOTHING_WORDS = r"^(?:[-.:*_=]+|\p{Sc} ?-|(?i:none|nil|missing|unknown|n\.?d\.?|na|nan|k\.a\.))$"
+
+LOOKALIKES = {
+    **dict.fromkeys("−–—‐‑‒", "-"),
+    **dict.fromkeys("’ʼ٬", "'"),
+    "٫": ".",
+    "℃": "°C",
+    "℉": "°F",
+    "㎡": "m²",
+    **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
+}
+INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
+
+
+def read_cells(texts: pl.Series) -> pl.DataFrame:
+    """Text, form, value and unit of each cell."""
+    cells = (
+        pl.DataFrame({"text": texts.str.strip_chars()})
+        .with_columns(number=plain_number(pl.col("text")), unit=pl.lit(None, pl.String))
+        .unnest("number")
+    )
+    filled = pl.col("text").fill_null("") != ""
+    cells = cells.with_columns(pl.when(filled).then("form").otherwise(forms.EMPTY).cast(pl.UInt8))
+    odd = cells.select(filled & ~pl.col("value").is_finite().fill_null(False)).to_series()
+    if not odd.any():
+        return cells
+    # Words repeat, so each is looked at once.
+    words = cells["text"].filter(odd)
+    distinct = words.unique()
+    known = read_words(distinct).with_columns(key=distinct)
+    read = (
+        words.to_frame("key").join(known, on="key", how="left", maintain_order="left").select(cells.columns)
+    )
+    place = pl.when(odd).then(odd.cum_sum() + len(cells) - 1).otherwise(pl.int_range(len(cells)))
+    return pl.concat([cells, read])[pl.select(place).to_series()]
+
+
+def read_words(texts: pl.Series) -> pl.DataFrame:
+    """The same for cells that are not plain numbers."""
+    text = (
+        texts.str.replace_all(INVISIBLE, "")
+        .str.replace_all(r"\s{2,}|[^\S ]", " ")
+        .str.strip_chars()
+        .str.replace(r"^'([^']*)'$|^=\x22([^\x22]*)\x22$", "$1$2")
+        .str.normalize("NFC")
+    )
+    plain = text.str.replace_many(LOOKALIKES).str.strip_prefix("'")
+    number, date = dressed_numbers(plain), dates(plain)
+    is_date = date["form"].is_not_null()
+    form = (
+        pl.when(text == "")
+        .then(forms.EMPTY)
+        .when(plain.str.contains(MISSING_WORDS) | number["value"].is_infinite())
+        .then(forms.MISSING)
+        .when(plain.str.contains(NOTHING_WORDS))
+        .then(forms.NOTHING)
+        .otherwise(pl.coalesce(date["form"], number["form"], forms.WORD))
+    )
+    return pl.select(text=text, form=form.cast(pl.UInt8)).with_columns(
+        value=pl.when(pl.col("form") >= forms.DATE).then(pl.coalesce(date["value"], number["value"])),
+        unit=pl.when((pl.col("form") >= forms.NUMBER) & ~is_date).then(number["unit"]),
+    )

@@ -1,0 +1,132 @@
+"""Where the table stands in a grid: its names, its columns and its rows."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.basics import Indices, InputError
+from mvlr_gui.files.reading import forms
+from mvlr_gui.files.reading.asides import data_rows
+from mvlr_gui.files.reading.fields import SPACE_RUNS
+from mvlr_gui.files.reading.grid import Grid
+from mvlr_gui.files.reading.header import Header, find_header
+from mvlr_gui.files.reading.limits import check_rows
+from mvlr_gui.files.reading.names import distinct_names
+from mvlr_gui.files.reading.options import ReadOptions
+from mvlr_gui.files.reading.rows import Rows
+from mvlr_gui.files.reading.wording import counted, examples
+
+COMMENT_MARK = re.compile(r"^# (?!of )")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_row: int | None
+    """As in `ReadOptions`, or None where the names stand in no row."""
+    names: Mapping[int, str]
+    """By the grid's column."""
+    rows: Indices
+    notes: list[str]
+
+
+def find_layout(grid: Grid, lengths: Indices | None, options: ReadOptions) -> Layout:
+    """`lengths` is the field count of each line, for delimited text."""
+    if not grid.forms.any():
+        raise InputError("There is no data: every line is empty.")
+    rows = Rows(grid)
+    header = find_header(rows, options.header_row)
+    body = data_rows(rows, header.row, header.start)
+    if not len(body):
+        raise InputError("There are no rows of data, only a header or notes.")
+    check_rows(len(body))
+
+    names, notes = written_names(grid, header), skipped(rows, header, body)
+    if lengths is not None:
+        spaced = options.separator in SPACE_RUNS
+        names = aligned(names, grid, header, body, lengths)
+        notes += check_lengths(grid, names, body, lengths, spaced)
+    in_body = np.zeros(grid.height, bool)
+    in_body[body] = True
+    columns = [column for column, name in enumerate(names) if name or grid.forms[column].any(where=in_body)]
+    distinct = distinct_names([names[column] for column in columns])
+    return Layout(
+        0 if header.row is None else header.row + 1, dict(zip(columns, distinct, strict=True)), body, notes
+    )
+
+
+def written_names(grid: Grid, header: Header) -> list[str]:
+    if header.row is None:
+        return [""] * grid.width
+    names = list(grid.row_texts(header.row))
+    for row in header.neighbours:
+        names = [name or other for name, other in zip(names, grid.row_texts(row), strict=True)]
+    names[0] = COMMENT_MARK.sub("", names[0])
+    return [name.removesuffix(" 00:00:00") for name in names]
+
+
+def usual_length(lengths: Indices) -> int:
+    """The commonest field count, and of equals the smallest."""
+    return int(np.bincount(lengths).argmax())
+
+
+def aligned(names: list[str], grid: Grid, header: Header, body: Indices, lengths: Indices) -> list[str]:
+    """Mend a header that is one field off: NumPy puts a # before it, and R leaves out the row names' column."""
+    if header.row is None:
+        return names
+    named, usual = int(lengths[header.row]), usual_length(lengths[body])
+    if named == usual + 1 and names[0] in ("#", "%"):
+        return [*names[1:], ""]
+    if named >= usual or not grid.forms[named:, body].any():
+        return names
+    first = grid.texts(0, body)
+    numbered = (np.diff(grid.values[0, body]) == 1).mean() > 0.5 if len(body) > 1 else False
+    if (
+        named == usual - 1
+        and first.is_unique().all()
+        and (numbered or (grid.forms[0, body] == forms.WORD).all())
+    ):
+        return ["", *names[:-1]]
+    raise InputError(
+        f"The header in line {header.row + 1} has {counted(named, 'name')}, but the rows have {usual} cells. "
+        "Check the separator and the header row, and quote cells that contain the separator."
+    )
+
+
+def check_lengths(grid: Grid, names: list[str], body: Indices, lengths: Indices, spaced: bool) -> list[str]:
+    """Refuse rows whose cells may have slipped into the wrong columns."""
+    usual = usual_length(lengths[body])
+    named = max((column + 1 for column, name in enumerate(names) if name), default=0)
+    if spaced and named > usual:
+        raise InputError(
+            f"The header has {named} words, but the rows have {usual} cells. Quote the names that contain spaces."
+        )
+    last = named or usual
+    long, short = body[lengths[body] > max(usual, named)], body[lengths[body] < min(usual, last)]
+    wrong = long[grid.forms[last:, long].any(axis=0)]
+    if spaced:
+        wrong = np.union1d(wrong, short)
+    if len(wrong):
+        advice = "Write NA in empty cells, and quote" if spaced else "Quote"
+        raise InputError(
+            f"Line {wrong[0] + 1} has {counted(lengths[wrong[0]], 'cell')} where {max(usual, named)} are expected. "
+            f"{advice} cells that contain the separator."
+        )
+    if not len(short):
+        return []
+    return [
+        f"{counted(len(short), 'line')} ended early, first line {short[0] + 1}. The cells left off are missing."
+    ]
+
+
+def skipped(rows: Rows, header: Header, body: Indices) -> list[str]:
+    left_out = ~rows.blank
+    left_out[body] = False
+    if header.row is not None:
+        left_out[header.row] = False
+    found = np.flatnonzero(left_out)
+    if not len(found):
+        return []
+    shown = examples((f"row {row + 1} of the file", " ".join(rows.grid.row_texts(row))) for row in found)
+    return [f"Skipped {counted(len(found), 'row')} of titles, units, notes or totals: {shown}."]
