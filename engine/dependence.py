@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.basics import Array
+from engine.factor import invert_triangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ def eliminate(columns: Array, noise: Array) -> Elimination:
     height, width = columns.shape
     if height >= width and np.diag(columns).all() and not np.tril(columns, -1).any():
         with np.errstate(all="ignore"):
-            inverse = np.asarray(np.linalg.inv(columns[:width]))
+            inverse = invert_triangle(columns[:width])
             if ((noise @ np.abs(inverse)) < 1).all():
                 return Elimination(np.eye(width, height), inverse, np.empty((0, width)))
     Q, G = np.zeros((width, height)), np.zeros((width, width))

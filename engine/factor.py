@@ -46,6 +46,17 @@ def _triangle(rows: Array) -> Array:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
+def invert_triangle(upper: Array) -> Array:
+    """NumPy's own inverse does not know that half the matrix is zero, and does four times the work."""
+    if len(upper) <= 64:
+        return np.asarray(np.linalg.inv(upper))
+    half, inverse = len(upper) // 2, np.zeros(upper.shape)
+    inverse[:half, :half] = first = invert_triangle(upper[:half, :half])
+    inverse[half:, half:] = second = invert_triangle(upper[half:, half:])
+    inverse[:half, half:] = -(first @ upper[:half, half:]) @ second
+    return inverse
+
+
 def block_slices(count: int, width: int, at_least: int = 1) -> Iterator[slice]:
     size = max(BLOCK_CELLS // max(width, 1), at_least)
     return (slice(start, start + size) for start in range(0, count, size))
@@ -145,7 +156,7 @@ def _cholesky(gram: Array, mean: Array, drift: Array, blocks: _Blocks) -> Array 
         upper = np.linalg.cholesky(gram[np.ix_(live, live)] / np.outer(norms, norms)).T
     except np.linalg.LinAlgError:
         return None
-    inverse = np.linalg.inv(upper)
+    inverse = invert_triangle(upper)
     inflation = np.einsum("ij,ij->i", inverse, inverse).max(initial=0)
     if inflation > MAX_INFLATION:
         return None

@@ -6,7 +6,7 @@ from math import nan, sqrt
 import numpy as np
 
 from engine.basics import Array, Progress
-from engine.factor import block_slices
+from engine.factor import block_slices, invert_triangle
 from engine.normal import Exact
 from engine.reduction import Reduction
 from engine.ridge import MAX_STACKED, powers_cancel
@@ -72,7 +72,7 @@ def _under_ridge(exact: Exact, X: Array, misses: Array, progress: Progress) -> A
     """
     problem, reduction = exact.problem, exact.problem.reduction
     stacked = np.vstack([problem.A, sqrt(problem.m) * np.diag(np.sqrt(problem.penalty))])
-    root = np.linalg.inv(np.linalg.qr(stacked, mode="r"))  # H⁻¹ = root·rootᵀ
+    root = invert_triangle(np.asarray(np.linalg.qr(stacked, mode="r")))  # H⁻¹ = root·rootᵀ
     weight_root, weights = root[problem.intercept :], exact.theta[problem.intercept :]
     errors = np.empty(len(X))
     for block in block_slices(len(X), problem.size, at_least=256):

@@ -194,6 +194,15 @@ def test_nothing_varies(intercept, ridge, n, x, y):
     assert engine.fastest_alpha(exact) > 0
 
 
+def test_many_high_powers_fit_as_well_as_orthogonal_polynomials():
+    random = np.random.default_rng(7)
+    X, y = random.uniform(-1, 1, (900, 10)), random.normal(size=900)
+    D = np.polynomial.chebyshev.chebvander(X, 15).reshape(900, -1)
+    exact = fit(X, y, 15)
+    assert exact.rank == 151
+    assert_allclose(exact.model.predict(X), D @ np.linalg.lstsq(D, y)[0], atol=1e-9)
+
+
 def test_cross_terms():
     X = np.random.default_rng(6).normal(size=(80, 2)) + 10
     exact = fit(X, 1 + 2 * X[:, 0] ** 2 * X[:, 1] - X[:, 1] ** 3, 3, interactions=True)
