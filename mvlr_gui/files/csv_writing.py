@@ -1,0 +1,96 @@
+"""Writing CSV that keeps every digit, and in which a spreadsheet finds no formula."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from engine.basics import Array, Progress, no_progress
+from mvlr_gui.files.writing import replacing
+from mvlr_gui.study.table import Column
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Cells: TypeAlias = Column | Array | Sequence[str]
+
+BLOCK_CELLS = 500_000
+_FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
+_SIGNED_NUMBER = r"^[+-]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+
+
+def write_csv(path: Path, columns: Sequence[tuple[str, Cells]], progress: Progress = no_progress) -> None:
+    """`columns` holds (header, cells), all of one length. NaN is an empty cell."""
+    import polars as pl
+
+    header = _inert([name for name, _ in columns]).to_frame().transpose()
+    frame = pl.DataFrame({str(place): _series(cells) for place, (_, cells) in enumerate(columns)})
+    block = max(BLOCK_CELLS // len(columns), 1)
+    # An empty line would be skipped on reading, and the row with it.
+    missing = '""' if len(columns) == 1 else ""
+
+    def encoded(rows: pl.DataFrame, *, first: bool = False) -> bytes:
+        # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+        rows.write_csv(
+            text := BytesIO(),
+            include_bom=first,
+            include_header=False,
+            line_terminator="\r\n",
+            null_value=missing,
+        )
+        return text.getvalue()
+
+    with replacing(path) as stream:
+        stream.write(encoded(header, first=True))
+        for start in range(0, frame.height, block):
+            progress(start / frame.height)
+            stream.write(encoded(frame.slice(start, block)))
+
+
+def _inert(texts: Sequence[str]) -> "pl.Series":
+    """An apostrophe goes before text that a spreadsheet would otherwise work out."""
+    import polars as pl
+
+    series = pl.Series(list(texts), dtype=pl.String)
+    risky = series.str.contains(_FORMULA) & ~series.str.contains(_SIGNED_NUMBER)
+    return ("'" + series).zip_with(risky, series).replace("", None)
+
+
+def _series(cells: Cells) -> "pl.Series":
+    import polars as pl
+
+    if isinstance(cells, np.ndarray):
+        return _numbers(cells)
+    if not isinstance(cells, Column):
+        return _inert(cells)
+    if cells.kind == "number":
+        series = _numbers(cells.values)
+    elif cells.kind == "date":
+        series = _dates(cells.values)
+    else:
+        series = _inert(cells.levels).gather(pl.Series(cells.values, nan_to_null=True).cast(pl.UInt32))
+    if not cells.strays:
+        return series
+    rows = sorted(cells.strays)
+    return series.cast(pl.String).scatter(rows, _inert([cells.strays[row] for row in rows]))
+
+
+def _numbers(values: Array) -> "pl.Series":
+    import polars as pl
+
+    values = np.asarray(values, float)
+    series = pl.Series(values, nan_to_null=True)
+    if np.isneginf(values).any():  # A spreadsheet reads -inf as a formula.
+        return series.cast(pl.String).replace("-inf", "'-inf")
+    is_fractional = (np.abs(values - np.trunc(np.clip(values, -(2**53), 2**53))) > 0).any()
+    return series if is_fractional else series.cast(pl.Int64)
+
+
+def _dates(days: Array) -> "pl.Series":
+    import polars as pl
+
+    seconds = pl.Series(np.round(days * 86_400), nan_to_null=True).cast(pl.Int64)
+    form = "%Y-%m-%d %H:%M:%S" if (seconds % 86_400 != 0).any() else "%Y-%m-%d"
+    return (seconds * 1000).cast(pl.Datetime("ms")).dt.to_string(form)
