@@ -9,7 +9,7 @@ from mvlr_gui.files.reading.conventions import settle_decimal, settle_order
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.layout import Layout, find_layout
 from mvlr_gui.files.reading.options import Reading, ReadOptions
-from mvlr_gui.files.reading.wording import counted, examples, quoted
+from mvlr_gui.files.reading.wording import EXAMPLES, counted, examples, quoted
 from mvlr_gui.study.table import Column, Kind, Table
 
 MOST_NOTES = 20
@@ -21,7 +21,7 @@ class Origin:
     lengths: Indices | None = None
     """The field count of each line of delimited text."""
     likely_marks: str = ""
-    """With "." here, 1.234 is taken for a decimal unless the file shows otherwise; with ",", 1,234 for 1234."""
+    """Unless the file shows otherwise, "." here makes 1.234 a decimal, and "," makes 1,234 a whole number."""
 
 
 def assemble(grid: Grid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
@@ -56,14 +56,16 @@ def reading_of(
 
 
 def column_notes(cells: Cells, column: Column) -> Iterator[str]:
+    name = quoted(column.name)
     if column.strays:
         wanted = f"{column.kind} in {column.unit}" if column.unit else column.kind
         shown = examples((f"row {row + 1}", text) for row, text in column.strays.items())
-        yield f"{quoted(column.name)} has {counted(len(column.strays), 'cell')} with no {wanted}, taken as missing: {shown}."
-    elif column.levels and cells.units is not None and cells.units["unit"].count() > len(cells.rows) / 2:
-        if cells.mixes_units:
-            units = ", ".join(cells.units["unit"].drop_nulls().unique(maintain_order=True).head(3))
-            yield f"{quoted(column.name)} is not read as numbers, because its cells differ in their units ({units})."
+        yield f"{name} has {counted(len(column.strays), 'cell')} with no {wanted}, taken as missing: {shown}."
+    elif cells.units is not None and cells.mixes_units:
+        units = cells.units["unit"].drop_nulls()
+        if len(units) > len(cells.rows) / 2:
+            shown = ", ".join(units.unique(maintain_order=True).head(EXAMPLES))
+            yield f"{name} is not read as numbers, because its cells differ in their units ({shown})."
 
 
 def summary(table: Table, origin: Origin, options: ReadOptions) -> str:

@@ -74,7 +74,10 @@ class Cells:
         words, dates = self.forms == forms.WORD, np.count_nonzero(forms.is_date(self.forms))
         numbers = self.in_one_unit[0]
         if dates > np.count_nonzero(numbers) and dates >= np.count_nonzero(words):
-            return "date"
+            # Seasons such as 2011-12, 2012-13 are labels, though some look like months.
+            near_misses = self.texts(words).str.contains("^[0-9]").sum()
+            if near_misses <= max(2, dates / 10):
+                return "date"
         if not self.mixes_units and self.is_measured(numbers):
             return "number"
         return "text" if is_free_text(self.texts(self.forms > forms.MISSING)) else "category"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.basics import InputError
+from engine.basics import Array, InputError
 from mvlr_gui.files.reading import forms
 from mvlr_gui.files.reading.columns import Cells
 from mvlr_gui.files.reading.dates import month_first
@@ -64,6 +64,16 @@ def settle_decimal(columns: Sequence[Cells], options: ReadOptions, likely: Seque
     return replace(options, decimal=options.decimal or only(used))
 
 
+def monthly(day_first: Array, swapped: Array) -> set[bool]:
+    """The order that gives the first of each month for over a year, where the other gives only Januaries."""
+    readings = {True: day_first.astype("datetime64[D]"), False: swapped.astype("datetime64[D]")}
+    return {
+        order
+        for order, dates in readings.items()
+        if (dates == dates.astype("datetime64[M]")).all() and len(np.unique(dates)) >= 12
+    }
+
+
 def settle_order(columns: Sequence[Cells], options: ReadOptions) -> ReadOptions:
     """Correct the doubtful dates in place."""
     in_file = proven(columns, ORDER_PROOF)
@@ -75,7 +85,9 @@ def settle_order(columns: Sequence[Cells], options: ReadOptions) -> ReadOptions:
         swapped = month_first(cells.values[doubtful])
         day_first = options.day_first
         if day_first is None:
-            day_first = only(proven([cells], ORDER_PROOF) or in_file)
+            day_first = only(
+                proven([cells], ORDER_PROOF) or in_file or monthly(cells.values[doubtful], swapped)
+            )
         if day_first is None:
             raise Ambiguous(
                 f"The date {example(cells, forms.EITHER_ORDER)} may have the day or the month first. "

@@ -13,8 +13,8 @@ from engine.basics import Indices, InputError, Progress
 from mvlr_gui.files.reading import fields, forms
 from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.grid import Grid
-from mvlr_gui.files.reading.layout import usual_length
 from mvlr_gui.files.reading.options import Reading, ReadOptions
+from mvlr_gui.files.reading.rows import usual_length
 from mvlr_gui.files.reading.separators import name_of, settle_separator
 
 HEAD_CHARACTERS = 100_000
@@ -32,7 +32,7 @@ NOT_A_TABLE = re.compile(r'\s*(?:(?P<HTML_or_XML><[!?a-zA-Z][^>]*>\s*<)|(?P<JSON
 
 def stream_of(text: str) -> TextIO:
     """Text from the clipboard, with its line ends made uniform as a file's are."""
-    return io.StringIO(text.encode(errors="replace").decode().removeprefix("\ufeff"), newline=None)
+    return io.StringIO(text.encode(errors="replace").decode(), newline=None)
 
 
 def pasted_cells(text: str) -> list[list[str]]:
@@ -59,8 +59,12 @@ def next_block(stream: TextIO, size: int, more_lines: int = 1) -> str:
     return block if block.endswith("\n") or not block else block + "\n"
 
 
+def read_head(stream: TextIO) -> str:
+    return next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
+
+
 def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
-    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES) or "\n"
+    head = read_head(stream)
     written = fields.tokens(head, settle_separator(head, options.separator))
     # A line end inside a quoted cell starts no new row.
     return written.str.replace_all(r"\n([^\n])", "↵$1").str.join("").item().split("\n")[:-1][:count]  # type: ignore[no-any-return]
@@ -68,7 +72,7 @@ def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
 
 def read(stream: TextIO, options: ReadOptions, progress: Progress, size: int = 1) -> Reading:
     """`size` is about how many characters the stream holds."""
-    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES) or "\n"
+    head = read_head(stream)
     if (other := NOT_A_TABLE.match(head)) and other.lastgroup:
         kind = other.lastgroup.replace("_", " ")
         raise InputError(f"This is {kind}, not a table. Save the data as CSV or as a workbook.")
@@ -85,7 +89,19 @@ def read(stream: TextIO, options: ReadOptions, progress: Progress, size: int = 1
         lengths=np.concatenate(lengths),
         likely_marks=LIKELY_MARKS.get(separator, ".") if grid.width > 1 else ".",
     )
-    return assemble(grid, origin, replace(options, separator=separator), progress)
+    return table_in(grid, origin, replace(options, separator=separator), progress)
+
+
+def table_in(grid: Grid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
+    """A spreadsheet that opens a CSV with the wrong separator puts each line in one cell. Split those."""
+    if grid.forms[1:].any() or np.mean(grid.forms[0] == forms.WORD) <= 0.5:
+        return assemble(grid, origin, options, progress)
+    lines = grid.texts(0, np.arange(grid.height)).str.join("\n").item() + "\n"
+    inner = settle_separator(lines, None)
+    if inner not in ",;|" or inner == options.separator:
+        return assemble(grid, origin, options, progress)
+    reading = read(stream_of(lines), replace(options, separator=inner), lambda _: progress(0.8))
+    return replace(reading, options=replace(reading.options, separator=options.separator))
 
 
 def blocks(

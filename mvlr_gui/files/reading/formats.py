@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import IO
 
 from engine.basics import InputError, Progress, no_progress
@@ -16,13 +17,13 @@ from mvlr_gui.files.reading.options import Reading, ReadOptions
 from mvlr_gui.files.reading.source import ZIP, as_text, signature, unpacked
 
 PREVIEW_LINES = 50
-BINARY_FORMATS = {ZIP: workbook, b"\xd0\xcf\x11\xe0": workbook, b"PAR1": parquet}
+BINARY_FORMATS = {ZIP: workbook, b"\xd0\xcf\x11\xe0": workbook, b"PAR1\x15": parquet}
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     with opened(path) as file:
-        if reader := BINARY_FORMATS.get(signature(file)[:4]):
+        if reader := binary_reader(file):
             reading: Reading = reader.read(whole(file), options, progress)
             return reading
         text = as_text(file, options.encoding, progress)
@@ -33,10 +34,15 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
 
 def preview(path: Path, options: ReadOptions) -> list[str]:
     with opened(path) as file:
-        if reader := BINARY_FORMATS.get(signature(file)[:4]):
+        if reader := binary_reader(file):
             return ["\t".join(row) for row in reader.first_rows(whole(file), options, PREVIEW_LINES)]
         text = as_text(file, options.encoding, no_progress, errors="replace")
         return delimited.preview(text.stream, options, PREVIEW_LINES)
+
+
+def binary_reader(file: IO[bytes]) -> ModuleType | None:
+    start = signature(file)
+    return next((reader for mark, reader in BINARY_FORMATS.items() if start.startswith(mark)), None)
 
 
 def whole(file: IO[bytes]) -> bytes:

@@ -7,11 +7,13 @@ import numpy as np
 
 from engine.basics import Indices, InputError
 from mvlr_gui.files.reading import forms
-from mvlr_gui.files.reading.asides import REMARK
+from mvlr_gui.files.reading.remarks import REMARK
 from mvlr_gui.files.reading.rows import Rows
 
 SEARCHED_ROWS = 500
 BODY_SAMPLE = 200
+MOST_SUBHEADERS = 5
+DETAIL = re.compile(rf"{REMARK}|(?i:^(?:(?:data )?source|title|author|report)$)")
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
     r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
@@ -23,51 +25,45 @@ UNIT = re.compile(
 @dataclass(frozen=True)
 class Header:
     row: int | None
-    neighbours: tuple[int, ...]
-    """Rows of units or group names, which may name a column that the header leaves blank."""
     start: int
     """The first row that may be data."""
+    neighbours: tuple[int, ...] = ()
+    """Rows of units or group names, which may name a column that the header leaves blank."""
 
 
 def find_header(rows: Rows, wanted: int | None) -> Header:
-    top = np.flatnonzero(~rows.blank)[:SEARCHED_ROWS]
     if wanted is not None and not 0 <= wanted <= rows.grid.height:
         raise InputError(f"The header cannot be in row {wanted}: there are {rows.grid.height:,} rows.")
     if wanted:
-        return below(rows, wanted - 1, ())
+        return header_at(rows, wanted - 1)
+    top = np.flatnonzero(~rows.blank)[:SEARCHED_ROWS]
     if not rows.value_columns.any():
         row = int(top[np.argmax(rows.filled[top] >= rows.span)])
-        return Header(None, (), row) if wanted == 0 else Header(row, (), row + 1)
+        return Header(None, row) if wanted == 0 else Header(row, row + 1)
 
     first = first_data_row(rows, top)
     above = [int(row) for row in top[top < first]]
-    named = [row for row in above if could_be_names(rows, row)]
-    if not named:
-        return Header(None, (), next((row for row in above if is_data_with_gaps(rows, row)), first))
-    if wanted == 0:
-        return Header(None, (), best_names(rows, named))
-    row = best_names(rows, named)
-    return below(rows, row, (row - 1,) if row - 1 in above and rows.filled[row - 1] > 1 else ())
+    if named := [row for row in above if is_wide(rows, row) and is_worded(rows, row)]:
+        row = best_names(rows, named)
+        return Header(None, row) if wanted == 0 else header_at(rows, row)
+    if wanted is None and first - 1 in above and is_part_of_a_header(rows, first - 1):
+        return header_at(rows, first - 1)
+    return Header(None, next((row for row in above if is_data_with_gaps(rows, row)), first))
 
 
 def first_data_row(rows: Rows, top: Indices) -> int:
     """The first row of values, other than details such as "Rows, 100" above the table."""
-    solid = (rows.fits > rows.words) & (2 * rows.filled >= rows.span)
-    candidates = top[solid[top]]
-    candidates = candidates[~rows.first_cells(candidates).str.contains(r"^#[^0-9A-Za-z]|^//|:$").to_numpy()]
-    first = next((int(row) for row in candidates if not has_number_names(rows, row)), None)
+    solid = top[(rows.fits[top] > rows.words[top]) & (2 * rows.filled[top] >= rows.span)]
+    solid = solid[~rows.first_cells(solid).str.contains(r"^#[^0-9A-Za-z]|^//|:$").to_numpy()]
+    first = next((int(row) for row in solid if not has_number_names(rows, row)), None)
     if first is None:
         return int(top[np.argmax(rows.fits[top] > 0)])
-    # Full names further down, over more data than stands above them, start the real table.
-    for row in top[(top > first) & ~solid[top] & (rows.filled[top] >= rows.span) & (rows.fits[top] == 0)]:
-        earlier = candidates[candidates < row]
-        apart = rows.after_blank[row] or (rows.filled[earlier] < rows.span).all()
-        later = candidates[candidates > row]
-        if (
-            rows.words[row] >= (rows.value_columns & rows.used_columns).sum()
-            and apart
-            and len(later) > len(earlier)
-        ):
+    # New names that stand apart, over more data than there is above them, start the real table.
+    for row in top[(top > first) & (rows.filled[top] >= rows.span)]:
+        earlier, later = solid[solid < row], solid[solid > row]
+        apart = rows.after_blank[row] or ((rows.filled[earlier] < rows.span) | rows.uneven[earlier]).all()
+        worded = rows.words[row] >= (rows.value_columns & rows.used_columns).sum() and not rows.fits[row]
+        if apart and len(later) > len(earlier) and (worded or has_number_names(rows, row)):
             texts = rows.grid.row_texts(row)
             if not any(rows.grid.row_texts(other) == texts for other in top[top < first]):
                 return int(later[0])
@@ -75,77 +71,88 @@ def first_data_row(rows: Rows, top: Indices) -> int:
 
 
 def has_number_names(rows: Rows, row: int) -> bool:
-    """Whether the numbers in a row are names: years, or a count such as 400, 410, 420."""
-    grid = rows.grid
-    cells = forms.is_number(grid.forms[:, row]) & rows.number_columns
+    """Whether the numbers in a row are names: years, or a series such as 400, 410, 420."""
+    cells = forms.is_number(rows.forms[:, row]) & rows.number_columns
     if rows.fits[row] > cells.sum() or not cells.any():
         return False
-    names, under = grid.values[cells, row], grid.values[cells, row + 1 : row + BODY_SAMPLE]
-    under = under[np.isfinite(under)]
-    if not len(under):
+    names, under = rows.grid.values[cells, row], rows.grid.values[cells, row + 1 : row + BODY_SAMPLE]
+    under, steps = under[np.isfinite(under)], np.diff(names)
+    if not len(under) or not ((steps > 0).all() or (steps < 0).all()):
         return False
-    steps = np.diff(names)
-    has_label = rows.filled[row] > len(names) or not grid.forms[rows.used_columns, row].all()
+    labelled = rows.filled[row] > len(names) or not rows.forms[rows.used_columns, row].all()
     whole = (names == np.round(names)).all()
-    if whole and ((names >= 1700) & (names <= 2200)).all() and ((steps > 0).all() or (steps < 0).all()):
+    if whole and names.min() >= 1700 and names.max() <= 2200:
         if len(names) >= 3 and np.abs(steps).max() <= 10:
-            return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names)) < 0.9)
+            return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names) + 100) < 0.9)
         unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.1
-        return bool(unlike and (has_label or (len(names) > 1 and np.abs(steps).max() <= 50)))
-    counted = len(names) >= 3 and steps[0] != 0 and np.allclose(steps, steps[0])
+        return bool(unlike and (labelled or (len(names) > 1 and np.abs(steps).max() <= 50)))
     if rows.words[row]:
-        return bool(counted)
-    from_zero = whole and (names == np.arange(len(names))).all() and len(names) + has_label >= 3
-    return bool(
-        (from_zero or (counted and whole and has_label and len(names) > 3)) and np.mean(under % 1 > 0) > 0.5
-    )
+        return len(names) >= 3
+    counts = whole and (steps == 1).all() and names[0] in (0, labelled) and len(names) + labelled >= 3
+    return bool(counts and np.mean(under != np.round(under)) > 0.5)
 
 
-def could_be_names(rows: Rows, row: int) -> bool:
-    cells = rows.grid.forms[rows.used_columns, row]
-    wide = 2 * np.count_nonzero(cells) > rows.span or (rows.span == 2 and cells[-1] != forms.EMPTY)
-    dated = forms.is_date(rows.grid.forms[rows.number_columns, row]).any()
-    worded = rows.words[row] > rows.fits[row] or (dated and not rows.fits[row])
-    return bool(wide and (worded or has_number_names(rows, row) or is_half_named(rows, row)))
+def is_wide(rows: Rows, row: int) -> bool:
+    cells = rows.forms[rows.used_columns, row] != forms.EMPTY
+    return bool(2 * cells.sum() > rows.span or (len(cells) == 2 and cells[1]))
 
 
-def is_half_named(rows: Rows, row: int) -> bool:
-    """Whether a row with as many words as numbers is like "score, 2020" rather than data with a stray word."""
-    return bool(rows.words[row] == rows.fits[row] > 1)
+def is_worded(rows: Rows, row: int) -> bool:
+    dated = forms.is_date(rows.forms[rows.number_columns, row]).any() and not rows.fits[row]
+    mostly_words = rows.words[row] > rows.fits[row] or rows.words[row] == rows.fits[row] > 1
+    return bool(mostly_words or dated or has_number_names(rows, row))
+
+
+def is_part_of_a_header(rows: Rows, row: int) -> bool:
+    """Whether a row names some columns, and is no sentence that the separator has cut up."""
+    texts = [text for text in rows.grid.row_texts(row) if text]
+    short = all(text.count(" ") < 2 for text in texts) and not DETAIL.search(texts[0])
+    return bool(short and len(texts) > 1 and rows.words[row] and not rows.fits[row])
 
 
 def is_data_with_gaps(rows: Rows, row: int) -> bool:
-    cells = rows.grid.forms[rows.value_columns, row]
-    return bool((rows.fits[row] or (cells == forms.MISSING).any()) and rows.filled[row] >= rows.span)
+    gaps = (rows.forms[rows.value_columns, row] == forms.MISSING).any()
+    return bool((rows.fits[row] or gaps) and rows.filled[row] >= rows.span and not rows.uneven[row])
 
 
 def best_names(rows: Rows, candidates: list[int]) -> int:
-    """The fullest row that is neither a remark nor units; of equals, the first after the last blank row."""
-
-    def merit(row: int) -> tuple[bool, float, bool, int, int]:
-        cells = [text for text in rows.grid.row_texts(row) if text]
-        named = rows.grid.forms[rows.value_columns & rows.used_columns, row] != forms.EMPTY
-        remark = bool(re.search(REMARK, cells[0]))
-        under_names = row - 1 in candidates and looks_like_units(rows, row)
-        fullness = named.sum() + min(len(set(cells)), rows.span) / (rows.span + 1)
-        return not under_names, fullness, not remark, int(rows.blank[:row].sum()), row if remark else -row
+    def merit(row: int) -> tuple[int, ...]:
+        """In falling order of weight."""
+        texts = [text for text in rows.grid.row_texts(row) if text]
+        is_detail = DETAIL.search(texts[0]) is not None
+        return (
+            not (row - 1 in candidates and looks_like_units(rows, row)),
+            not rows.fits[row] or has_number_names(rows, row),
+            int(np.count_nonzero(rows.forms[rows.value_columns & rows.used_columns, row])),
+            min(len(set(texts)), rows.span),
+            not is_detail or texts[0].startswith("#"),
+            not rows.uneven[row],
+            int(rows.blank[:row].sum()),
+            row if is_detail else -row,
+        )
 
     return max(candidates, key=merit)
 
 
 def looks_like_units(rows: Rows, row: int) -> bool:
-    texts = rows.grid.texts(np.flatnonzero(rows.value_columns & (rows.grid.forms[:, row] == forms.WORD)), row)
+    texts = rows.words_among_values(row)
     return 2 * sum(UNIT.fullmatch(text) is not None for text in texts) >= max(len(texts), 1)
 
 
-def below(rows: Rows, header: int, neighbours: tuple[int, ...]) -> Header:
-    """Pass over the rows of units and descriptions under a header."""
-    start = header + 1
-    for row in np.flatnonzero(~rows.blank[header + 1 : header + 6]) + header + 1:
-        labels = rows.grid.forms[rows.used_columns & ~rows.value_columns, row]
-        worded = rows.words[row] > 0 and (rows.words[row] > 1 or not (labels == forms.WORD).any())
-        unit_numbers = rows.words[row] > rows.fits[row] and looks_like_units(rows, row)
-        if not (unit_numbers or (worded and not rows.fits[row])):
+def is_subheader(rows: Rows, row: int) -> bool:
+    """Whether a row under the names holds units or descriptions, and is not data such as "Ann, absent"."""
+    if rows.words[row] <= rows.fits[row]:
+        return False
+    labelled = (rows.forms[rows.used_columns & ~rows.value_columns, row] == forms.WORD).any()
+    described = not rows.fits[row] and (rows.words_among_values(row).n_unique() > 1 or not labelled)
+    return described or looks_like_units(rows, row)
+
+
+def header_at(rows: Rows, header: int) -> Header:
+    under = []
+    for row in np.flatnonzero(~rows.blank[header + 1 : header + 1 + MOST_SUBHEADERS]) + header + 1:
+        if not is_subheader(rows, row):
             break
-        neighbours, start = (int(row), *neighbours), int(row) + 1
-    return Header(header, neighbours, start)
+        under.append(int(row))
+    grouped = header > 0 and rows.filled[header - 1] > 1 and not rows.uneven[header - 1]
+    return Header(header, max([header, *under]) + 1, (*under, header - 1) if grouped else tuple(under))

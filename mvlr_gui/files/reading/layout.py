@@ -8,14 +8,15 @@ import numpy as np
 
 from engine.basics import Indices, InputError
 from mvlr_gui.files.reading import forms
-from mvlr_gui.files.reading.asides import data_rows
 from mvlr_gui.files.reading.fields import SPACE_RUNS
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.header import Header, find_header
 from mvlr_gui.files.reading.limits import check_rows
 from mvlr_gui.files.reading.names import distinct_names
 from mvlr_gui.files.reading.options import ReadOptions
-from mvlr_gui.files.reading.rows import Rows
+from mvlr_gui.files.reading.remarks import drop_remarks
+from mvlr_gui.files.reading.rows import Rows, usual_length
+from mvlr_gui.files.reading.totals import without_totals
 from mvlr_gui.files.reading.wording import counted, examples
 
 COMMENT_MARK = re.compile(r"^# (?!of )")
@@ -35,9 +36,12 @@ def find_layout(grid: Grid, lengths: Indices | None, options: ReadOptions) -> La
     """`lengths` is the field count of each line, for delimited text."""
     if not grid.forms.any():
         raise InputError("There is no data: every line is empty.")
-    rows = Rows(grid)
+    rows = Rows(grid, lengths)
     header = find_header(rows, options.header_row)
-    body = data_rows(rows, header.row, header.start)
+    keep = ~rows.blank
+    keep[: header.start] = False
+    drop_remarks(rows, keep, header.row)
+    body = without_totals(rows, np.flatnonzero(keep))
     if not len(body):
         raise InputError("There are no rows of data, only a header or notes.")
     check_rows(len(body))
@@ -66,13 +70,8 @@ def written_names(grid: Grid, header: Header) -> list[str]:
     return [name.removesuffix(" 00:00:00") for name in names]
 
 
-def usual_length(lengths: Indices) -> int:
-    """The commonest field count, and of equals the smallest."""
-    return int(np.bincount(lengths).argmax())
-
-
 def aligned(names: list[str], grid: Grid, header: Header, body: Indices, lengths: Indices) -> list[str]:
-    """Mend a header that is one field off: NumPy puts a # before it, and R leaves out the row names' column."""
+    """Mend a header that is one field off: NumPy puts a # before it, and R gives row names no name."""
     if header.row is None:
         return names
     named, usual = int(lengths[header.row]), usual_length(lengths[body])
@@ -100,24 +99,24 @@ def check_lengths(grid: Grid, names: list[str], body: Indices, lengths: Indices,
     named = max((column + 1 for column, name in enumerate(names) if name), default=0)
     if spaced and named > usual:
         raise InputError(
-            f"The header has {named} words, but the rows have {usual} cells. Quote the names that contain spaces."
+            f"The header has {named} words, but the rows have {usual} cells. Quote names that contain spaces."
         )
-    last = named or usual
-    long, short = body[lengths[body] > max(usual, named)], body[lengths[body] < min(usual, last)]
+    expected, last = max(usual, named), named or usual
+    uneven = body[lengths[body] != usual]
+    long, short = uneven[lengths[uneven] > expected], uneven[lengths[uneven] < min(usual, last)]
     wrong = long[grid.forms[last:, long].any(axis=0)]
     if spaced:
         wrong = np.union1d(wrong, short)
     if len(wrong):
         advice = "Write NA in empty cells, and quote" if spaced else "Quote"
         raise InputError(
-            f"Line {wrong[0] + 1} has {counted(lengths[wrong[0]], 'cell')} where {max(usual, named)} are expected. "
+            f"Line {wrong[0] + 1} has {counted(lengths[wrong[0]], 'cell')} where {expected} are expected. "
             f"{advice} cells that contain the separator."
         )
     if not len(short):
         return []
-    return [
-        f"{counted(len(short), 'line')} ended early, first line {short[0] + 1}. The cells left off are missing."
-    ]
+    lines = counted(len(short), "line")
+    return [f"{lines} ended early, starting with line {short[0] + 1}. The cells left off are missing."]
 
 
 def skipped(rows: Rows, header: Header, body: Indices) -> list[str]:
@@ -129,4 +128,4 @@ def skipped(rows: Rows, header: Header, body: Indices) -> list[str]:
     if not len(found):
         return []
     shown = examples((f"row {row + 1} of the file", " ".join(rows.grid.row_texts(row))) for row in found)
-    return [f"Skipped {counted(len(found), 'row')} of titles, units, notes or totals: {shown}."]
+    return [f"Skipped {counted(len(found), 'row')} of titles, notes, totals or the like: {shown}."]

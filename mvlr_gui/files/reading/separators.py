@@ -17,6 +17,7 @@ LIKE_A_VALUE = (
     r"^[^0-9\pL;,|\t]{0,3}[0-9]+(?:(?:[-.,/:'eE+]+[0-9]+)|[ \xa0\u202f][0-9]{3})*\.?[^0-9;,|\t]{0,8}$"
 )
 NUMBERS_SIDE_BY_SIDE = r"(?:^|\s)[-+]?[0-9.]+\s+[-+]?[0-9.]+(?:\s|$)"
+MOST_PIECES = 5
 SAMPLE_LINES, SAMPLE_CHARACTERS = 500, 100_000
 
 
@@ -52,7 +53,7 @@ def likeliest(sample: str) -> str:
             best = marked
     elif not tried[spaced].texts.str.contains(LIKE_A_VALUE).any():
         return "\t"
-    return "\t" if scores[best] == 0 or is_one_column(sample, tried[best]) else best
+    return "\t" if scores[best] == 0 or is_one_column(sample, tried[best], best) else best
 
 
 def score(fields: Fields) -> float:
@@ -62,17 +63,17 @@ def score(fields: Fields) -> float:
     return float(np.bincount(fields.lengths, weights=values + 1)[2:].max(initial=0))
 
 
-def is_one_column(sample: str, fields: Fields) -> bool:
+def is_one_column(sample: str, fields: Fields, separator: str) -> bool:
     """Whether the separator only cuts single values such as 1,5 or 12 kg in two."""
     lines = pl.Series(sample.split("\n")[:-1])
-    if len(lines) != len(fields.lengths) or fields.width > 5 or "\t" in sample:
+    if len(lines) != len(fields.lengths) or fields.width > MOST_PIECES or "\t" in sample:
         return False
-    kinds = read_cells(lines)["form"].to_numpy()
-    lengths, kinds = fields.lengths[kinds != forms.EMPTY], kinds[kinds != forms.EMPTY]
+    cells = read_cells(lines).with_columns(length=fields.lengths).filter(pl.col("form") != forms.EMPTY)
+    kinds, lengths = cells["form"].to_numpy(), cells["length"].to_numpy()
     whole = (lengths == 1) | forms.is_value(kinds)
-    if whole.all():
-        return bool(lengths.min() < lengths.max())
-    cut_names = kinds[0] == forms.WORD and lengths[0] == np.median(lengths) > 1
-    return (
-        not cut_names and bool(np.mean(whole[1:]) > 0.9 if len(whole) > 1 else False) and lengths.min() == 1
-    )
+    if len(whole) < 2 or whole[1:].mean() < 0.9:
+        return False
+    if separator == " " and (cells["unit"].drop_nulls().n_unique() == 1 or forms.is_date(kinds).any()):
+        return True
+    cut_names = not whole[0] and lengths[0] == np.median(lengths)
+    return bool(not cut_names and lengths.min() < lengths.max())

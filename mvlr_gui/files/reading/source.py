@@ -21,7 +21,7 @@ from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 PIECE = 1 << 20
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """With more to choose from, a Western é or ° is often taken for Cyrillic or Chinese."""
-PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"BZh91AY": bz2.BZ2File, b"\xfd7zXZ": lzma.LZMAFile}
+PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"BZh9": bz2.BZ2File, b"\xfd7zXZ": lzma.LZMAFile}
 ZIP = b"PK\x03\x04"
 WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 

@@ -14,7 +14,8 @@ import polars as pl
 
 from engine.basics import InputError, Progress
 from mvlr_gui.files.reading import forms
-from mvlr_gui.files.reading.assembly import Origin, assemble
+from mvlr_gui.files.reading.assembly import Origin
+from mvlr_gui.files.reading.delimited import table_in
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.limits import MAX_CELLS, check_bytes, check_size
 from mvlr_gui.files.reading.options import Reading, ReadOptions
@@ -109,7 +110,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress) -> Reading:
         sheet = settle_sheet(book, options.sheet)
         progress(0.1)
         grid = read_sheet(book, sheet, progress)
-    reading = assemble(grid, Origin(f"the sheet “{sheet}”"), replace(options, sheet=sheet), progress)
+    reading = table_in(grid, Origin(f"the sheet “{sheet}”"), replace(options, sheet=sheet), progress)
     return replace(reading, sheets=tuple(book.sheet_names))
 
 
