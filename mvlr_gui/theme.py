@@ -109,18 +109,35 @@ def _palette(look: Look) -> QPalette:
 
 def _style_sheet(look: Look) -> str:
     return f"""
-        QFrame[card="true"] {{ background: {look.card}; border: 1px solid {look.border}; border-radius: 6px; }}
+        QFrame[card="true"] {{
+            background: {look.card}; border: 1px solid {look.border}; border-radius: 6px;
+        }}
         QLabel[muted="true"] {{ color: {look.muted}; }}
         QLabel[heading="true"] {{ font-weight: 600; }}
         QLineEdit[invalid="true"] {{ border: 2px solid {look.error}; border-radius: 3px; }}
         QComboBox[heading="true"] {{ font-weight: 600; }}
+        QPushButton[fix="true"] {{
+            color: {look.accent}; background: {look.card}; border: 1px solid {look.accent};
+            border-radius: 4px; padding: 1px 8px; margin: 1px;
+        }}
+        QPushButton[fix="true"]:hover, QPushButton[fix="true"]:focus {{
+            color: {look.card}; background: {look.accent};
+        }}
+        QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+            border: 1px solid {blend(look.muted, look.card, 0.3)}; background: {look.card};
+        }}
         QSplitter::handle {{ background: transparent; }}
         QTabWidget::pane {{ border: none; }}
         QTabBar::tab {{
-            padding: 5px 14px; margin-bottom: 4px; color: {look.muted}; border-bottom: 3px solid transparent;
+            padding: 5px 14px; margin-bottom: 4px; color: {look.muted};
+            border-bottom: 3px solid transparent;
         }}
         QTabBar::tab:selected {{ color: {look.text}; border-bottom-color: {look.accent}; }}
         QTabBar::tab:hover, QTabBar::tab:focus {{ background: {blend(look.window, look.accent, 0.12)}; }}
+        QTabBar[sections="true"]::tab {{
+            padding: 3px 12px; margin: 0 4px 2px 0; border: none; border-radius: 5px;
+        }}
+        QTabBar[sections="true"]::tab:selected {{ background: {blend(look.window, look.accent, 0.2)}; }}
         QStatusBar::item {{ border: none; }}
     """
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QComboBox,
     QMainWindow,
-    QStackedWidget,
     QTabBar,
     QWidget,
 )
@@ -28,6 +27,7 @@ from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.busy import BusyBar
 from mvlr_gui.widgets.enlarger import Enlarger
 from mvlr_gui.widgets.messages import Banner
+from mvlr_gui.widgets.sections import Stage
 from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
 
 _Key = Qt.Key
@@ -41,7 +41,9 @@ class MainWindow(QMainWindow):
     closing = Signal()
 
     def __init__(self, project: Project) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.statusBar().setSizeGripEnabled(False)
         self.lab = lab = Lab(self, project)
         self.commands = Actions(self)
         self.close_guards: list[Callable[[], bool]] = []
@@ -55,7 +57,7 @@ class MainWindow(QMainWindow):
         for page in PAGES.values():
             self.tabs.addTab(page.title)
         self.tabs.currentChanged.connect(lambda index: lab.document.show(tab=list(PAGES)[index]))
-        self.stack = QStackedWidget()
+        self.stack = Stage()
         self.transport, self.status = TransportPanel(lab), StatusPanel(lab)
         self.table, self.solvers = TablePanel(lab), SolversPanel(lab)
         self._lay_out()
@@ -83,7 +85,7 @@ class MainWindow(QMainWindow):
         self.tables.setSizes([5500, 4500])
         self.stage = splitter(Qt.Orientation.Vertical, holding(upper), self.tables)
         self.stage.setStretchFactor(0, 1)
-        self.stage.setSizes([5000, 12 * self.fontMetrics().height()])
+        self.stage.setSizes([5000, 13 * self.fontMetrics().height()])
         self.side_by_side = row(self.controls, self.stage, grow=self.stage)
         """A lesson adds its panel at the end of this."""
         self.side_by_side.setSpacing(2)
@@ -110,16 +112,15 @@ class MainWindow(QMainWindow):
             self.pages[name] = page.build(self.lab, self.commands)
         self.tables.setVisible(page.with_table and self.tables_wanted)
         self.solvers.setVisible(page.plays)
-        self.transport.setVisible(page.plays)
-        if not page.plays:
+        comparison = view.comparison if name == "compare" else ""
+        self.status.about_descent = plays = page.plays and comparison != "ranges"
+        self.transport.setVisible(plays)
+        if not plays:
             self.lab.playhead.pause()
-        self.status.about_descent = page.plays
+        # A sweep or a race has its own runs, and its own verdict on them.
+        self.status.setVisible(comparison not in ("sweep", "race"))
         self.status.invalidate()
-        # Only the page on show is in the stack, so that a hidden one cannot hold the window wide.
-        if (old := self.stack.currentWidget()) is not self.pages[name]:
-            if old:
-                self.stack.removeWidget(old)
-            self.stack.addWidget(self.pages[name])
+        self.stack.put(self.pages[name])
         self.tabs.setCurrentIndex(list(PAGES).index(name))
 
     def _show_title(self) -> None:

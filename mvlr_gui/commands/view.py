@@ -59,7 +59,7 @@ def install(window: MainWindow) -> None:
     add("enlarge", "&Enlarge a panel", partial(_enlarge_next, window), group=2, keys=["E"], tip=tip)
     add(
         "escape",
-        "Cancel work, or leave the enlarged panel or projector mode",
+        "Cancel, or go back to the ordinary view",
         projector.back_out,
         menu="",
         keys=["Esc"],

@@ -12,7 +12,6 @@ from mvlr_gui.study.stepwise import mistaken_path
 from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.widgets.contour_scene import ContourScene
 from mvlr_gui.widgets.fields import switch
-from mvlr_gui.widgets.magnifier import Magnifier
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.parabola_scene import ParabolaScene
 from mvlr_gui.widgets.plane_chooser import PlaneChooser
@@ -40,15 +39,14 @@ class ContourPanel(PlotCard):
         self.plot.hovered.connect(self._hover)
         self.scene: ContourScene | None = None
         self._parabola: ParabolaScene | None = None
-        self._magnifier: Magnifier | None = None
         self._mistake: Track | None = None
         self._pointer: Array | None = None
         self._held: tuple[object, tuple[Span, Span]] | None = None
-        """The view in which the user chose a start. It stays while the path fits, so that nothing jumps."""
+        """The view in which the user chose a start. It stays, so that nothing jumps."""
         self._dragging = False
 
     def refresh(self) -> None:
-        self.scene = self._parabola = self._magnifier = self._mistake = None
+        self.scene = self._parabola = self._mistake = None
         self.stretch.setChecked(not self.lab.view.equal_axes)
         self.chooser.follow_lab()
         super().refresh()
@@ -61,18 +59,19 @@ class ContourPanel(PlotCard):
             return
         terrain = Terrain.of(results, view)
         self.scene = scene = ContourScene(terrain, shown)
-        spans = scene.spans(view.equal_axes, terrain.plane.shadow(results.unpenalised.theta))
-        if self._held and self._held[0] == self._surface(results) and results.settings.start:
-            spans = self._held[1]
-        frame = self.plot.set_axes(*spans, terrain.titles(lab.notation), equal=view.equal_axes)
+        # With zero always in view, a start that moves about does not rescale the plot.
+        spans = scene.spans(view.equal_axes, np.zeros(2), terrain.plane.shadow(results.unpenalised.theta))
+        held = self._held[1] if self._held and self._held[0] == self._surface(results) else None
+        held = held if results.settings.start or self._dragging else None
+        self.plot.set_axes(*(held or spans), terrain.titles(lab.notation), equal=view.equal_axes)
         if results.problem.ridge:
             scene.extra |= self._ridge_marks(results, terrain)
-        if view.mistake:
+        if view.mistake and results.run.optimiser.is_textbook(results.problem):
             points = terrain.plane.shadow(mistaken_path(results.run))
             self._mistake = Track("mistake", points, np.arange(len(points), dtype=float), lab.look.runs[3])
             scene.extra |= self._mistake.still()
-        magnifier = Magnifier(terrain, results, frame)
-        self._magnifier = magnifier if magnifier.is_needed and not self._dragging else None
+        if not self._dragging:
+            scene.magnify(self.plot, may_shift=not held)
 
     def advance(self) -> None:
         position = self.lab.playhead.position
@@ -85,12 +84,16 @@ class ContourPanel(PlotCard):
         point = scene.terrain.plane.shadow(theta)
         if np.abs((point - scene.terrain.optimum) * self.plot.frame.scale).max() > 12:
             marks = self._downhill(point, -scene.terrain.plane.gradient(theta)) | marks
+        if (
+            scene.cut
+            and np.abs((scene.cut.centre - scene.terrain.optimum) * self.plot.frame.scale).max() > 30
+        ):
+            text = "optimum, in another slice" if scene.terrain.follows else "optimum"
+            marks["optimum label"] = Labels(scene.terrain.optimum[None], [text], look.text, (0, -1.1))
         if self._mistake:
             marks = self._mistake.moving(position, dotted=True) | marks
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
             marks["legend"] = Legend(keys, "bottom right")
-        if self._magnifier:
-            marks["magnifier"] = self._magnifier.inset(position)
         if "current escape" in marks:
             text = f"Step {self.lab.step_of(results):,} is off the chart"
             marks["caption"] = Caption(text, look.error if results.run.status == "diverged" else look.text)
@@ -111,7 +114,7 @@ class ContourPanel(PlotCard):
         return {"gradient": arrow, "gradient label": Labels(beyond[None], ["−∇J"], arrow.colour, plate=0)}
 
     def _ridge_marks(self, results: Results, terrain: Terrain) -> dict[str, Mark]:
-        """Where the optimum would be without ridge, and the circle of equal penalty that it is pulled onto."""
+        """The optimum without ridge, and the circle of equal penalty that it is pulled onto."""
         free, look = terrain.plane.shadow(results.unpenalised.theta), self.lab.look
         marks: dict[str, Mark] = {
             "without ridge": Marker(free, look.muted, "star", 16),

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QScrollArea, QToolButton, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
 
 from engine import SCALINGS
 from engine.descent import MAX_STEPS
@@ -15,7 +16,16 @@ from mvlr_gui.study.settings import OPTIMISER_TITLES
 from mvlr_gui.widgets.alpha_control import AlphaControl
 from mvlr_gui.widgets.feature_list import FeatureList
 from mvlr_gui.widgets.fields import Choice, NumberField, switch
-from mvlr_gui.widgets.text import button, column, described, holding, keyboard_focus_only, label, row
+from mvlr_gui.widgets.text import (
+    Scroller,
+    button,
+    column,
+    described,
+    holding,
+    keyboard_focus_only,
+    label,
+    row,
+)
 
 TIPS = {
     "target": "The column y to predict.",
@@ -30,23 +40,22 @@ TIPS = {
     "optimiser": "Plain: θ := θ − α∇J\nMomentum: v := βv + ∇J, then θ := θ − αv\n"
     "Adam: each parameter’s step is its mean gradient over its root mean square, times α",
     "beta": "The share of its velocity that momentum keeps at each step: v := βv + ∇J.",
-    "batch_size": "Rows used in each step. Empty is batch descent, 1 is stochastic, and between is mini-batch.",
-    "seed": "Decides the shuffling for mini-batches, folds and the hold-out. The same seed gives the same run.",
+    "batch_size": "Rows a step. Empty is batch descent, 1 is stochastic, and between is mini-batch.",
+    "seed": "Decides the shuffling for mini-batches, folds and the hold-out, so that runs repeat.",
 }
 
 
-class ControlsPanel(QScrollArea):
+class ControlsPanel(Scroller):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(objectName="controls", widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setObjectName("controls")
         self.lab, self.form = lab, QFormLayout(horizontalSpacing=8, verticalSpacing=6)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.rows: dict[str, QWidget] = {}
         """By the name of the setting, in the order shown."""
         self._only: Collection[str] | None = None
         self._build()
-        self.setWidget(holding(column(self.form, None, margin=8)))
+        self.hold(holding(column(self.form, None, margin=8)))
         lab.document.changed.connect(self._follow_document)
         lab.document.replaced.connect(self.features.search.clear)
         lab.look_changed.connect(self._follow_document)
@@ -57,7 +66,8 @@ class ControlsPanel(QScrollArea):
         self.target.chosen.connect(self._retarget)
         self._add("target", self.target, "Target")
         self.features = FeatureList(self.lab.document)
-        self.formula = keyboard_focus_only(QToolButton(text="+ Formula", autoRaise=True))
+        self.formula = keyboard_focus_only(QToolButton(autoRaise=True))
+        self.formula.setText("+ Formula")
         described(
             self.formula,
             "formula_button",
@@ -73,7 +83,8 @@ class ControlsPanel(QScrollArea):
         start = partial(self.lab.document.set, "Start from zero", start=None)
         self._add("start", button("Start from zero again", "reset_start", "Forget the chosen start.", start))
 
-        self.more = keyboard_focus_only(QToolButton(checkable=True, autoRaise=True))
+        self.more = keyboard_focus_only(QToolButton(autoRaise=True))
+        self.more.setCheckable(True)
         described(
             self.more, "more", "More", "Early stopping, the intercept, cross terms, ridge and optimisers."
         )
@@ -96,7 +107,7 @@ class ControlsPanel(QScrollArea):
         else:
             self.form.addRow(control)
 
-    def _set(self, name: str, title: str, value: object) -> None:
+    def _set(self, name: str, title: str, value: Any) -> None:
         self.lab.document.set(f"Change “{title}”", **{name: value})
 
     def _choice(self, name: str, title: str, options: list[tuple[object, str]]) -> None:

@@ -3,20 +3,16 @@
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
 from mvlr_gui.study.numbers import format_number
-from mvlr_gui.widgets.cost_scene import CostScene, wants_log
-from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.cost_scene import CostScene, log_switch, wants_log
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption
-from mvlr_gui.widgets.tracks import runs_on_show
+from mvlr_gui.widgets.tracks import keys_for, runs_on_show
 
 
 class CostPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "cost", "Cost curve")
-        self.log = switch(
-            "Log", "log_cost", "Show J on a logarithmic axis, where steady progress is a straight line."
-        )
-        self.log.clicked.connect(lambda on: lab.document.show(log_cost=on))
+        self.log = log_switch(lab)
         self.add_tools(self.log)
         for signal in (self.plot.pressed, self.plot.dragged):
             signal.connect(lambda point: lab.playhead.seek(round(point[0])))
@@ -29,11 +25,13 @@ class CostPanel(PlotCard):
     def draw(self, results: Results) -> None:
         shown = runs_on_show(self.lab)
         self.log.setChecked(wants_log(shown, self.lab.view.log_cost))
-        self.scene = CostScene(self.plot, shown, self.log.isChecked(), f"J({self.lab.notation.vector})")
+        self.scene = CostScene(self.plot, shown, self.log.isChecked(), self.lab.notation, keys_for(shown))
 
     def advance(self) -> None:
         if self.scene and (results := self.lab.results):
             marks = self.scene.moving(self.lab.playhead.position)
-            text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
-            corner = "top left" if results.run.status == "diverged" else "top right"
-            self.plot.set_moving(marks | {"cost": Caption(text, self.lab.look.text, corner)})
+            if not self.lab.pinned:
+                text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
+                corner = "top left" if results.run.status == "diverged" else "top right"
+                marks["cost"] = Caption(text, self.lab.look.text, corner)
+            self.plot.set_moving(marks)

@@ -12,7 +12,7 @@ DIGITS = 6
 class SolversPanel(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "solvers", "Descent and the normal equation")
-        tip = "Descent moves the parameters of the scaled features. In original units they multiply the raw values."
+        tip = "Descent works in scaled units. In original units the parameters multiply raw values."
         self.units = Choice("units", "Units", tip, [(False, "Original units"), (True, "Scaled units")])
         self.units.chosen.connect(self.invalidate)
         self.add_tools(self.units)

@@ -1,13 +1,11 @@
 """The fitted equation, and what there is to say about the fit."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
-
 from mvlr_gui.state.lab import Lab, Notice
-from mvlr_gui.widgets.messages import NoticeList, notice_for
+from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Panel
-from mvlr_gui.widgets.text import LineLabel, column, holding
+from mvlr_gui.widgets.text import LineLabel, Scroller, column, holding, keyboard_focus_only
 
+SHOWN_LINES = 3
 _URGENCY = {"error": 0, "warning": 1, "good": 2, "info": 2}
 
 
@@ -19,11 +17,8 @@ class StatusPanel(Panel):
         self.equation = LineLabel(heading=True)
         self.equation.setObjectName("equation")
         self.notices = NoticeList(lab)
-        self.scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.scroller = keyboard_focus_only(Scroller().hold(holding(column(self.notices, None))))
         self.scroller.setAccessibleName("Messages")
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.scroller.setWidget(holding(column(self.notices, None)))
         layout = column(self.equation, self.scroller)
         layout.setContentsMargins(4, 0, 0, 0)
         layout.setSpacing(2)
@@ -31,7 +26,7 @@ class StatusPanel(Panel):
 
     def refresh(self) -> None:
         # A fixed height, so that the plots do not jump as messages come and go under a dragged slider.
-        self.scroller.setFixedHeight(2 * (self.fontMetrics().height() + 10))
+        self.scroller.setFixedHeight(SHOWN_LINES * line_height(self))
         lab, results = self.lab, self.lab.results
         if not results:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()

@@ -118,7 +118,14 @@ class Lab(QObject):
             except InputError as error:
                 return error.with_traceback(None), pinned
             # Worked out here, so that the first frame does not have to.
-            _ = results.sample_design, results.unpenalised, results.problem.spectrum, results.problem.pull
+            problem = results.problem
+            _ = (
+                results.sample_design,
+                results.unpenalised,
+                problem.spectrum,
+                problem.pull,
+                problem.reduction.low,
+            )
             return results, pinned
 
         self._fitting.submit("Fitting", work, lambda found: self._take(*found), self._fail, self._abandon)

@@ -1,6 +1,6 @@
 """From a table and settings to results. The window and the command line both come through here."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -76,7 +76,7 @@ class Results(Solution):
 
 
 def solve(
-    table: Table, settings: Settings, reuse: Iterable[Solution] = (), progress: Progress = no_progress
+    table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
 ) -> Solution:
     """`reuse` holds earlier answers. Where one has read the same rows, they are not read again."""
     alike = [old for old in reuse if old.data.table is table and old.settings.rows_key == settings.rows_key]
@@ -89,13 +89,16 @@ def solve(
 
 
 def analyse(
-    table: Table, settings: Settings, reuse: Iterable[Solution] = (), progress: Progress = no_progress
+    table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
 ) -> Results:
     solution = solve(table, settings, reuse, lambda share: progress(0.3 * share))
     data, exact = solution.data, solution.exact
     # An edit can add or remove a level, and with it a parameter that the start was chosen for.
     start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
-    safe_alpha = automatic_alpha(exact.problem, settings.update_rule)
+    # For mini-batches the automatic α takes a pass over the rows.
+    alike = (old for old in reuse if isinstance(old, Results) and old.exact is exact)
+    known = next((old.safe_alpha for old in alike if old.run.optimiser == settings.update_rule), None)
+    safe_alpha = known or automatic_alpha(exact.problem, settings.update_rule)
     run = gradient_descent(
         exact.problem,
         safe_alpha if settings.alpha is None else settings.alpha,

@@ -109,7 +109,9 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
     indicators = encoding.indicators
     numeric = len(encoding.sources) - len(indicators)
     check_size(len(positions), count_terms(numeric, len(indicators), settings.degree, settings.interactions))
-    training = Rows(positions, encoding.matrix(values, positions), of_training(target))
+    training = Rows(positions, encoding.matrix(values, positions), of_training(target).copy())
+    # The engine then need not check that they are unchanged each time it reads them.
+    training.X.flags.writeable = training.y.flags.writeable = False
     held_out = Rows(held, encoding.matrix_of_rows(held), target.usable[held])
     shape = settings.degree, settings.interactions, settings.intercept
     reduction = reduce(training.X, training.y, *shape, indicators, progress)

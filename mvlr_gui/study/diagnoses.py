@@ -19,6 +19,15 @@ THIN_VALLEY = 200  # λmax/λmin from which descent needs thousands of steps.
 LARGEST_EXAMINED = 300  # Parameters. A second spectrum of more would hold up the answer.
 
 
+def pace_of(run: Run, safe_alpha: float) -> str:
+    """What to call the α of plain batch descent."""
+    if run.status == "diverged":
+        return "diverging"
+    if run.alpha > run.problem.spectrum.smooth_limit * (1 + 1e-9):
+        return "zigzag"
+    return "too slow" if run.alpha <= safe_alpha / 9.9 else "good"
+
+
 @dataclass(frozen=True, eq=False)
 class Examination:
     data: Dataset
@@ -57,7 +66,8 @@ class Examination:
     def _converged(self) -> Message:
         took = "in" if self.settings.early_stop else "within"
         text = f"Converged {took} {counted(self.run.steps, 'step')}: descent matches the normal equation"
-        if self.exact.row_space is not None and self.settings.start:
+        ends_at_shortest = not self.settings.start and self.run.optimiser.rule != "adam"
+        if self.exact.row_space is not None and not (ends_at_shortest and self.exact.is_shortest):
             return Message("converged", "good", f"{text}’s fit, with another of the equally good answers.")
         return Message("converged", "good", f"{text} to six digits.")
 
@@ -99,14 +109,14 @@ class Examination:
         return Message("stopped_short", "warning", text, fix)
 
     def _pace(self) -> Iterator[Message]:
-        if not self.is_textbook or self.run.status == "diverged":
+        if not self.is_textbook:
             return
         alpha, smooth = self.run.alpha, self.run.problem.spectrum.smooth_limit
         level: Level = "info" if self.run.status == "converged" else "warning"
-        if alpha > smooth * (1 + 1e-9):
+        if (pace := pace_of(self.run, self.safe_alpha)) == "zigzag":
             text = f"Zigzagging: α is above {format_number(smooth, 3)}, so each step overshoots the valley."
             yield Message("zigzag", level, text, self.safe_fix)
-        elif alpha <= self.safe_alpha / 9.9:
+        elif pace == "too slow":
             text = f"α is too small: it could be {format_roughly(self.safe_alpha / alpha)} times as large."
             yield Message("too_small", level, text, self.safe_fix)
 

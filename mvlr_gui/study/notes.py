@@ -81,7 +81,10 @@ def _degeneracy(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Mes
     if problem.ridge:
         return
     parameters = problem.size - len(constant)
-    shortest = "Many answers fit equally well; this is the one with the smallest scaled parameters."
+    which = (
+        "with the smallest scaled parameters" if exact.is_shortest else "that leaves the dependent terms out"
+    )
+    shortest = f"Many answers fit equally well; this is the one {which}."
     if parameters >= problem.m and exact.rank == problem.m:
         text = (
             f"With {counted(parameters, 'parameter')} and only {counted(problem.m, 'row')}, the fit passes "

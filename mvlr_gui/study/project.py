@@ -19,6 +19,9 @@ class View:
     comparison: str = "pins"
     """The page of the Compare tab: pins, sweep, race or ranges."""
     model_page: str = ""
+    """The page of the Model tab: coefficients, features, validation, residuals or predict."""
+    effect: str = ""
+    """The column whose effect the Model tab plots. Empty is the first."""
     notation: str = "theta"
     """theta, or wb for (w, b)."""
     axes: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""The part of the cost surface that a contour plot or a bowl shows: which plane, how much of it, which levels."""
+"""The part of the cost surface that is on show: which plane, how much of it, and which levels."""
 
 from dataclasses import dataclass, replace
 
@@ -76,7 +76,7 @@ class Terrain:
         return int(escaped.argmax()) if escaped.any() else len(points)
 
     def extent(self, points: Array, equal: bool) -> tuple[Array, Array]:
-        """The corners of a box that holds the points, with room to see the levels close around the optimum."""
+        """The corners of a box that holds the points, and the levels close around the optimum."""
         optimum = self.optimum
         reach = np.abs(points - optimum).max(axis=0)
         reach = np.where(
@@ -103,11 +103,12 @@ class Terrain:
             return "Slice through the current point"
         others, held = [j for j in range(min(size, 5)) if j not in self.axes], self.held(theta)
         values = [f"{self.solution.symbol(j, notation)} = {format_number(held[j], 3)}" for j in others]
-        return f"{'Slice' if self.follows else 'Slice through the optimum,'} at {listed(values, size - 2, most=2)}"
+        where = "Slice" if self.follows else "Slice through the optimum,"
+        return f"{where} at {listed(values, size - 2, most=2)}"
 
 
 def rises_in_view(cut: Slice, middle: Array, half_size: Array) -> Array:
-    """Heights above the floor for contours across a view, highest first, and closer together near the floor."""
+    """Heights above the floor for contours across a view, highest first, and denser near the floor."""
     radii = np.sqrt(cut.rise(middle + _GRID * half_size))
     lowest = radii.min() if radii.min() > radii.max() / 2 else 0.0
     return np.asarray(

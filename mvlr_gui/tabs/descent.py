@@ -5,21 +5,33 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget
 
+from mvlr_gui.panels.bowl import BowlPanel
 from mvlr_gui.panels.contours import ContourPanel
 from mvlr_gui.panels.cost import CostPanel
 from mvlr_gui.panels.fit import FitPanel
+from mvlr_gui.panels.hand import HandPanel
+from mvlr_gui.panels.parameters import ParametersPanel
+from mvlr_gui.panels.steps import StepsPanel
+from mvlr_gui.panels.surface import SurfacePanel
+from mvlr_gui.panels.worked import WorkedPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project import View
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Card, Panel
+from mvlr_gui.widgets.sections import Stage
 from mvlr_gui.widgets.text import column, splitter
 
 PANELS: dict[str, tuple[str, Callable[[Lab], Card]]] = {
     "contours": ("Cost contours", ContourPanel),
     "cost": ("Cost curve", CostPanel),
     "fit": ("Fit at this step", FitPanel),
+    "parameters": ("Parameters by step", ParametersPanel),
+    "bowl": ("Cost bowl in 3D", BowlPanel),
+    "surface": ("Fit in 3D", SurfacePanel),
+    "worked": ("One step, worked", WorkedPanel),
+    "steps": ("Table of steps", StepsPanel),
+    "hand": ("Fit by hand", HandPanel),
 }
 STACKED_FROM_LINES = 30  # In a lower window, two stacked plots would be slivers.
 
@@ -33,7 +45,7 @@ class DescentTab(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "descent")
         self.cards: dict[str, Card] = {}
-        self.places = [QStackedWidget() for _ in range(3)]
+        self.places = [Stage() for _ in range(3)]
         self.side = splitter(Qt.Orientation.Vertical, *self.places[1:])
         self.halves = splitter(Qt.Orientation.Horizontal, self.places[0], self.side)
         self.setLayout(column(self.halves))
@@ -57,10 +69,7 @@ class DescentTab(Panel):
 
     def refresh(self) -> None:
         for place, card in zip(self.places, self.shown, strict=True):
-            if (old := place.currentWidget()) is not card:
-                if old:
-                    place.removeWidget(old)
-                place.addWidget(card)
+            place.put(card)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         stacked = (

@@ -13,9 +13,11 @@ PATIENCE_SECONDS = 0.25
 
 class BusyBar(QWidget):
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__(objectName="busy")
+        super().__init__()
+        self.setObjectName("busy")
         self._jobs = jobs
-        self.title, self.bar = label(), QProgressBar(textVisible=False, accessibleName="Progress")
+        self.title, self.bar = label(), QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
         self.bar.setFixedSize(160, 10)
         cancel = button("Cancel", "cancel", "Stop this work (Esc)", jobs.abandon)
         cancel.setFixedHeight(self.fontMetrics().height() + 4)

@@ -6,40 +6,58 @@ import numpy as np
 
 from engine import Slice
 from engine.basics import Array
-from mvlr_gui.study.numbers import digits_to_tell_apart, format_number
+from mvlr_gui.study.numbers import digits_to_tell_apart, format_roughly
 from mvlr_gui.study.terrain import Terrain, label_points, rises_in_view
-from mvlr_gui.theme import blend
-from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, Polygons, Span, padded
+from mvlr_gui.widgets.magnifier import Magnifier
+from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, Span, padded
+from mvlr_gui.widgets.shading import shaded_levels
 from mvlr_gui.widgets.tracks import Shown, Track
 
-
-def shaded_levels(cut: Slice, rises: Array, frame: Frame) -> Polygons:
-    look, shapes = frame.look, cut.contours(rises, frame.middle, frame.half_size)
-    fills = [blend(look.card, look.deep, (level + 1) / len(rises)) for level in range(len(rises))]
-    return Polygons(shapes, fills, look.accent, edge_opacity=0.8 if look.projector else 0.45)
+_DIAGONALS = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.array([0.6, 0.8])
 
 
 class ContourScene:
     def __init__(self, terrain: Terrain, shown: Sequence[Shown]) -> None:
         """The slice follows the last of the runs."""
         self.terrain, self.runs = terrain, [results.run for _, results, _ in shown]
-        self.tracks = [
-            Track(name, *terrain.path(each.run), colour, len(shown)) for name, each, colour in shown
-        ]
-        pairs = zip(self.runs, self.tracks, strict=True)
-        self._charted = [
-            track.line.points[: terrain.on_chart(run, track.line.points)] for run, track in pairs
-        ]
+        self.tracks: list[Track] = []
+        self._charted: list[Array] = []
+        for name, each, colour in shown:
+            points, steps = terrain.path(each.run)
+            charted = terrain.on_chart(each.run, points)
+            self._charted.append(points[:charted])
+            # A diverging run would go on crossing the plot, and hide the others.
+            drawn = charted + 1 if len(shown) > 1 else len(points)
+            self.tracks.append(Track(name, points[:drawn], steps[:drawn], colour, len(shown)))
         # Far off the chart, a slice through the current point would show nothing.
         self.last_charted = float(self.tracks[-1].steps[len(self._charted[-1]) - 1])
         self.cut: Slice | None = None
+        self.magnifier: Magnifier | None = None
         self.extra: dict[str, Mark] = {}
         """Still marks to lay over the shading."""
         self._rises = np.empty(0)
+        self._ray: Array | None = None
 
     def spans(self, equal: bool, *also: Array) -> tuple[Span, Span]:
         low, high = self.terrain.extent(np.vstack([*self._charted, *also]), equal)
         return padded(low[0], high[0], margin=0.09), padded(low[1], high[1], margin=0.09)
+
+    def magnify(self, plot: Plot, may_shift: bool = True) -> None:
+        """Once the axes are set: add an inset if the last run needs one, and move the path clear of it."""
+        magnifier, frame = (
+            Magnifier(self.terrain, self.runs[-1], plot.frame, self.tracks[-1].colour),
+            plot.frame,
+        )
+        if not magnifier.is_needed:
+            return
+        self.magnifier = magnifier
+        across = frame.pixels(np.vstack([self._charted[-1], self.terrain.optimum]))[:, 0]
+        pixels = min(
+            (magnifier.frame.width + frame.width) / 2 - across.min(), frame.width - 20 - across.max()
+        )
+        if may_shift and pixels > 0:
+            shift = pixels / frame.scale[0]
+            plot.set_axes((frame.x[0] - shift, frame.x[1] - shift), frame.y, plot.titles)
 
     def held_theta(self, position: float) -> Array:
         return self.runs[-1].theta_at(min(position, self.last_charted))
@@ -57,30 +75,39 @@ class ContourScene:
         # Between redraws the levels stay where they are, and only their heights change.
         self.cut = Slice(cut.root, self.cut.centre, cut.floor)
         marks: dict[str, Mark] = {"level labels": self._labels(self.cut, frame)} if labelled else {}
-        marks["optimum"] = Marker(self.terrain.optimum, frame.look.text, "star", 21)
+        marks["optimum"] = Marker(self.terrain.optimum, frame.look.text, "star", 27)
         for run, track in zip(self.runs, self.tracks, strict=True):
-            head = self.terrain.plane.shadow(run.theta_at(min(position, run.steps)))
+            head = self.terrain.plane.shadow(run.theta_at(min(position, track.steps[-1])))
             marks[f"{track.name} start"] = Marker(track.line.points[0], track.colour, "ring", 11)
             marks |= track.moving(position, head, dotted=True)
             if not frame.holds(frame.pixels(head)):
                 marks[f"{track.name} escape"] = _pointer_to(head, frame, track.colour)
+        if self.magnifier:
+            marks["magnifier"] = self.magnifier.inset(position)
         return marks
 
-    def _labels(self, cut: Slice, frame: Frame) -> Labels:
-        # Across the valley where there is one, and on the side away from the start.
+    def _label_ray(self, cut: Slice, frame: Frame) -> Array:
+        """In pixels: across the valley where there is one, and otherwise clear of the path."""
         _, (steep, flat), (across, _) = np.linalg.svd(cut.root / frame.scale)
-        away = frame.pixels(cut.centre) - frame.pixels(self.tracks[-1].line.points[0])
-        direction = across if steep > 3 * flat else np.array([1.0, 0.55])
-        direction = direction * (np.sign(direction @ away) or 1) * (1 if steep > 3 * flat else -1)
-        if steep <= 3 * flat:
-            direction = np.array([direction[0], -direction[1]])
+        if steep > 4 * flat:
+            return np.asarray(across * (np.sign(across[0]) or 1))
+        to_start = frame.pixels(self.tracks[-1].line.points[0]) - frame.pixels(cut.centre)
+        rays = _DIAGONALS[_DIAGONALS @ to_start <= 0.75 * np.hypot(*to_start)]
+        inward = np.array([frame.width, frame.height]) / 2 - frame.pixels(cut.centre)
+        return np.asarray(rays[(rays @ inward).argmax()])
+
+    def _labels(self, cut: Slice, frame: Frame) -> Labels:
+        if self._ray is None:
+            self._ray = self._label_ray(cut, frame)
         rises = self._rises[::-1]
-        points = label_points(cut, rises, frame.middle, frame.half_size, direction / frame.scale)
-        clear = np.hypot(*(frame.pixels(points) - frame.pixels(self.terrain.optimum)).T) > 36
-        clear &= frame.holds(frame.pixels(points), -14)
+        points = label_points(cut, rises, frame.middle, frame.half_size, self._ray / frame.scale)
+        pixels = frame.pixels(points)
+        clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
         digits = max(digits_to_tell_apart(cut.floor + rises[-1], rises[-1] / 6), 3)
-        texts = [format_number(cut.floor + rise, digits) for rise in rises[clear]]
-        return Labels(points[clear], texts, frame.look.muted, plate=0.6)
+        texts = [format_roughly(cut.floor + rise, digits) for rise in rises[clear]]
+        return Labels(
+            points[clear], texts, frame.look.text if frame.look.dark else frame.look.muted, plate=0.6
+        )
 
 
 def _pointer_to(point: Array, frame: Frame, colour: str) -> Arrow:

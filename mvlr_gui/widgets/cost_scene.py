@@ -4,15 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtWidgets import QCheckBox
 
 from engine.basics import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.notation import Notation
 from mvlr_gui.study.numbers import format_number
 from mvlr_gui.study.pacing import drawn_places
-from mvlr_gui.widgets.plot import Labels, Mark, Plot, Rule, padded
+from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.plot import Labels, Legend, Mark, Plot, Rule, padded
 from mvlr_gui.widgets.tracks import Shown, Track
 
 BLOWN_UP = 1e3  # On a linear axis, growth by more than this hides all but the last step.
 HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
+
+
+def log_switch(lab: Lab) -> QCheckBox:
+    made = switch("Log", "log_cost", "Show J on a logarithmic axis, where small differences stay visible.")
+    made.clicked.connect(lambda on: lab.document.show(log_cost=on))
+    return made
 
 
 def wants_log(shown: Sequence[Shown], chosen: bool | None) -> bool:
@@ -21,8 +31,15 @@ def wants_log(shown: Sequence[Shown], chosen: bool | None) -> bool:
 
 
 class CostScene:
-    def __init__(self, plot: Plot, shown: Sequence[Shown], log: bool, title: str) -> None:
-        """The minimum that is drawn is that of the last run."""
+    def __init__(
+        self,
+        plot: Plot,
+        shown: Sequence[Shown],
+        log: bool,
+        notation: Notation,
+        keys: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        """The minimum that is drawn is that of the last run. `keys` are the legend's colours and texts."""
         self.plot, self.log, self.runs = plot, log, [each.run for _, each, _ in shown]
         self._least_drawn = 1e-32 * max(run.costs[0] for run in self.runs) or 1e-300
         self.tracks: list[Track] = []
@@ -40,17 +57,18 @@ class CostScene:
         bottom = 0.0 if not log else min(lowest, least) if least > 1e-12 * lowest else lowest
         longest = max(1, *(run.steps for run in self.runs))
         x, y = (-0.02 * longest, 1.02 * longest), padded(self._heights([bottom, top]), margin=0.08)
-        plot.set_axes(x, y, ("step", title), log=(False, log), whole_x=True)
+        y = y[0] - (y[1] - y[0]) * min(0.6 * plot.fontMetrics().height() / plot.height(), 0.2), y[1]
+        plot.set_axes(x, y, ("step", f"J({notation.vector})"), log=(False, log), whole_x=True)
         level, muted = float(self._heights(least)), plot.look.muted
         still: dict[str, Mark] = {
             "minimum": Rule(level, muted),
             "minimum label": Labels(
-                np.array([[x[1], level]]), [f"minimum {format_number(least)}"], muted, (0, 0.9)
+                np.array([[x[1], level]]), [f"minimum {format_number(least)}"], muted, (0, -0.6), plate=0
             ),
         }
         for track in self.tracks:
             still |= track.still()
-        plot.set_still(still)
+        plot.set_still(still | {"legend": Legend(keys)})
 
     def _heights(self, costs: ArrayLike) -> Array:
         return np.asarray(np.log10(np.maximum(costs, self._least_drawn)) if self.log else costs, float)

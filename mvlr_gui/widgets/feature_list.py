@@ -40,7 +40,7 @@ class _Offer(QAbstractListModel):
 class _List(QListView):
     def sizeHint(self) -> QSize:
         rows = min(max(self.model().rowCount(), 2), SHOWN_ROWS)
-        return QSize(100, rows * max(self.sizeHintForRow(0), self.fontMetrics().height()) + 6)
+        return QSize(100, rows * (max(self.sizeHintForRow(0), self.fontMetrics().height()) + 2) + 6)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -63,7 +63,8 @@ class FeatureList(QWidget):
             self.search, "feature_search", "Find a column", "Show only the columns whose names hold this."
         )
         self.search.textChanged.connect(self.follow_document)
-        self.list = _List(uniformItemSizes=True, selectionMode=QAbstractItemView.SelectionMode.NoSelection)
+        self.list = _List(uniformItemSizes=True, spacing=1)
+        self.list.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         tip = "The columns x₁ … xₙ to predict from. Right-click to tick many at once."
         keyboard_focus_only(described(self.list, "features", "Features", tip))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -13,7 +13,7 @@ from mvlr_gui.widgets.text import described, keyboard_focus_only, no_mnemonic, p
 
 
 class NumberField(QLineEdit):
-    """Takes 1e-7 and 0,01 alike, in any locale. What is not a number in range is marked, and changes nothing."""
+    """Takes 1e-7 and 0,01 alike. What is not a number in range is marked, and changes nothing."""
 
     entered = Signal(object)
     """A float or an int; None for an optional field left empty."""

@@ -93,6 +93,7 @@ class Grid(QTableView):
         if reshaped:
             cells.endResetModel()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 6)
         self._measure(reshaped)
         self.viewport().update()
 
@@ -104,8 +105,15 @@ class Grid(QTableView):
     def texts(self, row: int) -> list[str]:
         return list(self.cells.texts(row))
 
+    def mark_row(self, row: int) -> None:
+        """Select a row and bring it into view, without scrolling sideways."""
+        index = self.cells.index(row, max(self.columnAt(0), 0))
+        if index.row() != self.currentIndex().row():
+            self.setCurrentIndex(index)
+            self._measure(afresh=False)
+
     def height_for(self, rows: int) -> int:
-        return self.horizontalHeader().sizeHint().height() + rows * (self.fontMetrics().height() + 6) + 2
+        return (rows + 1) * (self.fontMetrics().height() + 6) + 2
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

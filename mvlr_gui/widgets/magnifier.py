@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mvlr_gui.study.analysis import Results
+from engine import Run
 from mvlr_gui.study.numbers import counted
 from mvlr_gui.study.terrain import Terrain, rises_in_view
-from mvlr_gui.widgets.contour_scene import shaded_levels
 from mvlr_gui.widgets.plot import Caption, Frame, Inset, Mark, Marker, padded
+from mvlr_gui.widgets.shading import shaded_levels
 from mvlr_gui.widgets.tracks import Track
 
 STEPS = 16
@@ -15,8 +15,8 @@ PLAIN_TO_SEE = 28  # Pixels.
 
 
 class Magnifier:
-    def __init__(self, terrain: Terrain, results: Results, outer: Frame) -> None:
-        self.run, self.outer = results.run, outer
+    def __init__(self, terrain: Terrain, run: Run, outer: Frame, colour: str) -> None:
+        self.run, self.outer = run, outer
         self.terrain = terrain.turned(self.run.thetas[0])
         points = self.terrain.plane.shadow(self.run.thetas[: STEPS + 1])
         swings = np.abs(np.diff(points[:, 0]))
@@ -24,14 +24,12 @@ class Magnifier:
         self._outer_pixels = outer.pixels(terrain.plane.shadow(self.run.thetas[: len(self.points)]))
         self._outer_path = outer.pixels(terrain.path(self.run)[0])
         self._optimum = outer.pixels(terrain.optimum)
-        self.track = Track(
-            "magnified", self.points, np.arange(len(self.points), dtype=float), outer.look.run_colour(0)
-        )
+        self.track = Track("magnified", self.points, np.arange(len(self.points), dtype=float), colour)
         x, y = padded(self.points[:, 0], margin=0.12), padded(self.points[:, 1], margin=0.08)
         height = 0.72 * outer.height
         caption = min(36 * outer.look.text_scale / height, 0.4)
         y = y[0], y[1] + (y[1] - y[0]) * caption / (1 - caption)
-        self.frame = Frame(x, y, 0.4 * outer.width, height, outer.look)
+        self.frame = Frame(x, y, max(0.4 * outer.width, 78), height, outer.look)
 
     @property
     def is_needed(self) -> bool:
@@ -41,7 +39,7 @@ class Magnifier:
         moves = np.diff(self.points[:, 0])
         zigzags = bool((np.sign(moves[1:]) * np.sign(moves[:-1]) < 0).sum() > (len(moves) - 1) / 2)
         seen = self._outer_pixels[:2] if zigzags else self._outer_path
-        is_tiny = np.ptp(seen, axis=0).max() < PLAIN_TO_SEE
+        is_tiny = np.ptp(seen, axis=0).max() < PLAIN_TO_SEE / (1 if zigzags else 2)
         is_far = np.abs(self._optimum - self._outer_pixels[0]).max() > 2 * PLAIN_TO_SEE
         return bool(is_tiny and is_far and (zigzags or self.run.status == "step_limit"))
 
@@ -53,11 +51,6 @@ class Magnifier:
             **self.track.still(),
             "start": Marker(self.points[0], self.track.colour, "ring", 11),
             **self.track.moving(position, dotted=True),
-            "caption": Caption(
-                f"First {counted(last, 'step')}, magnified and stretched", look.text, "top left"
-            ),
+            "caption": Caption(f"{counted(last, 'step')},\nmagnified", look.text, "top left"),
         }
-        # On the side that the start and the optimum leave free.
-        on_left = (self._optimum[0] + self._outer_pixels[0, 0]) / 2 >= self.outer.width / 2 - 20
-        left = 6 if on_left else self.outer.width - frame.width - 6
-        return Inset((left, self.outer.height - frame.height - 6), frame, marks)
+        return Inset((6, self.outer.height - frame.height - 6), frame, marks)

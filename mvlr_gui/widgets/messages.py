@@ -11,7 +11,7 @@ from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.messages import Message
 from mvlr_gui.widgets.text import button, column, label, no_mnemonic, row
 
-SIGNS = {"good": "✓", "info": "ⓘ", "warning": "▲", "error": "✕"}
+SIGNS = {"good": "✓", "info": "●", "warning": "▲", "error": "✕"}
 
 
 def notice_for(lab: Lab, message: Message) -> Notice:
@@ -20,6 +20,10 @@ def notice_for(lab: Lab, message: Message) -> Notice:
     return Notice(
         message.text, message.level, ((fix.label, partial(lab.document.set, fix.label, **fix.changes)),)
     )
+
+
+def line_height(widget: QWidget) -> int:
+    return widget.fontMetrics().height() + 6
 
 
 class NoticeLine(QWidget):
@@ -40,10 +44,12 @@ class NoticeLine(QWidget):
         palette = self.sign.palette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(self.lab.look.level_colour(notice.level)))
         self.sign.setPalette(palette)
+        self.sign.setFixedSize(self.fontMetrics().height(), line_height(self))
         self.sign.setText(SIGNS[notice.level])
         self.words.setText(notice.text)
         while len(self.buttons) < len(notice.buttons):
             self.buttons.append(button("", "fix", "Do this now", partial(self._press, len(self.buttons))))
+            self.buttons[-1].setProperty("fix", True)
             self._row.addWidget(self.buttons[-1])
         for place, pushed in enumerate(self.buttons):
             pushed.setVisible(place < len(notice.buttons))
@@ -64,7 +70,7 @@ class NoticeList(QWidget):
         self.lab = lab
         self.lines: list[NoticeLine] = []
         self._column = column()
-        self._column.setSpacing(2)
+        self._column.setSpacing(0)
         self.setLayout(self._column)
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
@@ -81,7 +87,8 @@ class Banner(QWidget):
     """The latest notice, above the tabs, until it is answered or closed."""
 
     def __init__(self, lab: Lab) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.line = NoticeLine(lab)
         self.setLayout(row(self.line, margin=4))
         self.hide()

@@ -12,7 +12,8 @@ from mvlr_gui.widgets.text import LineLabel, column, row
 
 class Panel(QFrame):
     def __init__(self, lab: Lab, name: str) -> None:
-        super().__init__(objectName=name)
+        super().__init__()
+        self.setObjectName(name)
         self.lab = lab
         self._stale = True
         for signal in (lab.results_changed, lab.view_changed, lab.look_changed):

@@ -17,7 +17,8 @@ class ParabolaScene:
         results = shown[-1][1]
         best = results.exact.theta[0]
         reach = 1.5 * (max(abs(each.run.thetas[0, 0] - best) for _, each, _ in shown) or abs(best) or 1)
-        thetas = np.linspace(*(plot.frame.x if keep_axes else (best - reach, best + reach)), 121)
+        low, high = plot.frame.x if keep_axes else (best - reach, best + reach)
+        thetas = np.linspace(low, high, 121)
         costs = results.problem.costs(thetas[:, None])
         if not keep_axes:
             plot.set_axes(padded(thetas, margin=0), padded(costs), (results.label(0, notation), "J"))

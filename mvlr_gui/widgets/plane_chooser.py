@@ -18,7 +18,8 @@ SLICES = {
 
 class PlaneChooser(QToolButton):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(text="Axes ", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        super().__init__(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setText("Axes ")
         keyboard_focus_only(
             described(self, "plane_chooser", "Axes", "Choose the two parameters, and the slice.")
         )

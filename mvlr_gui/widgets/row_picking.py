@@ -12,7 +12,7 @@ MOST_RINGED = 500
 
 
 def pick_row(lab: Lab, plot: Plot, dots: Dots, positions: Indices, point: Array) -> int | None:
-    """Select the row under a click, adding to the selection with Ctrl or Shift. Returns its table position."""
+    """Select the row under a click, or add it with Ctrl or Shift. Returns its table position."""
     place = dots.nearest(point, plot.frame)
     row = None if place is None else int(positions[place])
     adding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier

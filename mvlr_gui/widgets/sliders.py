@@ -18,7 +18,10 @@ class Slider(QSlider):
     """Only for the user's own moves."""
 
     def __init__(self, lab: Lab, name: str, title: str, tip: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=NOTCHES, singleStep=20, pageStep=200)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(NOTCHES)
+        self.setSingleStep(NOTCHES // 100)
+        self.setPageStep(NOTCHES // 10)
         keyboard_focus_only(described(self, name, title, tip))
         self.lab = lab
         self.actionTriggered.connect(self._report)

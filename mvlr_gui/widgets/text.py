@@ -8,10 +8,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSplitter,
     QToolButton,
     QVBoxLayout,
@@ -61,7 +63,8 @@ def button(text: str, name: str, tip: str, run: Callable[[], object]) -> QPushBu
 
 
 def action_button(action: QAction) -> QToolButton:
-    made = keyboard_focus_only(QToolButton(objectName=f"{action.objectName()}_button"))
+    made = keyboard_focus_only(QToolButton())
+    made.setObjectName(f"{action.objectName()}_button")
     made.setDefaultAction(action)
     made.setAccessibleName(action.iconText())
     return made
@@ -118,6 +121,22 @@ def splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
     for part in parts:
         made.addWidget(part)
     return made
+
+
+class Scroller(QScrollArea):
+    """Scrolls its content up and down, and never sideways."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def hold(self, content: QWidget) -> "Scroller":
+        self.setWidget(content)
+        for widget in (content, self.viewport()):
+            widget.setAutoFillBackground(False)
+        return self
 
 
 def holding(layout: QLayout) -> QWidget:

@@ -1,10 +1,13 @@
 """A run as drawn in any plot: its whole course faintly, and the part travelled boldly."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.basics import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
+from mvlr_gui.study.comparison import run_titles
 from mvlr_gui.widgets.plot import Dots, Line, Mark, Marker, Trail
 from mvlr_gui.widgets.plot.lines import INK
 
@@ -38,6 +41,12 @@ class Track:
 
 Shown = tuple[str, Results, str]
 """A run to draw: its name, its results and its colour."""
+
+
+def keys_for(shown: Sequence[Shown]) -> list[tuple[str, str]]:
+    """A legend that names each run by what sets it apart. One run alone needs none."""
+    titles = run_titles([results for _, results, _ in shown]) if len(shown) > 1 else []
+    return [(colour, title) for (_, _, colour), title in zip(shown, titles, strict=False)]
 
 
 def runs_on_show(lab: Lab) -> list[Shown]:

@@ -151,7 +151,7 @@ class Driver:
 
     @contextmanager
     def answering(self, answer):
-        """Deals with the next modal dialog: a path is typed into it, a text names its button, and a function gets it."""
+        """For the next modal dialog: a path is typed into it, a text names its button, a function gets it."""
         timer, seen = QTimer(interval=5), []
 
         def respond():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, floor, log10
 
-from mvlr_gui.study.numbers import digits_to_tell_apart, format_number
+from mvlr_gui.study.numbers import SUPERSCRIPT, digits_to_tell_apart, format_number
 from mvlr_gui.widgets.plot.frame import Span
 
 
@@ -24,6 +24,10 @@ def ticks(span: Span, most: float, log: bool = False, whole: bool = False) -> li
         factors = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
         powers = _multiples((span[0] - 1, span[1]), max(_round_gap(least), 1))
         marks = [(power + log10(factor), factor, power) for power in powers for factor in factors]
+        if span[1] >= 7 and least >= 0.48:
+            return [
+                (power, "10" + f"{power:.0f}".translate(SUPERSCRIPT)) for power in powers if power >= span[0]
+            ]
         return [
             (position, format_number(float(f"{factor}e{power:.0f}"), 1).removeprefix("1×"))
             for position, factor, power in marks

@@ -72,7 +72,7 @@ class Dots:
         stamps.resize(len(pixels))
         stamps.ndarray()[:, :2] = pixels
         stamps.ndarray()[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-        painter.drawPixmapFragments(*stamps.drawargs(), sprite)
+        painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 @dataclass(eq=False)

@@ -101,7 +101,7 @@ class Line:
 
 @dataclass(eq=False)
 class Trail:
-    """A line up to one of its points, and on to the head. Keep the line between frames: it is thinned once."""
+    """A line up to one of its points, and on to the head. A line kept between frames is thinned once."""
 
     line: Line
     last: int

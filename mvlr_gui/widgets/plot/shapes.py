@@ -16,7 +16,8 @@ FAR = 30_000  # Pixels. Qt's rasteriser is exact only up to about here.
 
 def polygon_of(pixels: Array) -> QPolygonF:
     polygon: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(polygon)[:] = pixels
+    if len(pixels):
+        ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
 
 
@@ -24,17 +25,19 @@ def polygon_of(pixels: Array) -> QPolygonF:
 class Polygons:
     """Closed shapes, each over those before it. With no fills they are outlines."""
 
-    shapes: Sequence[Array]
+    shapes: Sequence[Array] | Array
     fills: Sequence[str] = ()
     edge: str = ""
     opacity: float = 1.0
     edge_opacity: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        polygons = [
-            polygon_of(np.clip(frame.pixels(shape), -FAR, FAR)) if len(shape) else QPolygonF()
-            for shape in self.shapes
-        ]
+        if isinstance(self.shapes, np.ndarray):
+            # For many small shapes, plain lists are quicker than a call to NumPy for each.
+            meshes = np.clip(frame.pixels(self.shapes), -FAR, FAR).tolist()
+            polygons = [QPolygonF([QPointF(x, y) for x, y in corners]) for corners in meshes]
+        else:
+            polygons = [polygon_of(np.clip(frame.pixels(shape), -FAR, FAR)) for shape in self.shapes]
         # A smooth hairline over a jagged fill looks like a smooth fill, at a fraction of the cost.
         pen = QPen(faded(self.edge, self.edge_opacity), 0) if self.edge else None
         for place, polygon in enumerate(polygons):

@@ -146,6 +146,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _area(self, line: int, digit: int) -> QRectF:
         shown = self._has_axes and any(self.titles)
         left, bottom = (line + 14 + digit * self._tick_width, 2 * line + 10) if shown else (0, 0)
+        left = left if self.titles[1] else 2 * digit * shown
         top, right = (line // 2, 2 * digit) if shown else (0, 0)
         return QRectF(left, top, max(self.width() - left - right, 20), max(self.height() - top - bottom, 20))
 
@@ -157,8 +158,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             "left": QRectF(4, area.top(), area.left() - 4, area.height()),
         }
         for (side, axis), title in zip(self.axes.items(), self.titles, strict=True):
-            axis.setVisible(area.left() > 0)
-            if area.left() > 0:
+            axis.setVisible(self._has_axes and bool(title))
+            if axis.isVisible():
                 room = int(area.width() if side == "bottom" else self.height() - 20)
                 title = QFontMetrics(self.font()).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
                 axis.setPen(self.look.muted)

@@ -1,0 +1,104 @@
+"""The scaling race: every scaling side by side on equal axes, each at its own best α."""
+
+from functools import partial
+
+from engine import SCALINGS
+from mvlr_gui.state.lab import Lab, Notice
+from mvlr_gui.study.comparison import Entry, race, race_settings
+from mvlr_gui.study.numbers import format_number, format_roughly
+from mvlr_gui.study.project import View
+from mvlr_gui.study.terrain import Terrain
+from mvlr_gui.widgets.contest import ContestPanel
+from mvlr_gui.widgets.contour_scene import ContourScene
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.parabola_scene import ParabolaScene
+from mvlr_gui.widgets.plot import Caption, Plot
+from mvlr_gui.widgets.text import column, row
+
+
+class _Lane(Card):
+    def __init__(self, lab: Lab, scaling: str, number: int) -> None:
+        title = "Unscaled" if scaling == "none" else SCALINGS[scaling].title
+        super().__init__(lab, f"race_{scaling}", title)
+        self.plot = Plot(f"race_{scaling}", title, lab.look, axes=False)
+        self.plot.setToolTip(SCALINGS[scaling].formula)
+        self.body.addWidget(self.plot, 1)
+        self.plot.resized.connect(self.invalidate)
+        self.title, self.number = title, number
+        self.entry: Entry | None = None
+        self.scene: ContourScene | ParabolaScene | None = None
+        self._drawn_at = -1.0
+
+    def refresh(self) -> None:
+        lab, self.scene, self._drawn_at = self.lab, None, -1
+        self.plot.set_look(lab.look)
+        if not self.entry:
+            self.plot.show_message("")
+            return
+        results = self.entry.results
+        shown = [("run", results, lab.look.run_colour(self.number))]
+        if results.problem.size == 1:
+            self.scene = ParabolaScene(self.plot, shown, lab.notation)
+            return
+        terrain = Terrain.of(results, View(axes=lab.view.axes, plane="optimum"))
+        self.scene = ContourScene(terrain, shown)
+        self.plot.set_axes(*self.scene.spans(equal=True), equal=True)
+        self.scene.magnify(self.plot)
+
+    def advance(self) -> None:
+        if not (self.scene and self.entry):
+            return
+        run, look = self.entry.results.run, self.lab.look
+        if (position := min(self.lab.playhead.position, run.steps)) == self._drawn_at:
+            return
+        self._drawn_at = position
+        if isinstance(self.scene, ContourScene):
+            marks = self.scene.draw(self.plot, position, labelled=False)
+        else:
+            marks = self.scene.moving(position)
+        if run.status == "converged" and position == run.steps:
+            marks["caption"] = Caption(f"✓ {run.steps:,} steps", look.good)
+        else:
+            marks["caption"] = Caption(f"step {int(position):,}", look.muted)
+        self.plot.set_moving(marks)
+
+
+class RacePanel(ContestPanel):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "race", "Racing the scalings", race, race_settings)
+        self.lanes = [_Lane(lab, scaling, number) for number, scaling in enumerate(SCALINGS, start=1)]
+        lanes = row(*self.lanes)
+        for place in range(len(self.lanes)):
+            lanes.setStretch(place, 1)
+        self.setLayout(column(lanes, self.outcome, self.grid, grow=lanes))
+
+    def present(self) -> None:
+        self.grid.setFixedHeight(self.grid.height_for(len(self.lanes)))
+        for place, lane in enumerate(self.lanes):
+            lane.entry = self.contest.entries[place] if self.contest else None
+            lane.invalidate()
+        if not (contest := self.contest):
+            return
+        rows = [
+            [
+                lane.title,
+                SCALINGS[each.results.settings.scaling].formula.partition(",")[0],
+                format_number(each.results.run.alpha, 3),
+                format_roughly(each.results.exact.condition_number, 3),
+                each.steps_text,
+            ]
+            for lane, each in zip(self.lanes, contest.entries, strict=True)
+        ]
+        colours = [self.lab.look.run_colour(lane.number) for lane in self.lanes]
+        self.grid.show_list(
+            ["Scaling", "Formula", "Best α", "Condition number", "Steps needed"], rows, colours
+        )
+        winner = self.lanes[contest.entries.index(contest.best)]
+        text = f"{winner.title} is quickest."
+        if isinstance(winner.scene, ContourScene):
+            text += " Equal axes: {} across, {} up.".format(*winner.scene.terrain.titles(self.lab.notation))
+        self.outcome.show_notice(Notice(text, "good", (("Use it", partial(self.use, contest.best)),)))
+
+    def use(self, entry: Entry) -> None:
+        settings = entry.results.settings
+        self.lab.document.set("Change the scaling", scaling=settings.scaling, alpha=None)
