@@ -1,0 +1,160 @@
+"""Writing and reading the archive as a whole."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from engine.basics import InputError, Progress, no_progress
+from mvlr_gui.files.project import tables as stored
+from mvlr_gui.files.project.checks import check_project
+from mvlr_gui.files.project.members import MemberReader, MemberWriter
+from mvlr_gui.files.project.records import from_record, to_record
+from mvlr_gui.files.reading.limits import MAX_BYTES
+from mvlr_gui.files.writing import replacing
+from mvlr_gui.study.project import Project
+from mvlr_gui.study.table import Table
+
+SUFFIX = ".mvlr"
+VERSION = 1
+MARK = "mvlr-version"
+"""The first member, which holds the version. Its name stands at a fixed place in the file."""
+MARK_OFFSET = 30
+INDEX = "project.json"
+MAX_INDEX_BYTES = 64 * 1024**2
+_DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, RecursionError, OverflowError)
+
+
+@dataclass(frozen=True)
+class Index:
+    projects: tuple[Any, ...]
+    tables: tuple[dict[str, Any], ...]
+    columns: tuple[dict[str, Any], ...]
+    extra: Any = None
+
+
+def is_archive(path: Path) -> bool:
+    """By its name, or by its first bytes if it was renamed."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        return path.is_file() and _is_marked(path)
+    except OSError:
+        return False
+
+
+def _is_marked(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(MARK_OFFSET + len(MARK))
+    return start.startswith(b"PK") and start[MARK_OFFSET:] == MARK.encode()
+
+
+def checked_project(record: object, tables: Sequence[Table]) -> Project:
+    project = from_record(Project, record, tables)
+    check_project(project)
+    return project
+
+
+def write_archive(
+    path: Path, projects: Sequence[Project], extra: object = None, progress: Progress = no_progress
+) -> None:
+    """Atomically write projects, which may share tables and columns, and any JSON value beside them."""
+    tables: list[Table] = []
+    records = to_record(projects, tables)
+    columns = stored.distinct_columns(tables)
+    places = {column: place for place, column in enumerate(columns)}
+    with replacing(path) as stream, ZipFile(stream, "w") as archive:
+        members = MemberWriter(archive, progress, sum(column.values.nbytes for column in columns))
+        try:
+            for record in records:
+                checked_project(record, tables)
+            members.put(MARK, [b"%d\n" % VERSION])
+            index = Index(
+                records,
+                tuple(stored.write_table(table, places, members) for table in tables),
+                tuple(stored.write_column(column, members) for column in columns),
+                extra,
+            )
+            text = json.dumps(vars(index), allow_nan=False, indent=1).encode()
+            _check_index_size(len(text))
+            members.put(INDEX, [text], ZIP_DEFLATED)
+        except InputError as error:
+            raise InputError(f"“{path.name}” could not be written. {error}") from error
+
+
+def read_archive(path: Path, progress: Progress = no_progress) -> tuple[list[Project], Any]:
+    """The projects and the extra value. What they shared when written is one object again."""
+    with _explained(path):
+        archive = ZipFile(path)
+    with archive:
+        members = MemberReader(archive, progress)
+        if MARK not in archive.namelist() and INDEX not in archive.namelist():
+            raise InputError(f"“{path.name}” is not an MVLR Lab project.")
+        with _explained(path), members.open(MARK) as mark:
+            version = int(mark.read(20))
+        if version > VERSION:
+            raise InputError(
+                f"“{path.name}” was saved by a newer MVLR Lab, in format {version}. "
+                f"This one reads format {VERSION}, so update it to open the file."
+            )
+        if members.unpacked_bytes > MAX_BYTES:
+            raise InputError(
+                f"“{path.name}” unpacks to more than {MAX_BYTES / 1024**3:g} GB, which is the limit."
+            )
+        with _explained(path):
+            return _read_contents(members)
+
+
+def _read_contents(members: MemberReader) -> tuple[list[Project], Any]:
+    _check_index_size(members.entry(INDEX).file_size)
+    with members.open(INDEX) as member:
+        index = from_record(Index, json.loads(member.read(MAX_INDEX_BYTES)))
+    columns = [stored.read_column(record, members) for record in index.columns]
+    tables = [stored.read_table(record, columns, members) for record in index.tables]
+    return [checked_project(record, tables) for record in index.projects], index.extra
+
+
+def _check_index_size(count: int) -> None:
+    if count > MAX_INDEX_BYTES:
+        raise InputError(f"Its names, settings and notes are over the limit of {MAX_INDEX_BYTES >> 20} MB.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"“{path.name}” is damaged. {error}") from error
+    except (OSError, *_DAMAGE) as error:
+        raise InputError(_why_unreadable(path)) from error
+
+
+def _why_unreadable(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            start = file.read(2)
+    except OSError as error:
+        return f"Cannot open “{path.name}”: {str(error.strerror).lower()}."
+    if not start:
+        return f"“{path.name}” is empty."
+    if b"PK".startswith(start):
+        return f"“{path.name}” is damaged or cut short."
+    return f"“{path.name}” is not an MVLR Lab project, or its start is damaged."
+
+
+def write_project(path: Path, project: Project, progress: Progress = no_progress) -> None:
+    write_archive(path, [project], progress=progress)
+
+
+def read_project(path: Path, progress: Progress = no_progress) -> Project:
+    projects, extra = read_archive(path, progress)
+    # Saving it as a project would drop the rest.
+    if len(projects) != 1 or extra is not None:
+        raise InputError(
+            f"“{path.name}” holds a lesson, not a single project. Open it from the Lessons menu."
+        )
+    return projects[0]
