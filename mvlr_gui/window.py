@@ -86,10 +86,11 @@ class MainWindow(QMainWindow):
         self.stage = splitter(Qt.Orientation.Vertical, holding(upper), self.tables)
         self.stage.setStretchFactor(0, 1)
         self.stage.setSizes([5000, 13 * self.fontMetrics().height()])
-        self.side_by_side = row(self.controls, self.stage, grow=self.stage)
-        """A lesson adds its panel at the end of this."""
-        self.side_by_side.setSpacing(2)
-        whole = column(self.banner, self.side_by_side, grow=self.side_by_side)
+        self.sidebar = column(self.controls)
+        """A lesson puts its panel here, above the few controls that it leaves on show."""
+        side_by_side = row(self.sidebar, self.stage, grow=self.stage)
+        side_by_side.setSpacing(2)
+        whole = column(self.banner, side_by_side, grow=side_by_side)
         whole.setContentsMargins(0, 0, 6, 0)
         whole.setSpacing(0)
         self.setCentralWidget(holding(whole))

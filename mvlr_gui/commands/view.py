@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.study.notation import NOTATIONS
+from mvlr_gui.study.project import View
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.window import MainWindow
@@ -31,6 +32,8 @@ def install(window: MainWindow) -> None:
     def toggle_tables() -> None:
         window.tables_wanted = not window.tables_wanted
         window.show_tab()
+
+    add("reset_panels", "&Reset the panels", partial(show, tab="descent", panels=View().panels), group=1)
 
     def toggle_theme() -> None:
         lab.set_look(dark=not lab.look.dark)

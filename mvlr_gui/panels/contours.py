@@ -84,11 +84,8 @@ class ContourPanel(PlotCard):
         point = scene.terrain.plane.shadow(theta)
         if np.abs((point - scene.terrain.optimum) * self.plot.frame.scale).max() > 12:
             marks = self._downhill(point, -scene.terrain.plane.gradient(theta)) | marks
-        if (
-            scene.cut
-            and np.abs((scene.cut.centre - scene.terrain.optimum) * self.plot.frame.scale).max() > 30
-        ):
-            text = "optimum, in another slice" if scene.terrain.follows else "optimum"
+        if not scene.is_floor(scene.terrain.optimum):
+            text = "optimum, in another slice"
             marks["optimum label"] = Labels(scene.terrain.optimum[None], [text], look.text, (0, -1.1))
         if self._mistake:
             marks = self._mistake.moving(position, dotted=True) | marks

@@ -133,10 +133,11 @@ class ControlsPanel(Scroller):
         self._follow_document()
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 400)
+        digits = 26 if self.lab.look.projector else 30
+        return QSize(self.fontMetrics().horizontalAdvance("0") * digits, self.form.sizeHint().height() + 16)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.sizeHint().width(), 100)
+        return QSize(self.sizeHint().width(), min(self.sizeHint().height(), 100))
 
     def _retarget(self, name: str) -> None:
         document = self.lab.document
@@ -158,3 +159,4 @@ class ControlsPanel(Scroller):
                 control.setChecked(getattr(settings, name))
             wanted = (opened or name in self._first_rows) if self._only is None else name in self._only
             self.form.setRowVisible(control, wanted and applies.get(name, True))
+        self.updateGeometry()

@@ -28,7 +28,7 @@ class SweepPanel(ContestPanel):
             each: look.run_colour(0 if each is best else place + 1) for place, each in enumerate(entries)
         }
         alphas = {each: f"α = {format_number(each.results.run.alpha)}" for each in entries}
-        order = sorted(entries[::-1], key=lambda each: each is best)
+        order = [*(each for each in reversed(entries) if each is not best), best]
         shown = [(alphas[each], each.results, colours[each]) for each in order]
         self.overlay.show_runs(
             shown, [(colours[each], f"{alphas[each]}: {each.verdict}") for each in entries[::-1]]
@@ -48,7 +48,7 @@ class SweepPanel(ContestPanel):
         is_textbook = best.results.run.optimiser.is_textbook(best.results.problem)
         text = f"{alphas[best]} " + ("is the largest that falls smoothly." if is_textbook else "did best.")
         if (quickest := contest.quickest) is not best:
-            text += f" {alphas[quickest]} zigzags, and so is less safe, though here it arrives sooner."
+            text += f" {alphas[quickest]} arrives sooner, but zigzags."
         self.outcome.show_notice(Notice(text, "good", ((f"Use {alphas[best]}", partial(self.use, best)),)))
 
     def use(self, entry: Entry) -> None:

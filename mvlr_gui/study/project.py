@@ -15,7 +15,7 @@ class View:
     tab: str = "descent"
     """descent, compare, model, normal or speed."""
     panels: tuple[str, ...] = ("contours", "cost", "fit")
-    """The panels of the Descent tab: the large one, then the two beside it."""
+    """The panels of the Descent tab: the large one, then up to two beside it."""
     comparison: str = "pins"
     """The page of the Compare tab: pins, sweep, race or ranges."""
     model_page: str = ""

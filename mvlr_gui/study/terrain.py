@@ -116,10 +116,9 @@ def rises_in_view(cut: Slice, middle: Array, half_size: Array) -> Array:
     )
 
 
-def label_points(cut: Slice, rises: Array, middle: Array, half_size: Array, direction: Array) -> Array:
-    """Where each level crosses a ray that leaves the lowest ground near the view. NaN where it does not."""
+def label_points(cut: Slice, rises: Array, origin: Array, direction: Array) -> Array:
+    """Where a line, on its way up, crosses each level. NaN where it does not."""
     with np.errstate(all="ignore"):
-        origin = cut.centre if (np.abs(cut.centre - middle) < half_size).all() else middle
         offset, slope = cut.root @ (origin - cut.centre), cut.root @ direction
         a, b = slope @ slope, offset @ slope
         distances = (np.sqrt(b * b - a * (offset @ offset - 2 * rises)) - b) / a

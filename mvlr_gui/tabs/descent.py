@@ -1,4 +1,4 @@
-"""The Descent tab: three places, each showing a panel of the user's choice."""
+"""The Descent tab: up to three places, each showing a panel of the user's choice."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,12 +33,12 @@ PANELS: dict[str, tuple[str, Callable[[Lab], Card]]] = {
     "steps": ("Table of steps", StepsPanel),
     "hand": ("Fit by hand", HandPanel),
 }
-STACKED_FROM_LINES = 30  # In a lower window, two stacked plots would be slivers.
+HIDE = ""
 
 
 def panels_of(view: View) -> list[str]:
-    """Three different panels, whatever the view names."""
-    return list(dict.fromkeys(name for name in (*view.panels, *View().panels) if name in PANELS))[:3]
+    """One to three different panels, whatever the view names."""
+    return list(dict.fromkeys(name for name in view.panels if name in PANELS))[:3] or list(View().panels)
 
 
 class DescentTab(Panel):
@@ -49,7 +49,8 @@ class DescentTab(Panel):
         self.side = splitter(Qt.Orientation.Vertical, *self.places[1:])
         self.halves = splitter(Qt.Orientation.Horizontal, self.places[0], self.side)
         self.setLayout(column(self.halves))
-        self._stacked: bool | None = None
+        self._placed: list[Card] = []
+        self._in_a_row: bool | None = None
 
     @property
     def shown(self) -> list[Card]:
@@ -59,7 +60,7 @@ class DescentTab(Panel):
         """Made when first wanted."""
         if name not in self.cards:
             self.cards[name] = card = PANELS[name][1](self.lab)
-            titles = [(key, title) for key, (title, _) in PANELS.items()]
+            titles = [(key, title) for key, (title, _) in PANELS.items()] + [(HIDE, "(hide this panel)")]
             choice = Choice(f"{name}_choice", "Panel", "Choose what this place shows.", titles).narrow(10)
             choice.setProperty("heading", True)
             choice.chosen.connect(partial(self._swap, name, choice))
@@ -68,21 +69,32 @@ class DescentTab(Panel):
         return self.cards[name]
 
     def refresh(self) -> None:
-        for place, card in zip(self.places, self.shown, strict=True):
+        shown = self.shown
+        if shown == self._placed:
+            return
+        self._placed = shown
+        for place, card in zip(self.places, shown, strict=False):
             place.put(card)
+        self.places[2].setVisible(len(shown) > 2)
+        self.side.setVisible(len(shown) > 1)
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        stacked = (
-            self.height() >= STACKED_FROM_LINES * self.fontMetrics().height()
-            or self.width() < 1.7 * self.height()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The two small plots are stacked, unless that would leave them slivers."""
+        margins = 5.5 * self.fontMetrics().height()
+        in_a_row = len(self._placed) > 2 and 0.29 * self.width() - margins > 1.5 * (
+            self.height() / 2 - margins
         )
-        if stacked != self._stacked:
-            self._stacked = stacked
-            self.side.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
-            self.halves.setSizes([5500, 4500] if stacked else [4200, 5800])
+        if in_a_row != self._in_a_row:
+            self._in_a_row = in_a_row
+            self.side.setOrientation(Qt.Orientation.Horizontal if in_a_row else Qt.Orientation.Vertical)
+            self.halves.setSizes([4200, 5800] if in_a_row else [5500, 4500])
             self.side.setSizes([5000, 5000])
 
     def _swap(self, old: str, choice: Choice, new: str) -> None:
         choice.show_value(old)
-        swapped = {old: new, new: old}
-        self.lab.document.show(panels=tuple(swapped.get(name, name) for name in panels_of(self.lab.view)))
+        swapped = ({old: new, new: old}.get(name, name) for name in panels_of(self.lab.view))
+        self.lab.document.show(panels=tuple(name for name in swapped if name != HIDE))

@@ -36,7 +36,7 @@ class ContourScene:
         self.extra: dict[str, Mark] = {}
         """Still marks to lay over the shading."""
         self._rises = np.empty(0)
-        self._ray: Array | None = None
+        self._line: tuple[Array | None, Array] | None = None
 
     def spans(self, equal: bool, *also: Array) -> tuple[Span, Span]:
         low, high = self.terrain.extent(np.vstack([*self._charted, *also]), equal)
@@ -86,21 +86,26 @@ class ContourScene:
             marks["magnifier"] = self.magnifier.inset(position)
         return marks
 
-    def _label_ray(self, cut: Slice, frame: Frame) -> Array:
-        """In pixels: across the valley where there is one, and otherwise clear of the path."""
+    def _label_line(self, cut: Slice, frame: Frame) -> tuple[Array | None, Array]:
+        """Across a valley near the top; otherwise out from the centre (None), clear of the path."""
         _, (steep, flat), (across, _) = np.linalg.svd(cut.root / frame.scale)
-        if steep > 4 * flat:
-            return np.asarray(across * (np.sign(across[0]) or 1))
-        to_start = frame.pixels(self.tracks[-1].line.points[0]) - frame.pixels(cut.centre)
+        centre, middle = frame.pixels(cut.centre), frame.pixels(frame.middle)
+        if steep > 4 * flat or not frame.holds(centre):
+            upright = abs(across[0]) > 0.9
+            ray = across * (np.sign(across @ (middle - centre)) or 1)
+            return frame.point(middle[0], 0.17 * frame.height) if upright else frame.middle, ray / frame.scale
+        to_start = frame.pixels(self.tracks[-1].line.points[0]) - centre
         rays = _DIAGONALS[_DIAGONALS @ to_start <= 0.75 * np.hypot(*to_start)]
-        inward = np.array([frame.width, frame.height]) / 2 - frame.pixels(cut.centre)
-        return np.asarray(rays[(rays @ inward).argmax()])
+        return None, rays[(rays @ (middle - centre)).argmax()] / frame.scale
+
+    def is_floor(self, point: Array) -> bool:
+        """Whether a point lies on the lowest ground in view."""
+        return bool(self.cut and self.cut.rise(point) <= self._rises[-2])
 
     def _labels(self, cut: Slice, frame: Frame) -> Labels:
-        if self._ray is None:
-            self._ray = self._label_ray(cut, frame)
+        self._line = origin, direction = self._line or self._label_line(cut, frame)
         rises = self._rises[::-1]
-        points = label_points(cut, rises, frame.middle, frame.half_size, self._ray / frame.scale)
+        points = label_points(cut, rises, cut.centre if origin is None else origin, direction)
         pixels = frame.pixels(points)
         clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
         digits = max(digits_to_tell_apart(cut.floor + rises[-1], rises[-1] / 6), 3)

@@ -84,7 +84,7 @@ class Legend:
         line, key = metrics.height(), 1.3 * metrics.height()
         entries = self.entries[: max(int((frame.height - 2 * MARGIN) / line), 1)]
         texts = [
-            metrics.elidedText(text, Qt.TextElideMode.ElideRight, 0.55 * frame.width) for _, text in entries
+            metrics.elidedText(text, Qt.TextElideMode.ElideRight, 0.7 * frame.width) for _, text in entries
         ]
         if not texts:
             return
