@@ -7,7 +7,7 @@ from typing import NoReturn, TypeAlias
 
 import numpy as np
 
-from engine.basics import Array, Indices, InputError
+from engine.basics import Array, Indices, InputError, Mask
 from mvlr_gui.study.numbers import listed, listed_rows
 from mvlr_gui.study.table import Table
 
@@ -77,22 +77,32 @@ class Formula:
     def evaluate(self, values: Mapping[str, Array], rows: Indices | None = None) -> Array:
         """`rows` are the table positions of the values, by which a fault is named."""
 
-        def value_of(node: Node) -> Array:
-            if isinstance(node, str):
-                return values[node]
-            if isinstance(node, float):
-                return np.array([node])
-            operation, operands = node
-            result = np.asarray(operation(*map(value_of, operands)))
-            if not (finite := np.isfinite(result)).all():
-                fault = _FAULTS.get(operation, "gives a number that is too large")
-                known = rows is not None and len(rows) == len(result)
-                where = f" in {listed_rows(rows[~finite].tolist())}" if rows is not None and known else ""
-                raise InputError(f"“{self.text}” {fault}{where}.")
-            return result
+        def refuse(operation: np.ufunc, faulty: Mask) -> None:
+            fault = _FAULTS.get(operation, "gives a number that is too large")
+            known = rows is not None and len(rows) == len(faulty)
+            where = f" in {listed_rows(rows[faulty].data)}" if rows is not None and known else ""
+            raise InputError(f"“{self.text}” {fault}{where}.")
 
-        with np.errstate(all="ignore"):
-            return value_of(self.root)
+        return _value_of(self.root, values, refuse)
+
+    def fails_at(self, values: Mapping[str, Array]) -> Mask:
+        """The rows that `evaluate` would refuse."""
+        failing = np.zeros(len(values[self.columns[0]]), bool)
+        _value_of(self.root, values, lambda _, faulty: np.logical_or(failing, faulty, out=failing))
+        return failing
+
+
+def _value_of(node: Node, values: Mapping[str, Array], on_fault: Callable[[np.ufunc, Mask], object]) -> Array:
+    if isinstance(node, str):
+        return values[node]
+    if isinstance(node, float):
+        return np.array([node])
+    operation, operands = node
+    with np.errstate(all="ignore"):
+        result = np.asarray(operation(*[_value_of(operand, values, on_fault) for operand in operands]))
+    if not (finite := np.isfinite(result)).all():
+        on_fault(operation, ~finite)
+    return result
 
 
 def parse_formula(text: str, table: Table) -> Formula:
@@ -102,7 +112,7 @@ def parse_formula(text: str, table: Table) -> Formula:
     parser = _Parser(text, table)
     root = parser.sum()
     if parser.tokens:
-        parser.fail(f"“{parser.tokens[-1]}” cannot stand here")
+        parser.refuse_next()
     if not parser.columns:
         parser.fail("it uses no column")
     return Formula(text, root, tuple(parser.columns))
@@ -114,15 +124,30 @@ class _Parser:
     def __init__(self, text: str, table: Table) -> None:
         self.text, self.table = text, table
         self.columns: dict[str, None] = {}
-        self.tokens = [part for token in _TOKEN.findall(text) for part in _SPELLINGS.get(token, [token])][
-            ::-1
-        ]
+        self.tokens = [part for token in _TOKEN.findall(text) for part in _SPELLINGS.get(token, [token])]
+        self.tokens.reverse()
         if len(self.tokens) > MAX_LENGTH or self.tokens.count("(") > MAX_LENGTH // 8:
             raise InputError(f"The formula “{text[:30]}…” is too long.")
 
     def fail(self, cause: str) -> NoReturn:
-        hint = self.table.suggestion(self.text)
+        if bare := self.unquoted():
+            cause, hint = f"write the column’s name between backticks, as {as_operand(bare)}", ""
+        else:
+            hint = self.table.suggestion(self.text)
         raise InputError(f"“{self.text}” is neither a column nor a formula: {cause}.{hint}")
+
+    def unquoted(self) -> str:
+        """A column such as “lot size” that stands in the text without the backticks it needs."""
+        bare = re.sub(_QUOTED, " ", self.text)
+        names = (name for name in self.table.by_name if name in bare and as_operand(name) != name)
+        return max((name for name in names if not re.fullmatch(_NUMBER, name)), key=len, default="")
+
+    def refuse_next(self) -> NoReturn:
+        """For a token that follows a complete operand."""
+        token = self.tokens[-1]
+        if token == "(" or _column_name(token) or re.fullmatch(_NUMBER, token):
+            self.fail(f"a sign such as * is missing before “{token}”")
+        self.fail(f"“{token}” cannot stand here" + "; write decimals with a point" * (token == ","))
 
     def take(self, *signs: str) -> str | None:
         return self.tokens.pop() if self.tokens and self.tokens[-1] in signs else None
@@ -140,6 +165,7 @@ class _Parser:
         return self.chain(self.signed, "*", "/")
 
     def signed(self) -> Node:
+        self.take("+")
         if sign := self.take("-", "√"):
             return np.negative if sign == "-" else np.sqrt, (self.signed(),)
         base = self.atom()
@@ -147,8 +173,10 @@ class _Parser:
 
     def bracketed(self) -> Node:
         inner = self.sum()
+        if not self.tokens:
+            self.fail("a “)” is missing")
         if not self.take(")"):
-            self.fail(f"“{self.tokens[-1]}” cannot stand here" if self.tokens else "a “)” is missing")
+            self.refuse_next()
         return inner
 
     def atom(self) -> Node:
@@ -169,8 +197,10 @@ class _Parser:
 
     def column(self, name: str) -> str:
         if name not in self.table.by_name:
-            if spaced := [known for known in self.table.by_name if name in known and known in self.text]:
-                self.fail(f"write the column’s name between backticks, as {as_operand(spaced[0])}")
+            if name in self.unquoted():
+                self.fail(f"there is no column named “{name}”")
+            if name.lower() in FUNCTIONS and not self.table.suggestion(name):
+                self.fail(f"“{name}” needs brackets, as in {name}(x)")
             if self.tokens and self.table.suggestion(self.text) and not self.table.suggestion(name):
                 name = self.text
         if (kind := self.table.column(name).kind) not in ("number", "date"):

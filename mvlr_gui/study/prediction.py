@@ -1,0 +1,139 @@
+"""A prediction for typed values: the sum term by term, the answer, and how far to trust it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite, nan
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine import Exact, infer, intervals
+from engine.basics import Array, InputError, Progress, no_progress
+from engine.statistics import leverage
+from mvlr_gui.study.analysis import Solution
+from mvlr_gui.study.inference import NO_TESTS
+from mvlr_gui.study.inputs import Extent, extents, value_text
+from mvlr_gui.study.messages import Message
+from mvlr_gui.study.numbers import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """The exact solution, with any weights that the user typed in the place of its own."""
+
+    solution: Solution
+    offered: Mapping[str, float]
+    """By term. Those that this model lacks are ignored."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What each parameter's typed weight is kept under. A column may itself be called intercept."""
+        terms = ["`intercept`" if name == "intercept" else name for name in self.solution.data.term_names]
+        return ["intercept"] * self.solution.problem.intercept + terms
+
+    @cached_property
+    def typed(self) -> dict[int, float]:
+        """By place in θ."""
+        return {place: self.offered[name] for place, name in enumerate(self.names) if name in self.offered}
+
+    @cached_property
+    def weights(self) -> Array:
+        weights = self.solution.exact.model.parameters.copy()
+        weights[list(self.typed)] = list(self.typed.values())
+        return weights
+
+    def terms(self, X: Array) -> Array:
+        """What the weights multiply, x₀ = 1 included."""
+        with np.errstate(all="ignore"):
+            terms = self.solution.exact.model.basis.terms.build(X)
+        return np.column_stack([np.ones(len(X)), terms]) if self.solution.problem.intercept else terms
+
+    def predict(self, X: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return self.terms(X) @ self.weights if self.typed else self.solution.exact.model.predict(X)
+
+    def margin(self, X: Array) -> Array:
+        """Of the 95% interval for one new row. Typed weights have none."""
+        return np.full(len(X), nan) if self.typed else intervals(self.solution.exact, X).prediction_margin
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    predictor: Predictor
+    extents: list[Extent]
+    terms: Array
+    """NaN, like the answer, while a value cannot be used."""
+    answer: float
+    notes: list[Message]
+
+    @staticmethod
+    def of(predictor: Predictor, texts: Mapping[str, str], progress: Progress = no_progress) -> "Prediction":
+        """`texts` is by column. A column without one stands at its typical value."""
+        encoding, known = predictor.solution.data.encoding, extents(predictor.solution.data, progress)
+        try:
+            typed = {
+                c.name: encoding.typed_value(c, texts[c.name]) for c in encoding.inputs if c.name in texts
+            }
+            values = {each.column.name: each.typical for each in known} | typed
+            X = encoding.matrix({name: np.array([value], float) for name, value in values.items()})
+            if not isfinite(answer := float(predictor.predict(X)[0])):
+                raise InputError("The prediction for these values is too large to hold as a number.")
+        except InputError as error:
+            fault = Message("bad_value", "error", str(error))
+            return Prediction(predictor, known, np.full(len(predictor.names), nan), nan, [fault])
+        notes = [*_reach(predictor, known, values, X, progress), *_trust(predictor, X, answer)]
+        if blank := len(values) - len(typed):
+            text = (
+                f"Typical values, in grey, stand in for {counted(blank, 'column')} that you have not typed."
+            )
+            notes.append(Message("typical", "info", text))
+        return Prediction(predictor, known, predictor.terms(X)[0], answer, notes)
+
+    @property
+    def headline(self) -> str:
+        target = self.predictor.solution.data.target
+        return f"{target.name} = {value_text(target, self.answer)}"
+
+    def part(self, place: int) -> float:
+        """What one term adds to the sum."""
+        return float(self.predictor.weights[place]) * float(self.terms[place])
+
+
+def _trust(predictor: Predictor, X: Array, answer: float) -> Iterator[Message]:
+    exact, target = predictor.solution.exact, predictor.solution.data.target
+    if predictor.typed:
+        share = f"{len(predictor.typed):,} of the {counted(len(predictor.names), 'weight')}"
+        yield Message("typed", "warning", f"You typed {share}, so this is not the fit and has no interval.")
+        return
+    found = intervals(exact, X)
+    if not isfinite(found.prediction_margin[0]):
+        obstacle = infer(exact).obstacle
+        cause = NO_TESTS[obstacle] if obstacle else "these values break a pattern that every fitted row keeps"
+        yield Message("no_interval", "info" if obstacle else "warning", f"There is no interval: {cause}.")
+        return
+    for name, what, margin in (
+        ("prediction_interval", "one new row", float(found.prediction_margin[0])),
+        ("confidence_interval", "the mean of such rows", float(found.confidence_margin[0])),
+    ):
+        low, high = (value_text(target, answer + side * margin) for side in (-1, 1))
+        yield Message(name, "info", f"95% interval for {what}: {low} to {high}.")
+
+
+_highest_leverage: WeakKeyDictionary[Exact, float] = WeakKeyDictionary()
+
+
+def _reach(
+    predictor: Predictor, known: list[Extent], values: Mapping[str, float], X: Array, progress: Progress
+) -> Iterator[Message]:
+    """Whether the values lie outside the data, one by one or as a combination."""
+    exact = predictor.solution.exact
+    if outside := [each for each in known if each.excludes(values[each.column.name])]:
+        spans = listed([f"{each.column.name} runs from {each.text}" for each in outside], most=3)
+        yield Message("outside", "warning", f"This lies outside the data, where {spans}.")
+        return
+    if exact not in _highest_leverage:
+        _highest_leverage[exact] = float(leverage(exact, predictor.solution.data.training.X, progress).max())
+    if leverage(exact, X)[0] > _highest_leverage[exact] * (1 + 1e-9):
+        text = "This lies outside the data: each value is in range, but no row has such a combination."
+        yield Message("outside", "warning", text)
