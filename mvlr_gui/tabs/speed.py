@@ -1,0 +1,16 @@
+"""The Speed tab: two experiments, side by side."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from mvlr_gui.panels.speed import SolverSpeedPanel, VectorisationPanel
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.widgets.text import column, splitter
+
+
+class SpeedTab(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(objectName="speed")
+        halves = splitter(Qt.Orientation.Horizontal, VectorisationPanel(lab), SolverSpeedPanel(lab))
+        halves.setSizes([5000, 5000])
+        self.setLayout(column(halves))
