@@ -1,9 +1,46 @@
 """`mvlr`: the entry point of the window."""
 
+import argparse
 import sys
+
+from mvlr_gui import __version__
+from mvlr_gui.desktop import NAME, PROJECT_SUFFIX, SUMMARY
+from mvlr_gui.desktop.console import output_shown
+from mvlr_gui.desktop.needs import explaining_what_is_missing
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mvlr", description=f"{NAME}. {SUMMARY}.")
+    parser.add_argument("--version", action="version", version=f"{NAME} {__version__}")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("file", nargs="?", metavar="FILE", help=f"a data file or a {PROJECT_SUFFIX} project to open")
+    add("--install", action="store_true", help=f"add a menu entry, and open {PROJECT_SUFFIX} files with it")
+    add("--uninstall", action="store_true", help="undo --install")
+    return parser
+
+
+def _register(wanted: bool) -> int:
+    from engine import InputError
+    from mvlr_gui.desktop.registration import register
+
+    try:
+        print(register(wanted))
+    except InputError as error:
+        print(f"mvlr: {error}", file=sys.stderr)
+        return 1
+    return 0
 
 
 def main() -> int:
+    with output_shown():
+        arguments = _parser().parse_args()
+        if arguments.install or arguments.uninstall:
+            return _register(arguments.install)
+
+    with explaining_what_is_missing():
+        from mvlr_gui.desktop.application import Application
+
+        Application()
     from mvlr_gui.startup import run
 
-    return run(sys.argv[1:])
+    return run([arguments.file] if arguments.file else [])

@@ -1,0 +1,40 @@
+"""`mvlr --install` and `mvlr --uninstall`."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from engine import InputError
+from mvlr_gui.desktop import NAME, PROJECT_SUFFIX
+
+
+def _launch_command() -> list[str]:
+    """What starts this very copy: the bundle, pip's `mvlr`, or main.py in a checkout."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
+    script, python = Path(sys.argv[0]).absolute(), Path(sys.executable)
+    if sys.platform == "win32":
+        python = python.with_name("pythonw.exe")
+        script = script if script.suffix == ".py" else script.with_suffix(".exe")
+    return [str(python), str(script)] if script.suffix == ".py" else [str(script)]
+
+
+def register(wanted: bool) -> str:
+    """Adds or removes the menu entry and the file type, and returns what to tell the user."""
+    if sys.platform == "darwin":
+        raise InputError(f"On macOS, move {NAME}.app into or out of Applications; the system does the rest.")
+    if sys.platform == "win32":
+        from mvlr_gui.desktop import windows as system
+    else:
+        from mvlr_gui.desktop import freedesktop as system
+    try:
+        if wanted:
+            system.install(_launch_command())
+            return f"{NAME} is in the applications menu, and {PROJECT_SUFFIX} files open on a double-click."
+        system.uninstall()
+        return f"The menu entry and the {PROJECT_SUFFIX} file type are removed. Your files are untouched."
+    except OSError as error:
+        raise InputError(f"The menu entry could not be changed: {error}.") from error
+    except subprocess.CalledProcessError as error:
+        reason = " ".join(error.stderr.decode(errors="replace").split())
+        raise InputError(f"The menu entry could not be changed: {error.cmd[0]} failed. {reason}") from error
