@@ -1,8 +1,28 @@
 """Edits of a table. Each gives a new table and leaves the old one as it was."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import count
+from typing import Any
 
-from mvlr_gui.study.table import Table
+import numpy as np
+
+from engine.basics import Indices, InputError, Mask
+from mvlr_gui.study.table import MAX_ROWS, Column, Table, level_key
+
+
+def among(rows: Indices, rising: Indices) -> Mask:
+    """As `np.isin`, at a cost that hardly grows with `rising`."""
+    return np.asarray(rising.searchsorted(rows, "right") > rising.searchsorted(rows))
+
+
+def is_blank(column: Column) -> bool:
+    return not column.strays and bool(np.isnan(column.values).all())
+
+
+def with_column(table: Table, name: str, new: Column) -> Table:
+    old = table.column(name)
+    return replace(table, columns=tuple(new if column is old else column for column in table.columns))
 
 
 def with_number(table: Table, name: str, row: int, value: float) -> Table:
@@ -10,5 +30,113 @@ def with_number(table: Table, name: str, row: int, value: float) -> Table:
     old = table.column(name)
     values = old.values.copy()
     values[row] = value
-    new = replace(old, values=values)
-    return replace(table, columns=tuple(new if column is old else column for column in table.columns))
+    return with_column(table, name, replace(old, values=values))
+
+
+def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callable[[str], Any]) -> Column:
+    """`cells`, of the column's kind, put at these rows. `level_order` sorts a category's level keys."""
+    kept = without_cells(column, rows)
+    values, levels = kept.values, column.levels + cells.levels
+    values[rows] = cells.values + len(column.levels) if cells.levels else cells.values
+    strays = {**kept.strays, **{int(rows[place]): text for place, text in cells.strays.items()}}
+    column = replace(column, values=values, levels=levels, strays=strays, unit=column.unit or cells.unit)
+    return _with_tidy_levels(column, level_order) if column.kind == "category" else column
+
+
+def _with_tidy_levels(column: Column, level_order: Callable[[str], Any]) -> Column:
+    """Each level in use once, in order, and in the spelling that it had first."""
+    filled = ~np.isnan(column.values)
+    codes = column.values[filled].astype(np.intp)
+    keys = [level_key(level) for level in column.levels]
+    spellings = dict(zip(reversed(keys), reversed(column.levels), strict=True))
+    used = sorted({keys[code] for code in np.flatnonzero(np.bincount(codes))}, key=level_order)
+    places = {key: place for place, key in enumerate(used)}
+    values = column.values.copy()
+    values[filled] = np.array([places.get(key, np.nan) for key in keys])[codes]
+    return replace(column, values=values, levels=tuple(spellings[key] for key in used))
+
+
+def without_cells(column: Column, rows: Indices) -> Column:
+    values, emptied = column.values.copy(), np.zeros(len(column.values), bool)
+    values[rows], emptied[rows] = np.nan, True
+    strays = {row: text for row, text in column.strays.items() if not emptied[row]}
+    return replace(column, values=values, strays=strays)
+
+
+def with_blank_rows(table: Table, before: int, added: int) -> Table:
+    if table.row_count + added > MAX_ROWS:
+        raise InputError(f"A table can have at most {MAX_ROWS:,} rows.")
+
+    def opened(column: Column) -> Column:
+        values = np.concatenate([column.values[:before], np.full(added, np.nan), column.values[before:]])
+        strays = {row + added * (row >= before): text for row, text in column.strays.items()}
+        return replace(column, values=values, strays=strays)
+
+    off = table.switched_off
+    return Table(tuple(map(opened, table.columns)), off + added * (off >= before))
+
+
+def with_rows_up_to(table: Table, row: int) -> Table:
+    lacking = row + 1 - table.row_count
+    return with_blank_rows(table, table.row_count, lacking) if lacking > 0 else table
+
+
+def without_rows(table: Table, rows: Indices) -> Table:
+    kept = np.ones(table.row_count, bool)
+    kept[rows] = False
+    moved_to = np.cumsum(kept) - 1
+
+    def closed(column: Column) -> Column:
+        strays = {int(moved_to[row]): text for row, text in column.strays.items() if kept[row]}
+        return replace(column, values=column.values[kept], strays=strays)
+
+    off = table.switched_off
+    return Table(tuple(map(closed, table.columns)), moved_to[off[kept[off]]])
+
+
+def with_rows_switched(table: Table, rows: Indices, on: bool) -> Table:
+    off = np.zeros(table.row_count, bool)
+    off[table.switched_off] = True
+    off[rows] = not on
+    return replace(table, switched_off=np.flatnonzero(off))
+
+
+def with_blank_columns(table: Table, before: int, added: int = 1) -> Table:
+    names = (f"column_{number}" for number in count(len(table.columns) + 1))
+    free = (name for name in names if name not in table.by_name)
+    blank = np.full(table.row_count, np.nan)
+    new = tuple(Column(next(free), "number", blank) for _ in range(added))
+    return replace(table, columns=table.columns[:before] + new + table.columns[before:])
+
+
+def without_columns(table: Table, names: Collection[str]) -> Table:
+    kept = tuple(column for column in table.columns if column.name not in names)
+    return replace(table, columns=kept) if kept else Table(())
+
+
+def with_missing_code(table: Table, names: Collection[str], code: float) -> Table:
+    """Marked in those of these number columns that hold it."""
+
+    def marked(column: Column) -> Column:
+        if column.name in names and column.kind == "number" and code in column.usable:
+            return replace(column, missing_codes=(*column.missing_codes, code))
+        return column
+
+    return replace(table, columns=tuple(map(marked, table.columns)))
+
+
+def without_missing_codes(table: Table, names: Collection[str]) -> Table:
+    columns = (replace(each, missing_codes=()) if each.name in names else each for each in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def with_gaps_of(old: Column, new: Column) -> Column:
+    """A column that was read again as another kind, in which what was marked as missing still is."""
+    if old.missing_codes:  # Only numbers have codes, so here they wait as strays.
+        coded = np.isin(old.values, old.missing_codes)
+        strays = {**new.strays, **{row: old.text(row) for row in np.flatnonzero(coded).tolist()}}
+        return replace(new, values=np.where(coded, np.nan, new.values), strays=strays, missing_codes=())
+    if old.kind in ("category", "text") and new.kind == "number":
+        codes = np.unique(new.values[list(old.strays)])
+        return replace(new, missing_codes=tuple(codes[~np.isnan(codes)].tolist()))
+    return new

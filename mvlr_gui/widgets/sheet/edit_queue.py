@@ -1,0 +1,115 @@
+"""Runs edits of the table in the order asked: at once where they are quick, and else in the background."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.basics import InputError, Progress, no_progress
+from mvlr_gui.files.reading import Ambiguous, ReadOptions
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.project import Project
+from mvlr_gui.study.table import Table
+
+QUICK_CELLS = 200_000
+QUICK_COLUMNS = 200
+EDITED_FIELDS = ("table", "settings", "formulas", "inputs", "typed_weights")
+
+Outcome = tuple[Project, str]
+"""The edited project, and anything that the user should be told."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    label: str
+    change: Callable[[Project, ReadOptions, Progress], Outcome]
+    is_slow: bool = False
+    """Whatever the table's size, as when the reader may have to be loaded."""
+    moves_cells: bool = False
+    """Whether it changes what the rows and columns of a later edit would mean."""
+    then: Callable[[], None] | None = None
+    options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
+
+
+def is_small(table: Table) -> bool:
+    return len(table.columns) <= QUICK_COLUMNS and table.row_count * len(table.columns) <= QUICK_CELLS
+
+
+class EditQueue(QObject):
+    emptied = Signal()
+
+    def __init__(self, parent: QObject, lab: Lab) -> None:
+        super().__init__(parent)
+        self.lab = lab
+        self._lane = lab.jobs.lane()
+        self._waiting: deque[Edit] = deque()
+        lab.document.replaced.connect(self._drop_all)
+
+    def add(self, edit: Edit) -> None:
+        if ahead := next((other for other in self._waiting if other.moves_cells), None):
+            self.lab.notify(f"“{ahead.label}” is still at work, so “{edit.label}” was not done.", "warning")
+            return
+        self._waiting.append(edit)
+        if len(self._waiting) == 1:
+            self._start()
+
+    def _start(self) -> None:
+        edit, project = self._waiting[0], self.lab.document.project
+        work, done = partial(edit.change, project, edit.options), partial(self._finish, project)
+        if edit.is_slow or not is_small(project.table):
+            self._lane.submit(edit.label, work, done, self._refuse, self._drop_all)
+            return
+        try:
+            outcome = work(no_progress)
+        except InputError as error:
+            self._refuse(error)
+        else:
+            done(outcome)
+
+    def _finish(self, before: Project, outcome: Outcome) -> None:
+        edit, document, (edited, message) = self._waiting[0], self.lab.document, outcome
+        if document.table is not before.table:
+            self._tell_of_change(edit)
+            self._drop_all()
+        elif any(getattr(document.project, name) != getattr(before, name) for name in EDITED_FIELDS):
+            self._start()
+        else:
+            document.edit(edit.label, **{name: getattr(edited, name) for name in EDITED_FIELDS})
+            if message:
+                self.lab.notify(message, "warning")
+            self._go_on()
+            if edit.then:
+                edit.then()
+
+    def _refuse(self, error: InputError) -> None:
+        edit, answers = self._waiting[0], []
+        if isinstance(error, Ambiguous):
+            for words, value in error.choices:
+                answered = replace(edit, options=replace(edit.options, **{error.option: value}))  # type: ignore[arg-type]
+                answers.append((words, partial(self._retry, answered, self.lab.document.table)))
+        self.lab.notify(str(error), "warning" if answers else "error", *answers)
+        self._go_on()
+
+    def _retry(self, edit: Edit, table: Table) -> None:
+        if table is self.lab.document.table:
+            self.add(edit)
+        else:
+            self._tell_of_change(edit)
+
+    def _tell_of_change(self, edit: Edit) -> None:
+        self.lab.notify(f"The table has changed meanwhile, so “{edit.label}” was not done.", "warning")
+
+    def _go_on(self) -> None:
+        self._waiting.popleft()
+        if self._waiting:
+            self._start()
+        else:
+            self.emptied.emit()
+
+    def _drop_all(self) -> None:
+        if self._waiting:
+            self._lane.cancel()
+            self._waiting.clear()
+            self.emptied.emit()
