@@ -1,33 +1,102 @@
-"""The File menu: opening data and examples."""
+"""The File menu: starting, opening and saving work."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from mvlr_gui.files.opening import open_file
-from mvlr_gui.files.reading import ReadOptions
+from mvlr_gui.commands import recovering
+from mvlr_gui.commands.opening import Opener
+from mvlr_gui.commands.recent import RecentFiles
+from mvlr_gui.commands.saving import Saver
+from mvlr_gui.files.opening import Source
+from mvlr_gui.files.project import SUFFIX
+from mvlr_gui.state.shelf import shelf_of
 from mvlr_gui.study.examples import EXAMPLES, example_project
+from mvlr_gui.study.project import Project
+from mvlr_gui.study.settings import Settings
+from mvlr_gui.study.table import Column, Table
+from mvlr_gui.widgets.dialogs import DATA_FILES, ask_open_path
+from mvlr_gui.widgets.reading_line import ReadingLine
 from mvlr_gui.window import MainWindow
+
+BLANK_ROWS = 5
+
+
+def blank_project() -> Project:
+    table = Table(tuple(Column(name, "number", np.full(BLANK_ROWS, np.nan)) for name in "xy"))
+    return Project(table=table, settings=Settings("y", ("x",)), origin="Entered in MVLR Lab.")
 
 
 def install(window: MainWindow) -> None:
-    lab, add = window.lab, window.commands.add
+    shelf, saver = shelf_of(window.lab), Saver(window)
+    opener = Opener(window, saver)
+    add = partial(window.commands.add, menu="File")
+    _add_ways_to_open(window, opener, saver)
+
+    tip = "Keep the data, the settings, the pins and the notes in one project file"
+    keys = QKeySequence.StandardKey
+    add("save", "&Save", lambda: saver.save(shelf.current), group=1, keys=[keys.Save], tip=tip)
+    add(
+        "save_as",
+        "Save &as…",
+        lambda: saver.save(shelf.current, choose_name=True),
+        group=1,
+        keys=["Ctrl+Shift+S"],
+        tip=tip,
+    )
+
+    def show_reading() -> None:
+        if shelf.current.source:
+            opener.preview(shelf.current.source)
+        else:
+            line.show_notes()
+
+    line = ReadingLine(window.lab, show_reading)
+    window.statusBar().addWidget(line, 1)
+    tip = "See how the data was read, and change the separator, the header row or the sheet"
+    add("reading", "&How the data was read…", show_reading, group=2, tip=tip, enabled=line.has_details)
+    recovering.install(window, opener)
+
+    add("quit", "&Quit", window.close, group=9, keys=["Ctrl+Q"])
+    window.close_guards.append(lambda: saver.may_drop(shelf.works))
+
+
+def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
+    add, keys = partial(window.commands.add, menu="File"), QKeySequence.StandardKey
 
     def open_path(path: Path) -> None:
-        lab.opening.submit(f"Reading {path.name}", partial(open_file, path, ReadOptions()), lab.document.load)
+        saver.wait()  # It may be writing this very file.
+        opener.open(Source(path.absolute()))
 
     def choose_file() -> None:
-        if name := QFileDialog.getOpenFileName(window, "Open data")[0]:
-            open_path(Path(name))
+        if path := ask_open_path(window, "Open", "Data and projects", f"*{SUFFIX} {DATA_FILES}"):
+            open_path(path)
+
+    def open_clipboard() -> None:
+        copied = QGuiApplication.clipboard().mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            open_path(Path(files[0]))
+        elif (text := QGuiApplication.clipboard().text()).strip():
+            opener.open(Source(text))
+        else:
+            window.lab.notify("The clipboard holds no text. Copy the cells in your spreadsheet first.")
 
     def open_example(name: str) -> None:
-        lab.document.load(example_project(name))
+        opener.open_built_in(example_project(name))
 
     window.open_asked.connect(open_path)
-    add("open", "&Open…", choose_file, menu="File", keys=[QKeySequence.StandardKey.Open])
+    tip = "Start from blank columns x and y, and type the numbers in"
+    add("new_table", "&New table", lambda: opener.open_built_in(blank_project()), keys=[keys.New], tip=tip)
+    tip = "Open a project, or data in CSV, Excel, OpenDocument or Parquet"
+    add("open", "&Open…", choose_file, keys=[keys.Open], tip=tip)
+    tip = "Make a new table of cells that you copied from a spreadsheet"
+    add("open_clipboard", "Open the &clipboard", open_clipboard, keys=["Ctrl+Shift+V"], tip=tip)
+    recent = RecentFiles(window, open_path)
+    opener.opened.connect(recent.remember)
+    saver.saved.connect(recent.remember)
     window.commands.submenu("File", "&Examples (synthetic)", group=0)
     for name, example in EXAMPLES.items():
         add(f"example_{name}", example.title, partial(open_example, name), menu="Examples (synthetic)")
-    add("quit", "&Quit", window.close, menu="File", group=9, keys=["Ctrl+Q"])

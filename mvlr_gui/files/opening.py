@@ -1,21 +1,31 @@
 """Any file that the user opens, as a project."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from engine.basics import InputError, Progress, no_progress
 from mvlr_gui.files.project import is_archive, read_project
 from mvlr_gui.files.reading import Reading, ReadOptions, preview_lines, read_table, read_text
 from mvlr_gui.files.reading.options import AUTOMATIC
+from mvlr_gui.files.writing import stamp_of
 from mvlr_gui.study.defaults import default_settings
 from mvlr_gui.study.project import Project
-
-PREVIEW_CHARACTERS = 100_000
 
 
 def project_of(reading: Reading, title: str) -> Project:
     table = reading.table
     return Project(title, table, default_settings(table), origin=reading.summary, reading_notes=reading.notes)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What can be seen of a source without making a table of it."""
+
+    lines: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    is_text: bool = True
 
 
 @dataclass(frozen=True)
@@ -34,26 +44,40 @@ class Source:
     def name(self) -> str:
         return self.path.name if self.path else "Pasted data"
 
-    def choosing(self, **options: object) -> "Source":
-        return replace(self, options=replace(self.options, **options))  # type: ignore[arg-type]
+    def choosing(self, option: str, value: Any) -> "Source":
+        # Each sheet has a layout of its own.
+        forgotten: dict[str, Any] = {"header_row": None} if option == "sheet" else {}
+        return replace(self, options=replace(self.options, **forgotten, **{option: value}))
 
     def open(self, progress: Progress) -> "Opened":
         if isinstance(self.content, str):
             reading = read_text(self.content, self.options)
         elif is_archive(self.content):
-            return Opened(self, read_project(self.content, progress), None)
+            stamp = stamp_of(self.content)
+            return Opened(self, read_project(self.content, progress), None, stamp)
         else:
             reading = read_table(self.content, self.options, progress)
         return Opened(self, project_of(reading, self.name), reading)
 
-    def first_lines(self) -> list[str]:
-        """As they stand in the source. There are none where no choice of options could read it."""
-        if isinstance(self.content, str):
-            return self.content[:PREVIEW_CHARACTERS].splitlines()
-        try:
-            return [] if is_archive(self.content) else preview_lines(self.content, self.options)
-        except InputError:
-            return []
+    def glimpse(self) -> Glimpse:
+        """Empty where no choice of options could make a table of it."""
+        if self.path and is_archive(self.path):
+            return Glimpse()
+        from mvlr_gui.files.reading import delimited, formats, workbook
+
+        seen = Glimpse()
+        with suppress(InputError):
+            if isinstance(self.content, str):
+                text = delimited.stream_of(self.content)
+                return Glimpse(tuple(delimited.preview(text, self.options, formats.PREVIEW_LINES)))
+            with formats.opened(self.content) as file:
+                reader = formats.binary_reader(file)
+                seen = Glimpse(is_text=reader is None)
+                if reader is workbook:
+                    with workbook.opened(formats.whole(file)) as book:
+                        seen = replace(seen, sheets=tuple(book.sheet_names))
+            return replace(seen, lines=tuple(preview_lines(self.content, self.options)))
+        return seen
 
 
 @dataclass(frozen=True)
@@ -62,6 +86,8 @@ class Opened:
     project: Project
     reading: Reading | None
     """None for a project file."""
+    stamp: int | None = None
+    """That of a project file, as it was read."""
 
 
 def open_file(path: Path, options: ReadOptions, progress: Progress = no_progress) -> Project:

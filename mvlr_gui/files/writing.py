@@ -14,20 +14,50 @@ from engine import InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write to a draft beside `path`, which takes its place only once it is complete and on the disk."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".mvlr-{uuid4().hex[:12]}.part")
     try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"“{path.name}” could not be written: it is a folder or a device.")
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"“{path.name}” could not be written: it is read-only.")
         with draft.open("xb") as stream:
+            # Before the first byte, so that a private file's content is never open to others.
+            with suppress(OSError):  # There may be no old file, and some disks have no modes.
+                shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
+        _flush_folder(target.parent)
     except OSError as error:
         raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _flush_folder(folder: Path) -> None:
+    """Until then, a power cut could undo the renaming. Windows neither needs nor allows this."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def stamp_of(path: Path | None) -> int | None:
+    """Changes whenever the file is written. None if there is no such file."""
+    try:
+        return path.stat().st_mtime_ns if path else None
+    except OSError:
+        return None
+
+
+def is_same_file(first: Path | None, second: Path | None) -> bool:
+    """Also through links, and on disks that ignore case."""
+    try:
+        return first is not None and second is not None and first.samefile(second)
+    except OSError:
+        return False

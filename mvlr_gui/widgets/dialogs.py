@@ -1,15 +1,19 @@
-"""Asking which file to open or to write."""
+"""Asking which file to open or to write, and whether to save."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.home import preferences
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.shelf import Work, shelf_of
 
-DATA_FILES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet"
+DATA_FILES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet *.gz *.zip"
 
 
 def _ask(dialog: QFileDialog) -> Path | None:
@@ -32,24 +36,57 @@ def ask_open_path(parent: QWidget, title: str, kind: str, patterns: str) -> Path
     return _ask(dialog)
 
 
-def ask_save_path(parent: QWidget, lab: Lab, title: str, what: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` maps suffixes such as ".png" to their names. The answer ends in one, and is never the data file."""
+def ask_save_path(
+    parent: QWidget, lab: Lab, title: str, what: str, kinds: Mapping[str, str], work: Work | None = None
+) -> Path | None:
+    """`kinds` maps suffixes such as ".png" to their names. The answer ends in one, and is no data file."""
+    shelf = shelf_of(lab)
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    dialog, document = _dialog(parent, title, list(filters)), lab.document
+    dialog, history = _dialog(parent, title, list(filters)), (work or shelf.current).history
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    stem = (document.path or Path(re.sub(r'[\\/:*?"<>|]', " ", document.project.title))).stem
+    if beside := history.path or history.source:
+        dialog.setDirectory(str(beside.parent))
+    stem = (history.path or Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", history.project.title))).stem
     dialog.selectFile(f"{stem} {what}".strip() + next(iter(kinds)))
     if not (path := _ask(dialog)):
         return None
     if path.suffix.lower() not in kinds:
         path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
-        if path.exists():  # The dialog asked about another name, not about this one.
+        if os.path.lexists(path):  # The dialog asked about another name, not about this one.
             lab.notify(f"“{path.name}” already exists. To replace it, choose it by that full name.")
             return None
-    source = document.history.source
-    if source and source.exists() and path.exists() and path.samefile(source):
+    if any(is_same_file(path, held.history.source) for held in shelf.works):
         lab.notify(f"“{path.name}” is your data file, which is never overwritten. Choose another name.")
         return None
     return path
+
+
+def _box(parent: QWidget, name: str, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent.window())
+    box.setObjectName(name)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _answer(box: QMessageBox) -> int:
+    answer = box.exec()
+    box.deleteLater()
+    return answer
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    _answer(_box(parent, "information", title, text))
+
+
+def ask_to_save(parent: QWidget, question: str) -> bool | None:
+    """True to save, False to go on without, and None to cancel."""
+    answers, box = QMessageBox.StandardButton, _box(parent, "save_question", "Unsaved work", question)
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
+    box.button(answers.Discard).setText("&Discard")
+    box.setDefaultButton(answers.Save)
+    return {answers.Save.value: True, answers.Discard.value: False}.get(_answer(box))

@@ -19,7 +19,7 @@ _hints = cache(get_type_hints)
 
 
 def to_record(value: object, tables: list[Table] | None = None) -> Any:
-    """`value` as dictionaries, lists and plain values. A table becomes its place in `tables`, joining it if new."""
+    """`value` as JSON values. A table becomes its place in `tables`, which it joins if it is new."""
     if isinstance(value, Table) and tables is not None:
         if value not in tables:
             tables.append(value)

@@ -1,0 +1,60 @@
+"""The list of recent files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu
+
+from mvlr_gui.state.home import preferences
+from mvlr_gui.widgets.text import no_mnemonic
+from mvlr_gui.window import MainWindow
+
+MOST_RECENT = 9
+
+
+def recent_paths() -> list[Path]:
+    stored = preferences()
+    names = (stored.value(f"recent/{place}") for place in range(MOST_RECENT))
+    return [Path(name) for name in names if name and isinstance(name, str)]
+
+
+class RecentFiles(QObject):
+    def __init__(self, window: MainWindow, open_path: Callable[[Path], None]) -> None:
+        super().__init__(window)
+        self._open_path = open_path
+        self._menu = window.commands.submenu("File", "Open &recent", group=0)
+        self._paths: list[Path] = []
+        add = partial(window.commands.add, menu="Open recent")
+        self._actions = [add(f"recent_{n + 1}", "", partial(self._open, n)) for n in range(MOST_RECENT)]
+        add("clear_recent", "&Clear the list", partial(self._store, []), group=1)
+        # Another window may have opened files in the meantime.
+        if isinstance(file_menu := self._menu.parentWidget(), QMenu):
+            file_menu.aboutToShow.connect(self._show)
+        self._show()
+
+    def remember(self, path: Path) -> None:
+        self._store([path, *(known for known in recent_paths() if known != path)])
+
+    def _store(self, paths: list[Path]) -> None:
+        stored = preferences()
+        stored.remove("recent")
+        for place, path in enumerate(paths[:MOST_RECENT]):
+            stored.setValue(f"recent/{place}", str(path))
+        stored.sync()
+        self._show()
+
+    def _open(self, place: int) -> None:
+        self._open_path(self._paths[place])
+
+    def _show(self) -> None:
+        self._paths = recent_paths()
+        self._menu.menuAction().setEnabled(bool(self._paths))
+        names = [path.name for path in self._paths]
+        for place, action in enumerate(self._actions):
+            action.setVisible(place < len(names))
+        for place, (action, path) in enumerate(zip(self._actions, self._paths, strict=False)):
+            folder = f" (in {path.parent.name})" if names.count(path.name) > 1 else ""
+            action.setText(f"&{place + 1}  {no_mnemonic(' '.join((path.name + folder).split()))}")
+            action.setStatusTip(str(path))

@@ -1,0 +1,78 @@
+"""Unsaved work, kept in a folder of its own. The tables are written again only when they change."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from engine.basics import InputError, Progress
+from mvlr_gui.files.project.archive import SUFFIX, checked_project, read_archive, write_archive
+from mvlr_gui.files.project.records import from_record, to_record
+from mvlr_gui.files.writing import replacing
+from mvlr_gui.study.project import Project
+from mvlr_gui.study.table import Table
+
+NOTE = "work.json"
+
+
+@dataclass(frozen=True)
+class Belonging:
+    """What a draft is called, and the files that it came from."""
+
+    name: str
+    path: str | None = None
+    stamp: int | None = None
+    source: str | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    belonging: Belonging
+    archive: str
+    project: Any
+    """Its tables are places among those of the archive."""
+
+
+def _tables_of(project: Project) -> list[Table]:
+    tables: list[Table] = []
+    to_record(project, tables)
+    return tables
+
+
+class Draft:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.note_path = folder / NOTE
+        self._archive = ""
+        self._tables: list[Table] = []
+
+    def write(self, project: Project, belonging: Belonging, progress: Progress) -> None:
+        """The note changes last, in one step, so a crash at any moment leaves a whole draft."""
+        if not set(_tables_of(project)) <= set(self._tables) or not (self.folder / self._archive).is_file():
+            archive = uuid4().hex + SUFFIX
+            write_archive(self.folder / archive, [project], progress=progress)
+            self._archive, self._tables = archive, _tables_of(project)
+        record = to_record(project, self._tables)
+        checked_project(record, self._tables)
+        note = Note(belonging, self._archive, record)
+        with replacing(self.note_path) as stream:
+            stream.write(json.dumps(to_record(note)).encode())
+        with suppress(OSError):
+            for old in self.folder.iterdir():
+                if old.name not in (NOTE, self._archive):
+                    old.unlink()
+
+    def note(self) -> Note:
+        try:
+            return from_record(Note, json.loads(self.note_path.read_bytes()))
+        except (OSError, ValueError, RecursionError) as error:
+            raise InputError(f"Its file “{NOTE}” is damaged.") from error
+
+    def read(self, progress: Progress) -> tuple[Project, Belonging]:
+        note = self.note()
+        self._archive = Path(note.archive).name
+        projects, _ = read_archive(self.folder / self._archive, progress)
+        self._tables = [table for project in projects for table in _tables_of(project)]
+        return checked_project(note.project, self._tables), note.belonging

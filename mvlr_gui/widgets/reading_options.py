@@ -1,0 +1,98 @@
+"""The controls for how a file is read. Each is automatic until it is set, and then says what was found."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mvlr_gui.files.opening import Glimpse, Source
+from mvlr_gui.files.reading import ReadOptions
+from mvlr_gui.widgets.fields import Choice
+from mvlr_gui.widgets.text import label
+
+PER_ROW = 3
+TITLES = {
+    "sheet": ("Sheet", "The sheet of the workbook that holds the table"),
+    "separator": ("Separator", "What stands between the cells of a row"),
+    "header_row": ("Header row", "The line that holds the names of the columns"),
+    "decimal": ("Decimal mark", "Decides whether 1,234 is a little over one, or over a thousand"),
+    "day_first": ("Date order", "Decides whether 01/02/2024 is in February or in January"),
+    "encoding": ("Encoding", "How the file stores letters. Try another if accents look wrong"),
+}
+FIXED_CHOICES: dict[str, dict[Any, str]] = {
+    "separator": {
+        ",": "Comma",
+        ";": "Semicolon",
+        "\t": "Tab",
+        " ": "Spaces",
+        "  ": "Two or more spaces",
+        "|": "Bar",
+        ":": "Colon",
+    },
+    "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
+    "day_first": {True: "Day first: 31/01", False: "Month first: 01/31"},
+    "encoding": {
+        "utf-8": "UTF-8",
+        "utf-16": "UTF-16",
+        "cp1252": "Western (Windows)",
+        "mac-roman": "Western (old Mac)",
+        "cp850": "Western (DOS)",
+        "cp1250": "Central European",
+        "cp1257": "Baltic",
+        "cp1251": "Cyrillic",
+        "cp1253": "Greek",
+        "cp1254": "Turkish",
+        "cp1255": "Hebrew",
+        "cp1256": "Arabic",
+        "cp874": "Thai",
+        "cp1258": "Vietnamese",
+        "cp932": "Japanese",
+        "gb18030": "Chinese (simplified)",
+        "cp950": "Chinese (traditional)",
+        "cp949": "Korean",
+    },
+}
+
+
+class ReadingOptions(QWidget):
+    changed = Signal(str, object)
+    """A field of `ReadOptions`, and its new value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        self._choices: dict[str, Choice] = {}
+        for place, (option, (title, tip)) in enumerate(TITLES.items()):
+            choice = self._choices[option] = Choice(f"read_{option}", title, tip).narrow(12)
+            choice.chosen.connect(self._report)
+            line, pair = divmod(place, PER_ROW)
+            grid.addWidget(label(title), line, 2 * pair)
+            grid.addWidget(choice, line, 2 * pair + 1)
+            grid.setColumnStretch(2 * pair + 1, 1)
+
+    def show_options(self, source: Source, glimpse: Glimpse, settled: ReadOptions) -> None:
+        rows = range(1, len(glimpse.lines) + 1)
+        offers: dict[str, dict[Any, str]] = {
+            **FIXED_CHOICES,
+            "sheet": {name: name for name in glimpse.sheets},
+            "header_row": {0: "No header", **{number: f"Line {number}" for number in rows}},
+        }
+        unused = {"sheet"} if not glimpse.sheets else set()
+        if not glimpse.is_text:
+            unused |= {"separator", "encoding"}
+        if not source.path:
+            unused.add("encoding")
+        for option, choice in self._choices.items():
+            offer, chosen, found = offers[option], getattr(source.options, option), getattr(settled, option)
+            automatic = "Automatic"
+            if chosen is None and found is not None:
+                automatic += f" ({offer.get(found, str(found).upper().removesuffix('-SIG'))})"
+            if chosen is not None and chosen not in offer:
+                offer = {**offer, chosen: str(chosen)}
+            choice.offer([(None, "Does not apply" if option in unused else automatic), *offer.items()])
+            choice.show_value(chosen)
+            choice.setEnabled(option not in unused)
+
+    def _report(self, value: object) -> None:
+        self.changed.emit(self.sender().objectName().removeprefix("read_"), value)
