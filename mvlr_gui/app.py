@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from mvlr_gui import __version__
-from mvlr_gui.desktop import NAME, PROJECT_SUFFIX, SUMMARY
+from mvlr_gui.desktop import NAME, SUMMARY
 from mvlr_gui.desktop.console import output_shown
 from mvlr_gui.desktop.needs import explaining_what_is_missing
 
@@ -13,8 +13,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mvlr", description=f"{NAME}. {SUMMARY}.")
     parser.add_argument("--version", action="version", version=f"{NAME} {__version__}")
     add = parser.add_mutually_exclusive_group().add_argument
-    add("file", nargs="?", metavar="FILE", help=f"a data file or a {PROJECT_SUFFIX} project to open")
-    add("--install", action="store_true", help=f"add a menu entry, and open {PROJECT_SUFFIX} files with it")
+    add("file", nargs="?", metavar="FILE", help="a data file or a project to open")
+    add("--install", action="store_true", help="add a menu entry, and open projects on a double-click")
     add("--uninstall", action="store_true", help="undo --install")
     return parser
 

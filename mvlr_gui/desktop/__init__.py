@@ -3,6 +3,5 @@
 NAME = "MVLR Lab"
 APP_ID = "mvlr-lab"
 SUMMARY = "Watch multivariate linear regression work"
-PROJECT_SUFFIX = ".mvlr"
 PROJECT_KIND = "MVLR Lab project"
 PROJECT_MIME_TYPE = "application/x-mvlr-project"

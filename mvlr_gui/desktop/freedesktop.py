@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine import InputError
-from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND, PROJECT_MIME_TYPE, PROJECT_SUFFIX, SUMMARY
+from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND, PROJECT_MIME_TYPE, SUMMARY
 from mvlr_gui.desktop.icon import ICON
+from mvlr_gui.files.project import SUFFIX
 
 _ENTRY = f"applications/{APP_ID}.desktop"
 _FILE_TYPE = f"mime/packages/{APP_ID}.xml"
@@ -24,7 +25,7 @@ _FILE_TYPE_TEXT = f"""<?xml version="1.0" encoding="UTF-8"?>
   <mime-type type="{PROJECT_MIME_TYPE}">
     <comment>{PROJECT_KIND}</comment>
     <icon name="{APP_ID}"/>
-    <glob pattern="*{PROJECT_SUFFIX}"/>
+    <glob pattern="*{SUFFIX}"/>
   </mime-type>
 </mime-info>
 """
@@ -84,7 +85,7 @@ def install(command: Sequence[str]) -> None:
         (home / name).write_bytes(content)
     if lacking := _reindex(home):
         raise InputError(
-            f"The menu entry is added. For {PROJECT_SUFFIX} files to open on a double-click, "
+            f"The menu entry is added. For {SUFFIX} files to open on a double-click, "
             f"install {' and '.join(lacking)}, and run this again."
         )
 

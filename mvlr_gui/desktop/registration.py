@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from engine import InputError
-from mvlr_gui.desktop import NAME, PROJECT_SUFFIX
+from mvlr_gui.desktop import NAME
+from mvlr_gui.files.project import SUFFIX
 
 
 def _launch_command() -> list[str]:
@@ -30,9 +31,9 @@ def register(wanted: bool) -> str:
     try:
         if wanted:
             system.install(_launch_command())
-            return f"{NAME} is in the applications menu, and {PROJECT_SUFFIX} files open on a double-click."
+            return f"{NAME} is in the applications menu, and {SUFFIX} files open on a double-click."
         system.uninstall()
-        return f"The menu entry and the {PROJECT_SUFFIX} file type are removed. Your files are untouched."
+        return f"The menu entry and the {SUFFIX} file type are removed. Your files are untouched."
     except OSError as error:
         raise InputError(f"The menu entry could not be changed: {error}.") from error
     except subprocess.CalledProcessError as error:

@@ -10,8 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from engine import InputError
-from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND, PROJECT_SUFFIX
+from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND
 from mvlr_gui.desktop.icon import save_icon
+from mvlr_gui.files.project import SUFFIX
 
 _FILE_TYPE = "MVLRLab.Project"
 _ASSOCIATIONS_CHANGED = 0x08000000
@@ -39,7 +40,7 @@ def _classes() -> QSettings:
 def _publish(classes: QSettings) -> None:
     classes.sync()
     if classes.status() != QSettings.Status.NoError:
-        raise InputError(f"Windows did not allow the change to what opens {PROJECT_SUFFIX} files.")
+        raise InputError(f"Windows did not allow the change to what opens {SUFFIX} files.")
     if sys.platform == "win32":
         ctypes.windll.shell32.SHChangeNotify(_ASSOCIATIONS_CHANGED, 0, None, None)
 
@@ -64,7 +65,7 @@ def install(command: Sequence[str]) -> None:
     )
     classes = _classes()
     for key, value in {
-        PROJECT_SUFFIX: _FILE_TYPE,
+        SUFFIX: _FILE_TYPE,
         _FILE_TYPE: PROJECT_KIND,
         f"{_FILE_TYPE}/DefaultIcon": str(_icon()),
         f"{_FILE_TYPE}/shell/open/command": " ".join(f'"{part}"' for part in (*command, "%1")),
@@ -77,7 +78,7 @@ def uninstall() -> None:
     _shortcut().unlink(missing_ok=True)
     _icon().unlink(missing_ok=True)
     classes = _classes()
-    if classes.value(f"{PROJECT_SUFFIX}/Default") == _FILE_TYPE:
-        classes.remove(PROJECT_SUFFIX)
+    if classes.value(f"{SUFFIX}/Default") == _FILE_TYPE:
+        classes.remove(SUFFIX)
     classes.remove(_FILE_TYPE)
     _publish(classes)
