@@ -1,0 +1,100 @@
+"""A private X screen on which to start the app, press its keys and see what it draws."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageGrab
+
+PATIENCE_SECONDS = 30
+Pixels = NDArray[np.int16]
+
+
+@contextmanager
+def running(
+    command: Sequence[str | Path], environment: dict[str, str], folder: Path, quiet: bool = False
+) -> Iterator[subprocess.Popen[bytes]]:
+    output, errors = (subprocess.PIPE, subprocess.DEVNULL) if quiet else (None, None)
+    with subprocess.Popen(command, env=environment, cwd=folder, stdout=output, stderr=errors) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@dataclass
+class Screen:
+    display: str
+    home: Path
+    """The home folder of a new user, who has no Python."""
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"DISPLAY": self.display, "HOME": str(self.home), "LANG": "C.UTF-8", "PATH": str(self.home)}
+
+    @property
+    def tool_environment(self) -> dict[str, str]:
+        return self.environment | {"PATH": os.environ["PATH"]}
+
+    def xdotool(self, *arguments: str) -> str:
+        done = subprocess.run(
+            ["xdotool", *arguments], env=self.tool_environment, capture_output=True, text=True
+        )
+        return done.stdout.strip()
+
+    def title(self) -> str:
+        """Of the window that has the keyboard."""
+        return self.xdotool("getactivewindow", "getwindowname")
+
+    def pixels(self) -> Pixels:
+        return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=np.int16)
+
+    def shows_a_plot(self) -> bool:
+        """An empty window is grey. Shaded contours are blue, and the path on them is orange."""
+        red, green, blue = self.pixels()[::3, ::3].transpose(2, 0, 1)
+        orange = (red > green + 60) & (green > blue + 40)
+        return bool((blue > red + 25).mean() > 0.01 and orange.sum() > 5)
+
+    def wait_for(self, what: str, is_so: Callable[[], object]) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not is_so():
+            if time.monotonic() > deadline:
+                picture = self.home.parent / f"{self.home.name}-failure.png"
+                ImageGrab.grab(xdisplay=self.display).save(picture)
+                raise SystemExit(f"Failed: waited in vain for {what}. The screen is in {picture}.")
+            time.sleep(0.02)
+
+    @contextmanager
+    def app(self, *command: str | Path) -> Iterator[tuple[subprocess.Popen[bytes], float]]:
+        """Starts the app, and gives its process and the seconds until its first plot was on the screen."""
+        self.wait_for("an empty screen", lambda: not self.shows_a_plot())
+        start = time.monotonic()
+        with running(command, self.environment, self.home) as process:
+            self.wait_for("the first plot", lambda: process.poll() is not None or self.shows_a_plot())
+            if process.returncode is not None:
+                raise SystemExit(f"Failed: the app ended at its start, with status {process.returncode}.")
+            yield process, time.monotonic() - start
+        for log in self.home.rglob("errors.log"):
+            raise SystemExit(f"Failed: the app logged an error.\n{log.read_text(encoding='utf-8')}")
+
+
+@contextmanager
+def private_screen() -> Iterator[Screen]:
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
+    with (
+        TemporaryDirectory(prefix="mvlr-") as home,
+        running(server, dict(os.environ), Path(home), quiet=True) as xvfb,
+    ):
+        if not (xvfb.stdout and (number := xvfb.stdout.readline().decode().strip())):
+            raise SystemExit("Failed: Xvfb did not start.")
+        screen = Screen(f":{number}", Path(home))
+        with running(["openbox", "--sm-disable"], screen.tool_environment, screen.home, quiet=True):
+            screen.wait_for("the window manager", lambda: screen.xdotool("get_desktop"))
+            yield screen
