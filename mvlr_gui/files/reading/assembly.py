@@ -43,7 +43,8 @@ def reading_of(
         cells = Cells(name, grid, index, layout.rows)
         found.append((cells, cells.likely_kind()))
     options = replace(settle(found, options, origin.likely_marks), header_row=layout.header_row)
-    columns, notes = [], []
+    columns: list[Column] = []
+    notes: list[str] = []
     for done, (cells, kind) in enumerate(found):
         progress(0.9 + 0.1 * done / len(found))
         columns.append(cells.as_column(kind))

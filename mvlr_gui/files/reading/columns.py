@@ -35,7 +35,7 @@ class Cells:
     @cached_property
     def units(self) -> pl.DataFrame | None:
         """Each cell's unit and its key, if any cell has one."""
-        if not self.grid.has_unit.any() or not self.grid.has_unit[self.places].any():
+        if not self.grid.has_any_unit or not self.grid.has_unit[self.places].any():
             return None
         units = self.grid.units(self.column, self.rows)
         distinct = units.drop_nulls().unique()
@@ -91,7 +91,7 @@ class Cells:
         strays = self.texts(others)
         many_values = pl.Series(self.values[numbers][:10_000]).n_unique() > FEW_VALUES
         if other_count > count:
-            return many_values and strays.n_unique() <= 3 and other_count < 10 * count
+            return bool(many_values and strays.n_unique() <= 3 and other_count < 10 * count)
         labels = strays if self.in_one_unit[1].isalpha() else strays.filter(strays.str.contains("[0-9]"))
         return many_values or labels.is_duplicated().sum() < max(3, count / 20)
 

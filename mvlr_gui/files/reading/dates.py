@@ -42,6 +42,7 @@ IN_KNOWN_ORDER = (
     rf"(?<year>{YEAR})[-/m](?<month>[0-9]{{2}})(?<day>)",
     rf"(?<month>{NAME}|[0-9]{{2}})[-/ ](?<year>{YEAR})(?<day>)",
 )
+LIKE_A_DATE = r"[0-9]{4}|[0-9][-/. ]?[0-9a-zà-û]+\.?,?[-/. ]?[0-9]{2}"
 LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER)
 
 
@@ -50,8 +51,8 @@ def dates(texts: pl.Series) -> pl.DataFrame:
     found = pl.DataFrame({"text": texts.str.to_lowercase()}).with_columns(
         form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)
     )
-    dated = found["text"].str.contains(r"[0-9]{4}|[0-9][-/. ]?[0-9a-zà-û]+[-/. ]?[0-9]{2}")
-    for layout in LAYOUTS if dated.any() else ():
+    # The patterns are costly to build, and most files need none.
+    for layout in LAYOUTS if found["text"].str.contains(LIKE_A_DATE).any() else ():
         pattern = f"^{WEEKDAY}{layout}{CLOCK}$"
         if found["text"].str.contains(pattern).any():
             parts = found["text"].str.extract_groups(pattern).struct.unnest()

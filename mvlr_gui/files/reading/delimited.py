@@ -3,18 +3,18 @@
 import io
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TextIO
 
 import numpy as np
-import polars as pl
 
 from engine.basics import Indices, InputError, Progress
 from mvlr_gui.files.reading import fields, forms
 from mvlr_gui.files.reading.assembly import Origin, assemble
+from mvlr_gui.files.reading.blocks import parse
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.options import Reading, ReadOptions
-from mvlr_gui.files.reading.rows import usual_length
 from mvlr_gui.files.reading.separators import name_of, settle_separator
 
 HEAD_CHARACTERS = 100_000
@@ -26,7 +26,6 @@ MAX_LINE = 20_000_000
 MAX_LINES_IN_A_CELL = 1_000
 LIKELY_MARKS = {",": ".,", ";": "", "\t": ""}
 """Spreadsheets write semicolons and tabs under either convention, but commas only beside decimal points."""
-POINTED = (forms.DECIMAL_POINT, forms.EITHER_POINT)
 NOT_A_TABLE = re.compile(r'\s*(?:(?P<HTML_or_XML><[!?a-zA-Z][^>]*>\s*<)|(?P<JSON>\[\s*[\[{]|\{\s*"))')
 
 
@@ -70,20 +69,22 @@ def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
     return written.str.replace_all(r"\n([^\n])", "↵$1").str.join("").item().split("\n")[:-1][:count]  # type: ignore[no-any-return]
 
 
-def read(stream: TextIO, options: ReadOptions, progress: Progress, size: int = 1) -> Reading:
-    """`size` is about how many characters the stream holds."""
+def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: int = 1) -> Reading:
+    """`line_count` is about how many lines the stream holds."""
     head = read_head(stream)
     if (other := NOT_A_TABLE.match(head)) and other.lastgroup:
         kind = other.lastgroup.replace("_", " ")
         raise InputError(f"This is {kind}, not a table. Save the data as CSV or as a workbook.")
     separator = settle_separator(head, options.separator)
-    parts, lengths, done = [], [], 0
-    for part, part_lengths, characters in blocks(stream, head, separator, options):
-        parts.append(part)
-        lengths.append(part_lengths)
-        done += characters
-        progress(0.8 * min(done / size, 1))
-    grid = Grid.stacked(parts)
+    lengths: list[Indices] = []
+
+    def parts() -> Iterator[Grid]:
+        for part, part_lengths in parse(blocks(stream, head, separator), separator, options.decimal):
+            lengths.append(part_lengths)
+            progress(0.8 * min(sum(map(len, lengths)) / line_count, 1))
+            yield part
+
+    grid = Grid.stacked(parts(), line_count)
     origin = Origin(
         f"text separated by {name_of(separator)}" if grid.width > 1 else "text",
         lengths=np.concatenate(lengths),
@@ -104,64 +105,13 @@ def table_in(grid: Grid, origin: Origin, options: ReadOptions, progress: Progres
     return replace(reading, options=replace(reading.options, separator=options.separator))
 
 
-def blocks(
-    stream: TextIO, head: str, separator: str, options: ReadOptions
-) -> Iterator[tuple[Grid, Indices, int]]:
-    """Each block's cells, the field count of each of its rows, and its size."""
-    block, schema = head, pl.Schema()
-    while block:
-        frame = read_strictly(block, separator, schema) if schema else None
-        if frame is None:
-            grid, lengths = read_loosely(block, separator)
-        else:
-            grid, lengths = Grid.of_frame(frame), np.full(frame.height, frame.width)
-        following = next_block(stream, max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * grid.width))
-        if following and (frame is None or frame.schema != schema):
-            schema = learn_schema(grid, lengths, options.decimal)
-        yield grid, lengths, len(block)
-        block = following
-
-
-def read_loosely(block: str, separator: str) -> tuple[Grid, Indices]:
-    found = fields.split(block, separator)
-    return Grid.of_texts(found.by_column(), found.width), found.lengths
-
-
-def learn_schema(grid: Grid, lengths: Indices, decimal: str | None) -> pl.Schema:
-    """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them."""
-    rows = slice(grid.height // 2, None)
-    seen = grid.forms[: usual_length(lengths[rows]), rows]
-    plain = forms.is_number(seen).any(axis=1) & ~grid.has_unit[grid.places[: len(seen), rows]].any(axis=1)
-    whole = plain & np.isin(seen, (forms.EMPTY, forms.NUMBER)).all(axis=1)
-    pointed = plain & np.isin(seen, (forms.EMPTY, forms.NUMBER, *POINTED)).all(axis=1) & ~whole
-    shown = (seen == forms.DECIMAL_POINT).any() and not (seen == forms.DECIMAL_COMMA).any()
-    pointed &= decimal == "." or (decimal is None and shown)
-    # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
-    known = grid.forms[: len(seen)]
-    known[pointed[:, None] & (known == forms.EITHER_POINT)] = forms.DECIMAL_POINT
-    types = np.select([pointed, whole], [0, 1], 2)
-    return pl.Schema(
-        (str(index), (pl.Float64, pl.Int64, pl.String)[kind]) for index, kind in enumerate(types)
-    )
-
-
-def read_strictly(block: str, separator: str, schema: pl.Schema) -> pl.DataFrame | None:
-    """The quick way, for blocks of even rows. None where the block needs a more forgiving one."""
-    if separator in fields.SPACE_RUNS:
-        block = fields.as_series(block, separator).str.replace_all(fields.gap(separator), "\t").item()
-        if '"' in block:
-            return None
-        separator = "\t"
-    if not separator.isascii() or not fields.is_strict(block, separator):
-        return None
-    for types in (schema, dict.fromkeys(schema, pl.String())):
-        try:
-            # The first line end keeps Polars from taking the data's first bytes for a compressed file's.
-            frame = pl.read_csv(
-                b"\n" + block.encode(), has_header=False, separator=separator, schema=types, skip_lines=1
-            )
-        except pl.exceptions.PolarsError:
-            continue
-        short = frame[:, -1].has_nulls() and block.count(separator) < frame.height * (frame.width - 1)
-        return None if short else frame
-    return None
+def blocks(stream: TextIO, head: str, separator: str) -> Iterator[str]:
+    """The head, then the rest. The next block is fetched while Polars works on this one."""
+    width = max(line.count(separator[0]) for line in head.split("\n", HEAD_LINES)[:-1])
+    size = min(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width), 10 * BLOCK_CHARACTERS)
+    block = head
+    with ThreadPoolExecutor(1) as fetcher:
+        while block:
+            following = fetcher.submit(next_block, stream, size)
+            yield block
+            block = following.result()

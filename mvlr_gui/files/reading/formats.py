@@ -28,7 +28,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
             return reading
         text = as_text(file, options.encoding, progress)
         return delimited.read(
-            text.stream, replace(options, encoding=text.stream.encoding), progress, text.size
+            text.stream, replace(options, encoding=text.stream.encoding), progress, text.line_count
         )
 
 

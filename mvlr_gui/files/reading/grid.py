@@ -1,9 +1,9 @@
 """Every cell of a file, titles and notes included, in arrays that can be searched quickly."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,8 @@ from engine.basics import Array, Indices, Mask, Progress, no_progress
 from mvlr_gui.files.reading import forms
 from mvlr_gui.files.reading.cells import read_cells
 from mvlr_gui.files.reading.limits import check_size
+
+Position: TypeAlias = int | np.intp
 
 CELLS_AT_ONCE = 250_000
 NO_SPELLING = pl.DataFrame({"text": [None], "unit": [None]}, schema={"text": pl.String, "unit": pl.String})
@@ -40,7 +42,7 @@ class Grid:
         parts = []
         for start in range(0, max(len(texts), 1), CELLS_AT_ONCE):
             progress(start / max(len(texts), 1))
-            parts.append(read_cells(texts.slice(start, CELLS_AT_ONCE)))
+            parts.append(read_cells(texts.slice(start, CELLS_AT_ONCE).rechunk()))
         cells = pl.concat(parts)
         return cls(
             cells["form"].to_numpy(writable=True).reshape(width, -1),
@@ -50,41 +52,53 @@ class Grid:
         )
 
     @classmethod
-    def of_frame(cls, frame: pl.DataFrame, progress: Progress = no_progress) -> Self:
+    def of_frame(cls, frame: pl.DataFrame) -> Self:
         """From columns of texts or of numbers."""
         columns = frame.get_columns()
-        written = [index for index, column in enumerate(columns) if column.dtype == pl.String]
+        is_text = np.array([isinstance(kind, pl.String) for kind in frame.dtypes])
+        written = np.flatnonzero(is_text).tolist()
         grid = cls.blank(frame.width, frame.height)
-        for index, column in enumerate(columns):
-            if column.dtype != pl.String:
-                grid.values[index] = column.to_numpy()
-                grid.forms[index] = np.isfinite(grid.values[index]) * np.uint8(forms.NUMBER)
-                if not grid.forms[index].all():
-                    blank = grid.forms[index] == forms.EMPTY
-                    grid.values[index, blank] = np.nan
-                    grid.forms[index, blank & column.is_not_null().to_numpy()] = forms.MISSING
+        for index in np.flatnonzero(~is_text).tolist():
+            grid.values[index] = columns[index].to_numpy()
+        finite = np.isfinite(grid.values)
+        grid.forms[:] = finite * np.uint8(forms.NUMBER)
+        for index in np.flatnonzero(~finite.all(axis=1) & ~is_text).tolist():
+            grid.values[index, ~finite[index]] = np.nan
+            grid.forms[index, ~finite[index] & columns[index].is_not_null().to_numpy()] = forms.MISSING
         if not written:
             return grid
-        read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written), progress)
+        read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written))
         grid.forms[written], grid.values[written], grid.places[written] = read.forms, read.values, read.places
         return cls(grid.forms, grid.values, grid.places, read.spellings)
 
     @classmethod
-    def stacked(cls, parts: list[Self]) -> Self:
-        """One grid below another. The list is emptied on the way, to give its memory back."""
-        grid = cls.blank(max(part.width for part in parts), sum(part.height for part in parts))
-        spellings, row, offset = [], 0, 0
-        while parts:
-            part = parts.pop(0)
-            rows = slice(row, row + part.height)
-            grid.forms[: part.width, rows], grid.values[: part.width, rows] = part.forms, part.values
-            grid.values[part.width :, rows] = np.nan
-            if len(part.spellings) > 1 or not spellings:
-                grid.places[: part.width, rows] = part.places + np.uint32(offset)
-                spellings.append(part.spellings)
-                offset += len(part.spellings)
-            row = rows.stop
-        return cls(grid.forms, grid.values, grid.places, pl.concat(spellings, rechunk=True))
+    def stacked(cls, parts: Iterable[Self], expected_height: int) -> Self:
+        """One grid below another. Each is copied into place as it comes, so that only one is held."""
+        whole, row = cls.blank(0, 0), 0
+        spellings, offset = [NO_SPELLING], 1
+        for part in parts:
+            if part.width > whole.width or row + part.height > whole.height:
+                expected_height = max(expected_height, row + part.height)
+                larger = cls.blank(max(part.width, whole.width), expected_height)
+                larger.paste(whole.top(row), 0, 0)
+                whole = larger
+            whole.paste(part, row, offset if len(part.spellings) > 1 else None)
+            spellings.append(part.spellings)
+            row, offset = row + part.height, offset + len(part.spellings)
+        return replace(whole.top(row), spellings=pl.concat(spellings, rechunk=True))
+
+    def paste(self, part: Self, row: int, offset: int | None) -> None:
+        """`offset` is where the part's spellings will start. None leaves its cells with no spelling."""
+        rows = slice(row, row + part.height)
+        self.forms[: part.width, rows], self.values[: part.width, rows] = part.forms, part.values
+        self.values[part.width :, rows] = np.nan
+        if offset is not None:
+            self.places[: part.width, rows] = part.places + np.uint32(offset)
+
+    def top(self, height: int) -> Self:
+        return type(self)(
+            self.forms[:, :height], self.values[:, :height], self.places[:, :height], self.spellings
+        )
 
     @property
     def width(self) -> int:
@@ -99,17 +113,21 @@ class Grid:
         """For each row of `spellings`."""
         return self.spellings["unit"].is_not_null().to_numpy()
 
+    @cached_property
+    def has_any_unit(self) -> bool:
+        return bool(self.has_unit.any())
+
     def units(self, column: int, rows: Indices) -> pl.Series:
         return self.spellings["unit"].gather(self.places[column, rows])
 
-    def texts(self, columns: int | Indices, rows: int | Indices) -> pl.Series:
+    def texts(self, columns: Position | Indices, rows: Position | Indices) -> pl.Series:
         """The cells' texts. An empty cell gives an empty one."""
-        texts = self.spellings["text"].gather(self.places[columns, rows])
+        texts = self.spellings["text"][self.places[columns, rows]]
         if texts.has_nulls():
             texts = texts.fill_null(number_texts(self.values[columns, rows]))
         return texts
 
-    def row_texts(self, row: int) -> Sequence[str]:
+    def row_texts(self, row: Position) -> list[str]:
         return self.texts(np.arange(self.width), row).to_list()
 
 

@@ -150,9 +150,10 @@ def is_subheader(rows: Rows, row: int) -> bool:
 
 def header_at(rows: Rows, header: int) -> Header:
     under = []
-    for row in np.flatnonzero(~rows.blank[header + 1 : header + 1 + MOST_SUBHEADERS]) + header + 1:
-        if not is_subheader(rows, row):
+    for row in range(header + 1, min(header + 1 + MOST_SUBHEADERS, rows.grid.height)):
+        if is_subheader(rows, row):
+            under.append(row)
+        elif not rows.blank[row]:
             break
-        under.append(int(row))
     grouped = header > 0 and rows.filled[header - 1] > 1 and not rows.uneven[header - 1]
     return Header(header, max([header, *under]) + 1, (*under, header - 1) if grouped else tuple(under))

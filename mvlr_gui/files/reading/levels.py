@@ -33,19 +33,16 @@ def in_order(key: str) -> tuple[float, list[str | int]]:
 
 def as_levels(texts: pl.Series, merge: bool) -> tuple[Array, tuple[str, ...]]:
     """Each text's position among the levels. With `merge`, a level takes its commonest spelling."""
-    spellings = texts.unique(maintain_order=True)
-    positions = np.arange(len(spellings))
-    levels = spellings.to_list()
-    if merge:
-        keys = [level_key(text).removesuffix(".") or text for text in levels]
-        chosen: dict[str, str] = {}
-        for index in np.argsort(-texts.unique_counts().to_numpy().astype(np.intp), kind="stable"):
-            chosen.setdefault(keys[index], levels[index])
-        place = {key: position for position, key in enumerate(sorted(chosen, key=in_order))}
-        positions, levels = np.array([place[key] for key in keys], np.intp), [chosen[key] for key in place]
-    codes = (
-        texts.replace_strict(spellings, positions, return_dtype=pl.Float64)
-        if len(texts)
-        else pl.Series([], dtype=pl.Float64)
+    ranks = texts.rank("dense").to_numpy()
+    _, first_rows, codes, counts = np.unique(
+        ranks, return_index=True, return_inverse=True, return_counts=True
     )
-    return codes.to_numpy(), tuple(levels)
+    spellings = texts[first_rows].to_list()
+    if not merge:
+        return codes.astype(np.float64), tuple(spellings)
+    keys = [level_key(text).removesuffix(".") or text for text in spellings]
+    chosen: dict[str, str] = {}
+    for index in np.lexsort((first_rows, -counts)):
+        chosen.setdefault(keys[index], spellings[index])
+    place = {key: position for position, key in enumerate(sorted(chosen, key=in_order))}
+    return np.array([place[key] for key in keys], np.float64)[codes], tuple(chosen[key] for key in place)

@@ -42,22 +42,26 @@ def first_rows(data: bytes, options: ReadOptions, count: int) -> list[tuple[str,
     return [tuple(frame.columns), *frame.rows()]
 
 
+def parts(file: pl.LazyFrame, height: int, progress: Progress) -> Iterator[Grid]:
+    size = 0
+    for start in range(0, height, ROWS_AT_ONCE):
+        progress(0.8 * start / height)
+        frame = simple_columns(file.slice(start, ROWS_AT_ONCE)).collect()
+        size += int(frame.estimated_size())
+        check_bytes(size)
+        yield Grid.of_frame(frame)
+
+
 def read(data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     with scanned(data) as file:
         height = file.select(pl.len()).collect().item()
         names = simple_columns(file).collect_schema().names()
-        left_out = [name for name in file.collect_schema() if name not in set(names)]
+        left_out = file.drop(names).collect_schema().names()
         check_rows(height)
         check_size(height, len(names))
         if not height or not names:
             raise InputError("This Parquet file has no rows of numbers or text.")
-        parts, size = [], 0
-        for start in range(0, height, ROWS_AT_ONCE):
-            progress(0.8 * start / height)
-            frame = simple_columns(file.slice(start, ROWS_AT_ONCE)).collect()
-            size += int(frame.estimated_size())
-            check_bytes(size)
-            parts.append(Grid.of_frame(frame))
+        grid = Grid.stacked(parts(file, height, progress), height)
     notes = [f"Left out “{name}”, whose cells are lists, records or bytes." for name in left_out]
     layout = Layout(None, dict(enumerate(distinct_names(names))), np.arange(height), notes)
-    return reading_of(Grid.stacked(parts), layout, Origin("Parquet", likely_marks="."), options, progress)
+    return reading_of(grid, layout, Origin("Parquet", likely_marks="."), options, progress)

@@ -75,4 +75,4 @@ def notes(rows: Rows, keep: Mask, data: Indices, header: int | None) -> Indices:
     heading = apart & (rows.filled[odd] == 1) & (rows.span > 1)
     footer = rows.uneven[odd] & (odd > data[-1])
     remark = valueless & (matches(f"{REMARK}|{RULE}") | heading | footer)
-    return odd[remark | comment | credit | repeats_header(rows, odd, header)]
+    return np.asarray(odd[remark | comment | credit | repeats_header(rows, odd, header)])

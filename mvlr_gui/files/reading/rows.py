@@ -65,7 +65,7 @@ class Rows:
 
 def with_labels_as_words(grid: Grid, typical: Indices) -> forms.Forms:
     """In a column of bare numbers, "2019 sales" or "3rd" is a word, and not a number with a unit."""
-    if not grid.has_unit.any():
+    if not grid.has_any_unit:
         return grid.forms
     lettered = grid.spellings["unit"].str.contains(r"^\pL").fill_null(False).to_numpy()[grid.places]
     numbers = (forms.is_number(grid.forms[:, typical]) & ~lettered[:, typical]).sum(axis=1)

@@ -70,8 +70,7 @@ def only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 @dataclass(frozen=True)
 class Text:
     stream: io.TextIOWrapper
-    size: int
-    """In bytes."""
+    line_count: int
 
 
 def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: str = "strict") -> Text:
@@ -94,6 +93,6 @@ def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: s
     if encoding is None:
         raise InputError("This is a binary file, not a table. Text, xlsx, xls, ods and Parquet can be read.")
     try:
-        return Text(io.TextIOWrapper(file, codecs.lookup(encoding).name, errors), size)
+        return Text(io.TextIOWrapper(file, codecs.lookup(encoding).name, errors), lines + 1)
     except LookupError:
         raise InputError(f"There is no text encoding named “{encoding}”.") from None
