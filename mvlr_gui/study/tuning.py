@@ -11,6 +11,7 @@ from mvlr_gui.study.analysis import Solution
 from mvlr_gui.study.numbers import counted, format_number
 
 USUAL_FOLDS = 10
+FEW_TERMS = 40  # So many are always compared, which lets a tiny table show overfitting.
 FEW_RIDGES = 7  # For a model so large that each fit takes seconds.
 
 
@@ -71,15 +72,18 @@ class Tuning:
 
 
 def tune_degree(solution: Solution, progress: Progress) -> Tuning:
-    problem, encoding = solution.problem, solution.data.encoding
-    degrees, how = usable_degrees(problem), (folds_for(solution), solution.settings.seed)
+    problem, terms = solution.problem, solution.problem.reduction.basis.terms
+    affordable = usable_degrees(problem)
+    # Past one term a row every fit is perfect, and those solves are the slowest.
+    degrees = [1] + [d for d in affordable[1:] if len(terms.at_degree(d)) <= max(problem.m, FEW_TERMS)]
+    how = folds_for(solution), solution.settings.seed
     curve = degree_curve(problem, degrees, *how, held_out=_held_out(solution), progress=progress)
-    limit = ""
-    if len(encoding.indicators) == len(encoding.sources):
-        limit = "Categories take no powers, so there is no other degree."
-    elif degrees[-1] < USUAL_DEGREES[-1]:
-        limit = f"The curve stops at {degrees[-1]}: higher degrees have too many terms."
-    return Tuning(solution, curve, limit)
+    if len(terms.indicators) == terms.feature_count:
+        return Tuning(solution, curve, "Categories take no powers.")
+    if degrees[-1] == USUAL_DEGREES[-1]:
+        return Tuning(solution, curve)
+    excess = "too many terms" if degrees == affordable else "more terms than rows"
+    return Tuning(solution, curve, f"Degree {degrees[-1] + 1} and up have {excess}.")
 
 
 def tune_ridge(solution: Solution, progress: Progress) -> Tuning:
