@@ -143,6 +143,8 @@ class TablePanel(Card):
             parts.append("raw data, until there is a fit")
         elif 0 <= place < len(sheet.names) and str((heading := self.cells.heading(place)).facts):
             parts.append(f"{heading.title or heading.symbol}:  {heading.facts}")
+        if self.sorting.key and self.sorting.order:
+            parts.append(f"sorted by {self.sorting.key.name}")
         self.summary.setText("  ·  ".join(parts))
 
 

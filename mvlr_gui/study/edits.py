@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice, product
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -102,8 +103,9 @@ def with_rows_switched(table: Table, rows: Indices, on: bool) -> Table:
 
 
 def with_blank_columns(table: Table, before: int, added: int = 1) -> Table:
-    names = (f"column_{number}" for number in count(len(table.columns) + 1))
-    free = (name for name in names if name not in table.by_name)
+    """They are named by letters, as in a spreadsheet."""
+    names = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
+    free = (name for name in islice(names, len(table.columns), None) if name not in table.by_name)
     blank = np.full(table.row_count, np.nan)
     new = tuple(Column(next(free), "number", blank) for _ in range(added))
     return replace(table, columns=table.columns[:before] + new + table.columns[before:])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import isnan
@@ -18,7 +19,7 @@ EXCERPT_CELLS = 100_000
 MOST_COPIED_CELLS = 20_000_000
 LONGEST_NUMBER = 16
 LONGEST_TEXT = 200
-FORMULA_SIGNS = ("=", "+", "-", "@")
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 """A spreadsheet runs a cell that starts with one of these, unless an apostrophe stands before it."""
 
 
@@ -113,7 +114,8 @@ def _short_text(column: Column, row: int) -> str:
 
 
 def _inert(text: str) -> str:
-    return "'" + text if text.lstrip().startswith(FORMULA_SIGNS) else text
+    is_risky = text.lstrip().startswith(FORMULA_SIGNS) and not re.fullmatch(r"[+-][0-9]+\.?[0-9]*", text)
+    return "'" + text if is_risky else text
 
 
 def as_it_was_copied(text: str) -> str:

@@ -9,7 +9,7 @@ from mvlr_gui.study.dataset import Dataset
 from mvlr_gui.study.notation import display_name
 from mvlr_gui.study.numbers import SUBSCRIPT, counted, quoted, typed_number
 from mvlr_gui.study.table import Column, Table
-from mvlr_gui.study.table_facts import Facts, Source, is_at_hand, measure
+from mvlr_gui.study.table_facts import QUICK_CELLS, Facts, Source, is_at_hand, measure
 
 MODES = {"raw": "Raw data", "design": "Design matrix", "scaled": "Scaled design matrix"}
 FIT_NAMES = ("ŷ", "residual")
@@ -92,11 +92,10 @@ class Sheet:
 
     def unmeasured(self) -> list[Source]:
         """What must be measured in the background before every heading has its facts."""
-        columns = self.table.columns
         if self.design:
             sources: list[Source] = [self.design.data.reduction, self.table.column(self.names[-1])]
         else:
-            sources = [] if not columns or self.table.row_count <= 10_000 else list(columns)
+            sources = list(self.table.columns) if self.table.row_count > QUICK_CELLS else []
         return [source for source in sources if not is_at_hand(source)]
 
     def heading(self, place: int, step: int | None) -> Heading:

@@ -15,6 +15,8 @@ from mvlr_gui.study.project import Project
 from mvlr_gui.study.settings import Settings
 from mvlr_gui.study.table import Table
 
+TYPED_ROWS = 100
+
 
 def with_table(project: Project, table: Table) -> Project:
     """What leant on a column that is gone or of another kind is dropped. A lacking model is found anew."""
@@ -25,7 +27,10 @@ def with_table(project: Project, table: Table) -> Project:
         edited = _without_broken(edited, changed)
         lost = set(_term_names(project)).difference(_term_names(edited))
         edited = replace(edited, typed_weights=tuple(w for w in project.typed_weights if w[0] not in lost))
-    return replace(edited, settings=_completed(table, edited.settings))
+    elif features := _features_with_room(project, table):
+        edited = replace(edited, settings=project.settings.changed(features=features))
+    settings = _completed(table, edited.settings)
+    return replace(edited, settings=settings)
 
 
 def with_name(project: Project, old: str, typed: str) -> Project:
@@ -91,6 +96,18 @@ def _completed(table: Table, settings: Settings) -> Settings:
     target = settings.target if has_target else default_settings(filled).target
     found = retargeted(filled, settings, target) if target else settings
     return found if found.features else settings
+
+
+def _features_with_room(project: Project, table: Table) -> tuple[str, ...]:
+    """The first rows that are typed have room for one feature only. The others join as rows are added."""
+    settings = project.settings
+    if table.row_count > TYPED_ROWS or not _can_be_target(table, settings.target):
+        return ()
+    old, new = _finished_rows(project.table), _finished_rows(table)
+    if old.row_count >= min(new.row_count, len(old.columns) + 1):
+        return ()
+    is_default = default_settings(old, settings.target).features == settings.features
+    return default_settings(new, settings.target).features if is_default else ()
 
 
 def _finished_rows(table: Table) -> Table:

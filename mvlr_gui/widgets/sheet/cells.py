@@ -16,6 +16,7 @@ from mvlr_gui.widgets.text import described
 PADDING = 5
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 ELIDE = Qt.TextElideMode.ElideRight
 _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 
@@ -115,6 +116,15 @@ class CellDelegate(QStyledItemDelegate):
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: AnyIndex) -> None:
         if isinstance(editor, CellEditor):
             editor.enter()
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        # Qt puts Enter off until later, and the keys of a quick typist would land in the old cell.
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.key() in ENTER_KEYS:
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor, self.EndEditHint.SubmitModelCache)
+            return True
+        return super().eventFilter(editor, event)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         model, inks, box, state = self.model, inks_of(self.lab.look), option.rect, option.state

@@ -49,7 +49,7 @@ def add_context_menus(picking: Picking, actions: Mapping[str, QAction]) -> None:
     def on_row(point: QPoint) -> None:
         line = view.rowAt(point.y())
         if line >= 0 and not selection.isSelected(cells.index(line, 0)):
-            view.selectRow(line)
+            view.select_line(line)
         pop_up(for_rows, view.rows, point)
 
     def on_column(point: QPoint) -> None:

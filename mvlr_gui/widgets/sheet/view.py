@@ -1,11 +1,11 @@
 """The table on screen: its size, its cursor, and typing as in a spreadsheet."""
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView, QWidget
 
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.widgets.sheet.cells import PADDING, CellDelegate, CellEditor, inks_of
+from mvlr_gui.widgets.sheet.cells import ENTER_KEYS, PADDING, CellDelegate, CellEditor, inks_of
 from mvlr_gui.widgets.sheet.headers import ColumnHeader, RowHeader
 from mvlr_gui.widgets.sheet.model import SheetModel
 from mvlr_gui.widgets.text import described
@@ -15,6 +15,7 @@ MEASURED_COLUMNS = 30
 ROOMY_LINES = 12
 
 _Hint, _Trigger, _Key = QAbstractItemDelegate.EndEditHint, QAbstractItemView.EditTrigger, Qt.Key
+_Flag = QItemSelectionModel.SelectionFlag
 
 
 class SheetView(QTableView):
@@ -117,16 +118,29 @@ class SheetView(QTableView):
         self.finish_typing()
         if QGuiApplication.keyboardModifiers():
             self.setFocus()
-            self.selectColumn(place)
+            self.select_column(place)
         else:
             self.sort_asked.emit(place)
+
+    def select_column(self, place: int) -> None:
+        """Beside the whole columns that are selected already, if any are."""
+        model, lines = self.selectionModel(), self.cells.rowCount()
+        parts = model.selection().toList()
+        if not all(part.height() == lines and part.width() < self.cells.columnCount() for part in parts):
+            model.clearSelection()
+        model.setCurrentIndex(self.cells.index(max(self.rowAt(0), 0), place), _Flag.NoUpdate)
+        model.select(self.currentIndex(), _Flag.Select | _Flag.Columns)
+
+    def select_line(self, line: int) -> None:
+        index = self.cells.index(line, max(self.currentIndex().column(), 0))
+        self.selectionModel().setCurrentIndex(index, _Flag.ClearAndSelect | _Flag.Rows)
 
     def go_to(self, line: int, place: int) -> None:
         """With no regard to Shift or Ctrl, which may still be down from a shortcut."""
         index = self.cells.index(
             min(line, self.cells.rowCount() - 1), min(place, self.cells.columnCount() - 1)
         )
-        self.selectionModel().setCurrentIndex(index, self.selectionModel().SelectionFlag.ClearAndSelect)
+        self.selectionModel().setCurrentIndex(index, _Flag.ClearAndSelect)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Tab goes along the row and on to the next. Enter goes down, and back to where Tab began."""
@@ -143,13 +157,13 @@ class SheetView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, current, modifiers = event.key(), self.currentIndex(), event.modifiers()
-        is_enter = key in (_Key.Key_Return, _Key.Key_Enter)
+        is_enter = key in ENTER_KEYS
         if self.editor or not current.isValid():
             super().keyPressEvent(event)
         elif key == _Key.Key_Space and modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self.selectRow(current.row())
+            self.select_line(current.row())
         elif key == _Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
-            self.selectColumn(current.column())
+            self.select_column(current.column())
         elif key == _Key.Key_Space:
             self.space_pressed.emit()
         elif not self.cells.sheet.editable(current.column()) and (is_enter or key == _Key.Key_F2):
