@@ -39,9 +39,9 @@ class SideBySidePanel(Card):
         trials.arrived.connect(self.invalidate)
         self.grid = Grid("side_by_side_table", "The two solvers on this data", words=(0, 1, 2))
         tip = (
-            "Times are measured now, on this computer, for the app’s own solvers. These share one pass over the "
-            "rows, after which a step no longer depends on m. The Speed tab times the textbook algorithms. "
-            "The last two rows forecast plain descent at the automatic α."
+            "Times are measured now, on this computer, for the app’s own solvers. These share one pass over "
+            "the rows, after which a step no longer depends on m. The Speed tab times the textbook "
+            "algorithms. The last two rows forecast plain descent at the automatic α."
         )
         self.setToolTip(plain_tip(tip))
         self.body.addWidget(self.grid, 1)

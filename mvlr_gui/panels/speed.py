@@ -73,6 +73,7 @@ class _ExperimentPanel(Card):
             padded(points[:, 0], np.log10(self.sizes)),
             padded(points[:, 1], points[:, 1].min() + np.array([-0.7, 1])),
         )
+        y = y[0], y[1] + 0.2 * (y[1] - y[0])  # Room for the legend.
         self.plot.set_axes(x, y, ("n (features)", "seconds"), log=(True, True))
         entries = [(self.colour(method), method) for method in curves]
         if self.is_complete:

@@ -110,7 +110,8 @@ def _condition(results: Results, trial: Trial | None) -> str:
 def _causes(results: Results) -> Iterator[str]:
     problem, exact, names = results.problem, results.unpenalised, results.data.parameter_names
     if constant := [results.data.term_names[term] for term in np.flatnonzero(problem.constant)]:
-        yield f"Constant, and so {'a multiple of x₀' if problem.intercept else 'all zero'}: {quoted(constant)}."
+        what = "Constant, and so a multiple of x₀" if problem.intercept else "All zero"
+        yield f"{what}: {quoted(constant)}."
     if problem.size > problem.m:
         yield f"{counted(problem.m, 'row')} cannot pin down {counted(problem.size, 'parameter')}."
     if exact.rank == problem.m:

@@ -14,10 +14,19 @@ def tab(app):
     return app
 
 
+def number(text):
+    return parse_number(text.replace(",", ""))
+
+
+def load(app, data, **changes):
+    app.load(data, **changes)
+    app.trigger("tab_normal")
+
+
 def shown(app, name):
     model = app.find(f"matrix_{name}").model()
     rows, columns = range(model.rowCount()), range(model.columnCount())
-    return np.array([[parse_number(model.index(i, j).data()) for j in columns] for i in rows])
+    return np.array([[number(model.index(i, j).data()) for j in columns] for i in rows])
 
 
 def labels(app, name, orientation):
@@ -42,7 +51,7 @@ def columns(app, *names):
 @pytest.mark.parametrize("units", ["Original units", "Scaled units"])
 @pytest.mark.parametrize("ridge", [0.0, 7.0])
 def test_the_matrices_are_numpys_and_the_equation_holds_as_shown(tab, units, ridge):
-    tab.load("houses", degree=2, ridge=ridge)
+    load(tab, "houses", degree=2, ridge=ridge)
     tab.choose("matrix_units", units)
     size, baths, y = columns(tab, "size", "bathrooms", "price").T
     terms = np.column_stack([size, size**2, baths, baths**2])
@@ -62,10 +71,10 @@ def test_condition_numbers_and_the_two_solvers(tab):
     for text, terms in (("original", raw), ("scaled", (raw - raw.mean(0)) / raw.std(0))):
         X = np.column_stack([np.ones(60), terms])
         said = notes(tab).partition(f" in {text} units")[0].split()[-1]
-        assert parse_number(said) == pytest.approx(np.linalg.cond(X.T @ X), rel=0.01)
+        assert number(said) == pytest.approx(np.linalg.cond(X.T @ X), rel=0.01)
     assert "Rank 3 of 3" in notes(tab)
     rows, squares = compared(tab), np.linalg.lstsq(X, columns(tab, "price"))[1][0]
-    assert [parse_number(text) for text in rows["J reached"]] == pytest.approx([squares / 120] * 2, rel=1e-5)
+    assert [number(text) for text in rows["J reached"]] == pytest.approx([squares / 120] * 2, rel=1e-5)
     assert rows["Scaling"] == ["needed", "not needed"]
     assert all(text.endswith("s") and text[0].isdigit() for text in rows["Time to solve"])
     tab.type("alpha", "5")
@@ -74,7 +83,7 @@ def test_condition_numbers_and_the_two_solvers(tab):
 
 
 def test_a_singular_case_is_explained_and_marked(tab):
-    tab.load("houses", features=("size", "bathrooms", "2*size"))
+    load(tab, "houses", features=("size", "bathrooms", "2*size"))
     assert "Rank 3 of 4" in notes(tab)
     assert "2*size = 2·size" in notes(tab)
     assert "smallest scaled parameters" in notes(tab)
@@ -90,7 +99,7 @@ def test_a_singular_case_is_explained_and_marked(tab):
 
 def test_a_constant_column_keeps_its_values_and_rows_keep_their_numbers(tab):
     data = {"c": [5, 5, 5, 5], "x": [1, np.nan, 2, 4], "y": [1, 2, 3, 5]}
-    tab.load(data, target="y", features=("c", "x"))
+    load(tab, data, target="y", features=("c", "x"))
     X = np.array([[1, 5, 1], [1, 5, 2], [1, 5, 4]])
     np.testing.assert_allclose(shown(tab, "xtx"), X.T @ X)
     assert labels(tab, "x", DOWN) == ["1", "3", "4"]
@@ -100,11 +109,11 @@ def test_a_constant_column_keeps_its_values_and_rows_keep_their_numbers(tab):
 def test_notation_no_intercept_and_no_results(tab):
     tab.trigger("notation_wb")
     assert labels(tab, "theta", DOWN) == ["b", "w₁", "w₂"]
-    tab.load("houses", intercept=False)
+    load(tab, "houses", intercept=False)
     assert labels(tab, "x", ACROSS) == ["x₁ size", "x₂ bathrooms"]
     X = columns(tab, "size", "bathrooms")
     np.testing.assert_allclose(shown(tab, "xtx"), X.T @ X, rtol=1e-4)
-    tab.load("houses", features=())
+    load(tab, "houses", features=())
     assert not shown(tab, "x").size
     assert not notes(tab)
 
@@ -112,10 +121,10 @@ def test_notation_no_intercept_and_no_results(tab):
 def test_more_terms_than_rows(tab):
     values = np.random.default_rng(0).normal(size=(701, 20))
     data = {f"c{j}": column for j, column in enumerate(values)}
-    tab.load(data, target="c0", features=tuple(data)[1:])
+    load(tab, data, target="c0", features=tuple(data)[1:])
     assert "20 rows cannot pin down 701 parameters" in notes(tab)
     corner = tab.find("matrix_xtx").model().index(700, 699).data()
-    assert parse_number(corner) == pytest.approx(values[700] @ values[699], rel=1e-4)
+    assert number(corner) == pytest.approx(values[700] @ values[699], rel=1e-4)
 
 
 def test_in_a_narrow_window_the_matrices_take_turns(tab):
