@@ -94,7 +94,9 @@ class MainWindow(QMainWindow):
         whole.setContentsMargins(0, 0, 6, 0)
         whole.setSpacing(0)
         self.setCentralWidget(holding(whole))
-        self.stack.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # A click anywhere then takes the focus from a field, which enters what was typed there.
+        for backdrop in (self.centralWidget(), self.stack):
+            backdrop.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.stack.setFocus()
 
     @property

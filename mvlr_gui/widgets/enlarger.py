@@ -3,16 +3,17 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QSplitterHandle, QWidget
+from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
 
 
 class Enlarger(QObject):
-    def __init__(self, stage: QWidget, kept: Collection[QWidget]) -> None:
+    def __init__(self, stage: QSplitter, kept: Collection[QWidget]) -> None:
         """The card grows to fill `stage`, in which `kept` stay on show."""
         super().__init__(stage)
         self._stage, self._kept = stage, kept
         self.card: QWidget | None = None
         self._hidden: list[QWidget] = []
+        self._sizes: list[int] = []
 
     def toggle(self, card: QWidget) -> None:
         was_enlarged = card is self.card
@@ -20,13 +21,20 @@ class Enlarger(QObject):
         if was_enlarged or not self._stage.isAncestorOf(card):
             return
         self.card = inner = card
-        while inner is not self._stage and (outer := inner.parentWidget()):
+        self._sizes = self._stage.sizes()
+        while (outer := inner.parentWidget()) and outer is not self._stage:
             self._hide_within(outer, inner)
             inner = outer
+        self._hide_within(self._stage, inner)
+        self._stage.setSizes(
+            [10_000 if place == self._stage.indexOf(inner) else 1 for place in range(self._stage.count())]
+        )
 
     def restore(self) -> None:
         for widget in self._hidden:
             widget.show()
+        if self.card:
+            self._stage.setSizes(self._sizes)
         self.card, self._hidden = None, []
 
     def _hide_within(self, outer: QWidget, inner: QWidget | None) -> None:

@@ -56,6 +56,9 @@ class NumberField(QLineEdit):
                 self._commit()
                 event.ignore()
                 return True
+            if event.key() == Qt.Key.Key_Escape and self.isModified():
+                event.accept()
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

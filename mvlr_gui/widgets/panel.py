@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
+from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.icons import IconButton
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.widgets.text import LineLabel, column, row
@@ -33,6 +34,7 @@ class Panel(QFrame):
     def show_step(self) -> None:
         """Write out the playhead's whole step. Called a few times a second."""
 
+    @guarded
     def invalidate(self) -> None:
         self._stale = True
         if self.isVisible():
@@ -41,6 +43,7 @@ class Panel(QFrame):
             self.advance()
             self.show_step()
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self.invalidate()

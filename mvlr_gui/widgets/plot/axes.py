@@ -22,7 +22,7 @@ def ticks(span: Span, most: float, log: bool = False, whole: bool = False) -> li
     least = (span[1] - span[0]) / most
     if log and span[1] - span[0] >= 1:
         factors = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
-        powers = _multiples((span[0] - 1, span[1]), max(_round_gap(least), 1))
+        powers = _multiples((span[0] - 1, span[1]), ceil(least) if least < 4 else _round_gap(least))
         marks = [(power + log10(factor), factor, power) for power in powers for factor in factors]
         if span[1] >= 7 and least >= 0.48:
             return [

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QResizeEve
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from mvlr_gui.theme import Look
+from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.plot.axes import ticks
 from mvlr_gui.widgets.plot.frame import Frame, Mark, Span
 from mvlr_gui.widgets.plot.words import Caption
@@ -33,6 +34,7 @@ class _Layer(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self.frame.rect
 
+    @guarded
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
@@ -60,6 +62,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.setObjectName(f"{name}_plot")
         self.setAccessibleName(title)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(100, 70)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.look, self._has_axes = look, axes
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
@@ -109,7 +112,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._tick_width = max([TICK_CHARACTERS - 2, *(len(text) for _, text in left)])
             if self._area(line, digit) == area:
                 break
-        bottom = ticks(spans[0], area.width() / (7 * digit), log[0], whole_x)
+        bottom = ticks(
+            spans[0], area.width() / ((3 if whole_x and x[1] < 20 else 7) * digit), log[0], whole_x
+        )
         widest = max([0, *(metrics.horizontalAdvance(text) for _, text in bottom)])
         if widest > 5 * digit:
             bottom = ticks(spans[0], area.width() / (widest + 3 * digit), log[0], whole_x)
@@ -177,9 +182,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(120, 70)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -1,0 +1,125 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from mvlr_gui.cli import main
+
+RANDOM = np.random.default_rng(3)
+SIZE, ROOMS = RANDOM.uniform(40, 200, 30).round(1), RANDOM.integers(1, 6, 30)
+NORTH = np.arange(30) % 2
+PRICE = (20 + 2 * SIZE + 9 * ROOMS + 15 * NORTH + RANDOM.normal(0, 5, 30)).round(2)
+
+
+@pytest.fixture
+def data(tmp_path):
+    rows = [
+        f"{s},{r},{'north' if n else 'east'},{p}"
+        for s, r, n, p in zip(SIZE, ROOMS, NORTH, PRICE, strict=True)
+    ]
+    path = tmp_path / "homes.csv"
+    path.write_text("\n".join(["lot size,rooms,region,price", *rows]))
+    return str(path)
+
+
+@pytest.fixture
+def fit(data, capsys):
+    def run(*options):
+        assert main([data, "--json", *map(str, options)]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_the_defaults_agree_with_statsmodels(fit):
+    reference = sm.OLS(PRICE, sm.add_constant(np.column_stack([SIZE, ROOMS, NORTH]))).fit()
+    found = fit("--fitted", "--predict", 100, "-2e0", "North")
+    assert [each["term"] for each in found["coefficients"]] == [
+        "intercept",
+        "lot size",
+        "rooms",
+        "region=north",
+    ]
+    assert [each["value"] for each in found["coefficients"]] == pytest.approx(reference.params)
+    assert [each["std_error"] for each in found["coefficients"]] == pytest.approx(reference.bse)
+    assert found["fitted"] == pytest.approx(reference.fittedvalues)
+    assert found["prediction"] == pytest.approx(reference.params @ [1, 100, -2, 1])
+    assert (found["r_squared"], found["cost"]) == pytest.approx((reference.rsquared, reference.ssr / 60))
+    assert (found["status"], found["rows"], found["rows_used"]) == ("solved", 30, 30)
+
+
+def test_columns_are_listed_with_their_kinds(fit):
+    assert [each["kind"] for each in fit("--columns")["columns"]] == [
+        "number",
+        "number",
+        "category",
+        "number",
+    ]
+
+
+def test_formulas_powers_and_leave_one_out(fit):
+    found = fit("--features", "sqrt(`lot size`)", "rooms", "--degree", 2, "--folds", 30, "--predict", 81, 2)
+    reference = sm.OLS(PRICE, sm.add_constant(np.column_stack([SIZE**0.5, SIZE, ROOMS, ROOMS**2]))).fit()
+    assert found["prediction"] == pytest.approx(reference.params @ [1, 9, 81, 2, 4])
+    assert found["cv_rmse"] == pytest.approx(np.sqrt(np.mean(reference.get_influence().resid_press ** 2)))
+
+
+def test_a_fixed_number_of_steps_gives_the_course_answer(fit):
+    X, theta = np.column_stack([np.ones(30), ROOMS]), np.zeros(2)
+    for _ in range(40):
+        theta -= 0.01 * X.T @ (X @ theta - PRICE) / 30
+    options = "--features rooms --solver descent --scaling none --alpha 0,01 --steps 40 --all-steps"
+    found = fit(*options.split())
+    assert (found["status"], found["steps"]) == ("step_limit", 40)
+    assert found["theta"] == pytest.approx(theta)
+    assert found["coefficients"][1]["std_error"] is None
+
+
+def test_divergence_is_a_result_without_a_model(fit):
+    found = fit("--solver", "descent", "--alpha", 50, "--predict", 1, 1, "east", "--fitted")
+    assert found["status"] == "diverged"
+    assert [found[key] for key in ("coefficients", "theta", "prediction", "fitted")] == [None] * 4
+    assert "Diverging" in " ".join(found["notes"])
+
+
+def test_the_readable_summary(data, capsys):
+    assert main([data, "--features", "rooms", "--holdout", "0.2"]) == 0
+    out, err = capsys.readouterr()
+    assert "Solved by the normal equation, on 24 of 30 rows." in out
+    assert "Hold-out RMSE" in out
+    assert "note: 6 rows held out" in err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--target", "prise"], "Did you mean “price”"),
+        (["--target", "region"], "category column"),
+        (["--predict", "1"], "one value for each"),
+        (["--predict", "big", "1", "east"], "lot size: “big” is not a number"),
+        (["--predict", "1", "1", "west"], "no “west”"),
+        (["--features", "log(rooms-3)"], "logarithm of zero or less in rows"),
+        (["--folds", "31"], "folds"),
+        (["--ridge", "-1"], "zero or more"),
+    ],
+)
+def test_bad_input_gets_one_line(data, capsys, options, cause):
+    assert main([data, *options]) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+def test_wrong_usage_gets_one_line_and_status_2(data, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main([data, "--alpha", "fast"])
+    assert stop.value.code == 2
+    assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_it_runs_without_qt(data):
+    code = "import sys; from mvlr_gui.cli import main; main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, data], capture_output=True).returncode == 0
