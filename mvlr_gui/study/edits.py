@@ -1,6 +1,6 @@
 """Edits of a table. Each gives a new table and leaves the old one as it was."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import count, islice, product
 from string import ascii_uppercase
@@ -21,9 +21,9 @@ def is_blank(column: Column) -> bool:
     return not column.strays and bool(np.isnan(column.values).all())
 
 
-def with_column(table: Table, name: str, new: Column) -> Table:
-    old = table.column(name)
-    return replace(table, columns=tuple(new if column is old else column for column in table.columns))
+def with_columns(table: Table, changed: Iterable[Column]) -> Table:
+    """Each takes the place of the one with its name."""
+    return replace(table, columns=tuple({**table.by_name, **{new.name: new for new in changed}}.values()))
 
 
 def with_number(table: Table, name: str, row: int, value: float) -> Table:
@@ -31,7 +31,7 @@ def with_number(table: Table, name: str, row: int, value: float) -> Table:
     old = table.column(name)
     values = old.values.copy()
     values[row] = value
-    return with_column(table, name, replace(old, values=values))
+    return with_columns(table, [replace(old, values=values)])
 
 
 def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callable[[str], Any]) -> Column:
@@ -40,7 +40,8 @@ def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callab
     values, levels = kept.values, column.levels + cells.levels
     values[rows] = cells.values + len(column.levels) if cells.levels else cells.values
     strays = {**kept.strays, **{int(rows[place]): text for place, text in cells.strays.items()}}
-    column = replace(column, values=values, levels=levels, strays=strays, unit=column.unit or cells.unit)
+    unit = (cells.unit or column.unit) if is_blank(column) else (column.unit or cells.unit)
+    column = replace(column, values=values, levels=levels, strays=strays, unit=unit)
     return _with_tidy_levels(column, level_order) if column.kind == "category" else column
 
 
@@ -118,18 +119,12 @@ def without_columns(table: Table, names: Collection[str]) -> Table:
 
 def with_missing_code(table: Table, names: Collection[str], code: float) -> Table:
     """Marked in those of these number columns that hold it."""
-
-    def marked(column: Column) -> Column:
-        if column.name in names and column.kind == "number" and code in column.usable:
-            return replace(column, missing_codes=(*column.missing_codes, code))
-        return column
-
-    return replace(table, columns=tuple(map(marked, table.columns)))
+    holding = (each for each in map(table.column, names) if each.kind == "number" and code in each.usable)
+    return with_columns(table, (replace(each, missing_codes=(*each.missing_codes, code)) for each in holding))
 
 
 def without_missing_codes(table: Table, names: Collection[str]) -> Table:
-    columns = (replace(each, missing_codes=()) if each.name in names else each for each in table.columns)
-    return replace(table, columns=tuple(columns))
+    return with_columns(table, (replace(table.column(name), missing_codes=()) for name in names))
 
 
 def with_gaps_of(old: Column, new: Column) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 from engine import InputError
 from engine.terms import Terms
 from mvlr_gui.study.defaults import default_settings, retargeted
-from mvlr_gui.study.edits import with_column, without_rows
+from mvlr_gui.study.edits import without_rows
 from mvlr_gui.study.encoding import Encoding
 from mvlr_gui.study.formulas import parse_formula, renamed
 from mvlr_gui.study.project import Project
@@ -52,7 +52,9 @@ def with_name(project: Project, old: str, typed: str) -> Project:
 
     edited = replace(
         project,
-        table=with_column(table, old, replace(table.column(old), name=new)),
+        table=replace(
+            table, columns=tuple({**table.by_name, old: replace(table.column(old), name=new)}.values())
+        ),
         # The surface is the same, so the start and the changes of α hold.
         settings=replace(settings, target=name(settings.target), features=features(settings.features)),
         formulas=features(project.formulas),

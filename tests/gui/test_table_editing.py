@@ -40,7 +40,7 @@ def test_numbers_are_read_as_they_are_meant(app, table):
 
 
 def test_what_is_no_number_stays_in_its_cell_and_is_marked(app, table):
-    for text in ("oops", "12k", "50%", "1e999", "<b>1</b>", "1,200"):
+    for text in ("oops", "12k", "50%", "1e999", "5'10", "1 2", "5s", "<b>1</b>", "1,200"):
         table.enter(1, 0, text)
         assert table.column(0)[1] == text
         assert app.results.problem.m == 3
@@ -70,6 +70,27 @@ def test_typing_into_an_empty_table_gives_a_fit(app, table, features):
     assert app.results.exact.model.parameters == pytest.approx([3, 2])
     table.keys("3\t9\n4\t11\n")
     assert table.stored() == [["1", "5"], ["2", "7"], ["3", "9"], ["4", "11"]]
+
+
+def test_a_slip_in_the_first_cell_does_not_change_a_feature(app, table):
+    table.load(numbers("x", NAN), numbers("y", NAN), numbers("new", NAN))
+    table.click(0, 0)
+    table.keys("size\t12k\tnorth\n")
+    assert [(each.kind, each.unit, each.missing_count) for each in app.document.table.columns] == [
+        ("number", "", 1),
+        ("number", "", 1),
+        ("category", "", 0),
+    ]
+
+
+def test_tab_skips_cells_while_a_row_is_typed_and_else_leaves_the_table(app, table):
+    table.click(0, 0)
+    table.keys("8\t\tsouth\n9")
+    table.press("Right")
+    table.keys("6\n")
+    assert table.stored()[:2] == [["8", "3", "south"], ["9", "6", "south"]]
+    table.keys("\t")
+    assert not table.view.hasFocus()
 
 
 def test_quick_typing_loses_nothing_to_background_work(app, table):

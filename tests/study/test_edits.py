@@ -47,13 +47,13 @@ def test_random_edits_match_lists_of_text(seed):
             case "set":
                 texts = [draw.choice(["7", "12", "p", "r", "oops"]) for _ in some]
                 changed = edits.with_cells(column, chosen, cells_for(column, texts), str)
-                table = edits.with_column(table, column.name, changed)
+                table = edits.with_columns(table, [changed])
                 for row, text in zip(some, texts, strict=True):
                     rows[row][place] = text
                 if column.kind == "category":
                     assert list(changed.levels) == sorted({row[place] for row in rows} - {""})
             case "clear":
-                table = edits.with_column(table, column.name, edits.without_cells(column, chosen))
+                table = edits.with_columns(table, [edits.without_cells(column, chosen)])
                 for row in some:
                     rows[row][place] = ""
             case "insert":
@@ -159,7 +159,7 @@ def test_a_deleted_target_is_replaced_and_is_no_feature(project):
 
 def test_a_column_that_becomes_a_category_stays_a_feature_but_leaves_its_formulas(project):
     category = Column("a", "category", np.arange(30.0) % 3, ("1", "2", "3"))
-    changed = with_table(project, edits.with_column(project.table, "a", category))
+    changed = with_table(project, edits.with_columns(project.table, [category]))
     assert (changed.settings.features, changed.formulas) == (("a", "a-b", "side"), ())
 
 

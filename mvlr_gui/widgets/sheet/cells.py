@@ -89,6 +89,13 @@ class CellEditor(QLineEdit):
             return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_at_end = self.cursorPosition() == len(self.text()) and not self.hasSelectedText()
+        if event.key() == Qt.Key.Key_Right and is_at_end:
+            event.ignore()  # The table moves on to the next cell.
+        else:
+            super().keyPressEvent(event)
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.MenuBarFocusReason, Qt.FocusReason.PopupFocusReason):
             self.enter()

@@ -1,7 +1,6 @@
 """What the user can do to the selected cells, rows and columns. Each is one undo step."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -99,7 +98,7 @@ class Editing(QObject):
             columns = dict(table.by_name)
             for name, rows in cleared:
                 columns[name] = edits.without_cells(columns[name], rows)
-            return replace(table, columns=tuple(columns.values()))
+            return edits.with_columns(table, columns.values())
 
         self._change(f"{verb} {counted(sum(len(rows) for _, rows in cleared), 'cell')}", change)
 
@@ -138,9 +137,7 @@ class Editing(QObject):
         if not text:
             self.lab.notify("There is no text on the clipboard to paste.", "info")
         elif len(selected) * len(places) > 1 and not any(map(text.rstrip("\r\n").count, "\t\n\r")):
-            self._read_in(
-                "Paste", lambda project, options, _: entry.filled(project, text, selected, places, options)
-            )
+            self._read_in("Paste", lambda project, *how: entry.filled(project, text, selected, places, *how))
         else:
             first = places[0] if places else 0 if line is None else len(sheet.names)
             is_blank = line is None and all(map(edits.is_blank, sheet.table.columns))
@@ -188,7 +185,7 @@ class Editing(QObject):
     def set_kind(self, kind: Kind) -> None:
         if names := [column.name for column in self.columns() if column.kind != kind]:
             label = f"Read {counted(len(names), 'column') if len(names) > 1 else names[0]} as {kind}"
-            self._read_in(label, lambda project, options, _: entry.of_kind(project, names, kind, options))
+            self._read_in(label, lambda project, *how: entry.of_kind(project, names, kind, *how))
 
     def mark_missing(self, everywhere: bool) -> None:
         if (code := self.number()) is not None and (column := self.column()):

@@ -24,13 +24,15 @@ from mvlr_gui.study.table import Column, Kind, Table
 from mvlr_gui.study.table_cells import as_it_was_copied
 from mvlr_gui.study.table_upkeep import with_table
 
+_PLAIN_NUMBER = re.compile(r"[-+−0-9.,eE]+(?:×10\S+)?")
 _BARE_NUMBER = re.compile(r"[-+−(]?[\d.,'’\s]+(?:[eE][-+]?\d+)?\)?")
 SPLIT_CHARACTERS = 200_000
 
 
 def plain_number(text: str) -> float | None:
+    """None for anything else, such as 5'10, which is left to the reader."""
     try:
-        return parse_number(text)
+        return parse_number(text) if _PLAIN_NUMBER.fullmatch(text) else None
     except InputError:
         return None
 
@@ -40,7 +42,7 @@ def typed(project: Project, name: str, row: int, text: str) -> tuple[Project, st
     table, text, doubt = edits.with_rows_up_to(project.table, row), text.strip(), ""
     column, rows = table.column(name), np.array([row])
     if not text:
-        return with_table(project, edits.with_column(table, name, edits.without_cells(column, rows))), ""
+        return with_table(project, edits.with_columns(table, [edits.without_cells(column, rows)])), ""
     if column.kind in ("category", "text"):
         cell = Column(name, column.kind, np.zeros(1), (text,))
     elif column.kind == "number" and (value := plain_number(text)) is not None:
@@ -50,7 +52,7 @@ def typed(project: Project, name: str, row: int, text: str) -> tuple[Project, st
             cell = _read(project, column, [text], ReadOptions())
         except Ambiguous as error:
             cell, doubt = Column(name, column.kind, np.full(1, np.nan), strays={0: text}), _doubt(text, error)
-    return with_table(project, _put(table, column, rows, cell)), doubt
+    return with_table(project, edits.with_columns(table, [_put(column, rows, cell)])), doubt
 
 
 def _doubt(text: str, error: Ambiguous) -> str:
@@ -74,32 +76,42 @@ def pasted(
         table = edits.with_blank_columns(table, len(table.columns), lacking)
     rows = np.append(rows[:height], table.row_count + np.arange(max(height - len(rows), 0)))
     table = edits.with_rows_up_to(table, int(rows.max()))
+    changed = []
     for done, (column, texts) in enumerate(zip(table.columns[first:], columns, strict=False)):
         progress(done / len(columns))
-        table = _put(table, column, rows, _read(project, column, texts, options))
-    return with_table(project, table)
+        changed.append(_put(column, rows, _read(project, column, texts, options)))
+    return with_table(project, edits.with_columns(table, changed))
 
 
 def filled(
-    project: Project, text: str, rows: Indices, places: Sequence[int], options: ReadOptions
+    project: Project,
+    text: str,
+    rows: Indices,
+    places: Sequence[int],
+    options: ReadOptions,
+    progress: Progress,
 ) -> Project:
     """One copied cell in every selected one."""
     table, [texts] = project.table, _columns_of(text)
-    for place in places:
+    changed = []
+    for done, place in enumerate(places):
+        progress(done / len(places))
         cell = _read(project, table.columns[place], texts, options)
         strays = dict.fromkeys(range(len(rows)), cell.strays[0]) if cell.strays else {}
         cells = replace(cell, values=np.repeat(cell.values, len(rows)), strays=strays)
-        table = _put(table, table.columns[place], rows, cells)
-    return with_table(project, table)
+        changed.append(_put(table.columns[place], rows, cells))
+    return with_table(project, edits.with_columns(table, changed))
 
 
-def of_kind(project: Project, names: Sequence[str], kind: Kind, options: ReadOptions) -> Project:
-    table = project.table
-    for column in map(table.column, names):
+def of_kind(
+    project: Project, names: Sequence[str], kind: Kind, options: ReadOptions, progress: Progress
+) -> Project:
+    changed = []
+    for done, column in enumerate(map(project.table.column, names)):
+        progress(done / len(names))
         if column.kind != kind:
-            changed = edits.with_gaps_of(column, with_kind(column, kind, options))
-            table = edits.with_column(table, column.name, changed)
-    return with_table(project, table)
+            changed.append(edits.with_gaps_of(column, with_kind(column, kind, options)))
+    return with_table(project, edits.with_columns(project.table, changed))
 
 
 def _columns_of(text: str) -> list[list[str]]:
@@ -142,16 +154,17 @@ def _settled(text: str, options: ReadOptions) -> ReadOptions:
 
 
 def _read(project: Project, column: Column, texts: list[str], options: ReadOptions) -> Column:
-    """The first cells of a blank column decide its kind and its unit."""
-    is_blank = edits.is_blank(column)
-    is_open = is_blank and column.kind == "number" and column.name != project.settings.target
+    """Cells for a blank column decide its kind and its unit, unless one slip could then spoil the model."""
+    settings, is_blank, is_one = project.settings, edits.is_blank(column), len(texts) == 1
+    is_relied_on = column.name == settings.target or (is_one and column.name in settings.features)
+    is_open = is_blank and column.kind == "number" and not is_relied_on
     cells = column_from_texts(column.name, texts, None if is_open else column.kind, options)
     if cells.levels or cells.kind == "category":
         return _with_known_levels(cells, texts, column)
     gaps = np.isnan(cells.values)
     # To the reader 1e999 is a gap, but someone meant something by it.
     lost = [row for row in np.flatnonzero(gaps).tolist() if texts[row][-1:].isdigit()]
-    if not is_blank and _is_other_unit(cells.unit, column.unit):
+    if (is_one or not is_blank) and _is_other_unit(cells.unit, column.unit):
         lost += [row for row in np.flatnonzero(~gaps).tolist() if not _BARE_NUMBER.fullmatch(texts[row])]
         cells = replace(cells, unit="")
     values = cells.values.copy()
@@ -171,13 +184,14 @@ def _with_known_levels(cells: Column, texts: list[str], column: Column) -> Colum
 
 def _is_other_unit(new: str, old: str) -> bool:
     is_money = not old and len(new) == 1 and unicodedata.category(new) == "Sc"
-    return bool(new) and not is_money and new.removesuffix("s") != old.removesuffix("s")
+    is_plural = min(len(new), len(old)) > 1 and new.removesuffix("s") == old.removesuffix("s")
+    return new not in ("", old) and not is_money and not is_plural
 
 
-def _put(table: Table, column: Column, rows: Indices, cells: Column) -> Table:
+def _put(column: Column, rows: Indices, cells: Column) -> Column:
     if cells.kind != column.kind:
         column = Column(column.name, cells.kind, column.values)
-    return edits.with_column(table, column.name, edits.with_cells(column, rows, cells, _level_order))
+    return edits.with_cells(column, rows, cells, _level_order)
 
 
 def _level_order(key: str) -> object:

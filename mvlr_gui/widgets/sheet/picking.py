@@ -88,8 +88,10 @@ class Picking(QObject):
             self.show_selection(scroll=True)
 
     def catch_up(self) -> None:
-        """With what was picked while the table was hidden."""
+        """With a new sheet, or with what was picked while the table was hidden."""
         self._follow()
+        if self._hovered and self._hovered[0] >= self.cells.row_count:
+            self._hover(QModelIndex())
         self.light(scroll=False)
 
     def show_selection(self, scroll: bool) -> None:

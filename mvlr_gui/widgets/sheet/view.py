@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView, QWidget
 
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.widgets.grid import AnyIndex
 from mvlr_gui.widgets.sheet.cells import ENTER_KEYS, PADDING, CellDelegate, CellEditor, inks_of
 from mvlr_gui.widgets.sheet.headers import ColumnHeader, RowHeader
 from mvlr_gui.widgets.sheet.model import SheetModel
@@ -143,17 +144,36 @@ class SheetView(QTableView):
         self.selectionModel().setCurrentIndex(index, _Flag.ClearAndSelect)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Tab goes along the row and on to the next. Enter goes down, and back to where Tab began."""
-        line, place = self.currentIndex().row(), self.currentIndex().column()
         super().closeEditor(editor, _Hint.NoHint)
-        began, self._tabbed_from = place if self._tabbed_from is None else self._tabbed_from, None
         if hint == _Hint.SubmitModelCache:
-            self.go_to(line + 1, began)
-        elif hint in (_Hint.EditNextItem, _Hint.EditPreviousItem) and (width := len(self.cells.sheet.names)):
-            cell = max(line * width + place + (1 if hint == _Hint.EditNextItem else -1), 0)
-            self.go_to(*divmod(cell, width))
-            self._tabbed_from = began if cell // width == line else None
-            self.edit(self.currentIndex())
+            self._go_down()
+        elif hint in (_Hint.EditNextItem, _Hint.EditPreviousItem):
+            self._go_along(forward=hint == _Hint.EditNextItem)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab stays in the table only while a row is being typed."""
+        if self._tabbed_from is None or not self.hasFocus():
+            return super().focusNextPrevChild(next)
+        self._go_along(next)
+        return True
+
+    def currentChanged(self, current: AnyIndex, previous: AnyIndex) -> None:
+        self._tabbed_from = None
+        super().currentChanged(current, previous)
+
+    def _go_down(self) -> None:
+        """And back to where Tab began."""
+        cell = self.currentIndex()
+        self.go_to(cell.row() + 1, cell.column() if self._tabbed_from is None else self._tabbed_from)
+
+    def _go_along(self, forward: bool) -> None:
+        """Past the last of the table's own columns, the next row begins."""
+        cell, width = self.currentIndex(), max(len(self.cells.sheet.names), 1)
+        began = cell.column() if self._tabbed_from is None else self._tabbed_from
+        line, place = divmod(max(cell.row() * width + cell.column() + (1 if forward else -1), 0), width)
+        self.go_to(line, place)
+        # At the foot of the table there is nowhere to go, and the next Tab leaves it.
+        self._tabbed_from = began if line == cell.row() else 0 if line < self.cells.rowCount() else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, current, modifiers = event.key(), self.currentIndex(), event.modifiers()
@@ -168,6 +188,8 @@ class SheetView(QTableView):
             self.space_pressed.emit()
         elif not self.cells.sheet.editable(current.column()) and (is_enter or key == _Key.Key_F2):
             self.edit_refused.emit()
+        elif is_enter and self._tabbed_from not in (None, current.column()):
+            self._go_down()
         elif is_enter:
             self.edit(current)
         else:
