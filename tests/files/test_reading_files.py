@@ -34,12 +34,20 @@ def contents(path, **options):
 
 
 def save_xlsx(path, sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
+    book = openpyxl.Workbook(write_only=True)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    book.save(path)
+
+
+def save_xls(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for column, (name, cells) in enumerate(CELLS.items()):
+        for row, cell in enumerate([name, *map(float, cells)]):
+            sheet.write(row + 1, column + 1, cell)
     book.save(path)
 
 
@@ -145,12 +153,7 @@ def test_a_csv_that_landed_in_one_column_of_a_sheet(path):
 
 
 def test_xls_and_ods(path):
-    book = xlwt.Workbook()
-    sheet = book.add_sheet("Data")
-    for column, (name, cells) in enumerate(CELLS.items()):
-        for row, cell in enumerate([name, *map(float, cells)]):
-            sheet.write(row + 1, column + 1, cell)
-    book.save(path)
+    save_xls(path)
     assert contents(path) == CELLS
     pd.DataFrame(CELLS).astype(float).to_excel(path.with_suffix(".ods"), index=False)
     assert contents(path.with_suffix(".ods")) == CELLS
@@ -199,15 +202,19 @@ def test_files_that_hold_no_table(path, data, cause):
         read_table(path)
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "parquet"])
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "parquet"])
 def test_a_file_cut_short(path, kind):
     if kind == "xlsx":
         save_xlsx(path, {"Data": [["x"], [1]]})
+    elif kind == "xls":
+        save_xls(path)
     else:
         pl.DataFrame({"x": [1]}).write_parquet(path)
-    path.write_bytes(path.read_bytes()[:-100])
-    with pytest.raises(InputError, match="damaged"):
-        read_table(path)
+    data = path.read_bytes()
+    for share in (0.3, 0.5, 0.7, 0.8):
+        path.write_bytes(data[: int(share * len(data))])
+        with pytest.raises(InputError, match="damaged"):
+            read_table(path)
 
 
 def test_a_missing_file_and_a_folder(path):

@@ -102,6 +102,16 @@ def test_later_blocks_may_differ_from_the_first(blocks):
     assert [z.text(row) for row in range(80, 85)] == ["two lines", "a", "", '5" nail', "a"]
 
 
+@pytest.mark.parametrize("separator", [",", " ", "   "])
+def test_gaps_keep_their_rows(separator, blocks):
+    rng = np.random.default_rng(2)
+    values = np.column_stack([rng.integers(-9, 9, 200), rng.normal(size=200)])
+    values[rng.random(values.shape) < 0.2] = np.nan
+    lines = (separator.join(repr(cell).removesuffix(".0") for cell in row) for row in values.tolist())
+    table = read_text(f"x{separator}y\n" + "\n".join(lines).replace("nan", "NA")).table
+    np.testing.assert_array_equal(np.column_stack([column.values for column in table.columns]), values)
+
+
 def test_the_decimal_mark_may_be_proved_by_the_last_row(blocks):
     text = "x;y\n" + "999;1.200\n" * 100 + "1.001;0,5\n"
     for options in (ReadOptions(), ReadOptions(decimal=",")):

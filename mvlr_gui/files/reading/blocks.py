@@ -24,7 +24,7 @@ def parse(blocks: Iterable[str], separator: str, decimal: str | None) -> Iterato
             grid, lengths = read_loosely(block, separator)
         else:
             grid, lengths = Grid.of_frame(frame), np.full(frame.height, frame.width)
-        if frame is None or frame.dtypes.count(pl.String) > schema.dtypes().count(pl.String):
+        if frame is None or frame.dtypes.count(pl.String()) > schema.dtypes().count(pl.String()):
             schema = learn_schema(grid, lengths, decimal)
         yield grid, lengths
 

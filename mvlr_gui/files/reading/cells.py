@@ -55,6 +55,7 @@ def read_words(texts: pl.Series) -> pl.DataFrame:
         texts.str.replace_all(INVISIBLE, "")
         .str.replace_all(r"\s{2,}|[^\S ]", " ")
         .str.strip_chars()
+        .str.replace(r"([^;]);+$", "$1")
         .str.replace(r"^'([^']*)'$|^=\x22([^\x22]*)\x22$", "$1$2")
         .str.normalize("NFC")
     )

@@ -122,7 +122,7 @@ class Grid:
 
     def texts(self, columns: Position | Indices, rows: Position | Indices) -> pl.Series:
         """The cells' texts. An empty cell gives an empty one."""
-        texts = self.spellings["text"][self.places[columns, rows]]
+        texts: pl.Series = self.spellings["text"][self.places[columns, rows]]
         if texts.has_nulls():
             texts = texts.fill_null(number_texts(self.values[columns, rows]))
         return texts

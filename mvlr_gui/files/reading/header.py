@@ -43,9 +43,11 @@ def find_header(rows: Rows, wanted: int | None) -> Header:
 
     first = first_data_row(rows, top)
     above = [int(row) for row in top[top < first]]
-    if named := [row for row in above if is_wide(rows, row) and is_worded(rows, row)]:
+    if named := [row for row in above if could_be_names(rows, row)]:
         row = best_names(rows, named)
-        return Header(None, row) if wanted == 0 else header_at(rows, row)
+        if wanted is None:
+            return header_at(rows, row)
+        return Header(None, first if rows.uneven[row] else row)
     if wanted is None and first - 1 in above and is_part_of_a_header(rows, first - 1):
         return header_at(rows, first - 1)
     return Header(None, next((row for row in above if is_data_with_gaps(rows, row)), first))
@@ -92,15 +94,21 @@ def has_number_names(rows: Rows, row: int) -> bool:
     return bool(counts and np.mean(under != np.round(under)) > 0.5)
 
 
-def is_wide(rows: Rows, row: int) -> bool:
+def could_be_names(rows: Rows, row: int) -> bool:
     cells = rows.forms[rows.used_columns, row] != forms.EMPTY
-    return bool(2 * cells.sum() > rows.span or (len(cells) == 2 and cells[1]))
-
-
-def is_worded(rows: Rows, row: int) -> bool:
+    wide = 2 * cells.sum() > rows.span or (len(cells) == 2 and cells[1])
     dated = forms.is_date(rows.forms[rows.number_columns, row]).any() and not rows.fits[row]
-    mostly_words = rows.words[row] > rows.fits[row] or rows.words[row] == rows.fits[row] > 1
-    return bool(mostly_words or dated or has_number_names(rows, row))
+    worded = rows.words[row] > rows.fits[row] or rows.words[row] == rows.fits[row] > 1
+    return bool(wide and not is_preamble(rows, row) and (worded or dated or has_number_names(rows, row)))
+
+
+def is_preamble(rows: Rows, row: int) -> bool:
+    """Whether a line neither splits as the table's do, nor leads into it as a faulty header would."""
+    if not rows.uneven[row]:
+        return False
+    commented = rows.grid.row_texts(row)[0].startswith(("#", "%", "@"))
+    commented_names = rows.filled[row] == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
+    return bool(rows.blank[row + 1] and rows.filled[row] != rows.span) or (commented and not commented_names)
 
 
 def is_part_of_a_header(rows: Rows, row: int) -> bool:

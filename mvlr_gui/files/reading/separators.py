@@ -49,7 +49,8 @@ def likeliest(sample: str) -> str:
         lines = len(tried[marked].lengths)
         run_together = tried[marked].texts.str.contains(NUMBERS_SIDE_BY_SIDE).sum() > lines / 2
         rare = np.count_nonzero(tried[marked].lengths > 1) < lines / 2
-        if not ((run_together or rare) and scores[spaced] > scores[marked]):
+        lined_up = marked == "\t" and np.ptp(tried[spaced].lengths) == 0
+        if not ((run_together or rare or lined_up) and scores[spaced] > scores[marked]):
             best = marked
     elif not tried[spaced].texts.str.contains(LIKE_A_VALUE).any():
         return "\t"

@@ -20,13 +20,16 @@ STATISTICS: dict[str, Callable[[Array], float]] = {
     "median": np.median,
     "min|minimum": np.min,
     "max|maximum": np.max,
-    "count|n|rows": len,
+    "count|rows": len,
     r"sd|std|std?\.? ?dev|standard deviation": lambda values: float(np.std(values, ddof=1)),
 }
 SUMMARY = rf"{TOTAL}|^(?:{'|'.join(STATISTICS)})[.:]?$"
+FIRST_NAMES = ("max", "min")
+"""With one number beside it, such a last row may well be a person who ties for the top or the bottom."""
 LABEL_COLUMNS = 3
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def without_totals(rows: Rows, body: Indices) -> Indices:
     if not len(body) or not rows.number_columns.any():
         return body
@@ -74,8 +77,15 @@ def start_of_summary(rows: Rows, body: Indices, labels: pl.DataFrame) -> int:
     unlike_data = (
         np.isin(last, once["row"].to_numpy()) | (rows.filled[last] < rows.span) | (rows.words[last] > 0)
     )
-    for row, label in once.iter_rows():
-        if row in last and unlike_data[last >= row].all() and sums_up(rows, body[body < row], row, label):
+    for row, label in once.filter(pl.col("row").is_in(last.tolist())).iter_rows():
+        if (
+            row == last[-1]
+            and label.lower() in FIRST_NAMES
+            and rows.fits[row] == 1
+            and not rows.after_blank[row]
+        ):
+            break
+        if unlike_data[last >= row].all() and sums_up(rows, body[body < row], row, label):
             return int(row)
     return rows.grid.height
 

@@ -34,7 +34,10 @@ def opened(data: bytes) -> Iterator[fastexcel.ExcelReader]:
         check_archive(data)
     try:
         yield fastexcel.read_excel(data)
-    except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:
+    except BaseException as error:
+        # Some damage makes the library panic, with an exception that cannot be imported.
+        if not isinstance(error, fastexcel.FastExcelError) and type(error).__name__ != "PanicException":
+            raise
         if LOCKED in data:
             raise InputError("This workbook is locked with a password. Save a copy without one.") from error
         raise InputError("This file is a damaged workbook, or a document of another kind.") from error
