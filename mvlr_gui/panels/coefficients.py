@@ -1,18 +1,21 @@
-"""The Coefficients page: each weight with its tests and its meaning, beside the figures of the whole fit."""
+"""The Coefficients page: each weight with its tests and its meaning, over the figures of the whole fit."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.basics import Progress
 from mvlr_gui.state.lab import Lab, Notice
-from mvlr_gui.study.inference import COLUMN_TIPS, Coefficients, fit_figures
+from mvlr_gui.study.analysis import Results
+from mvlr_gui.study.inference import COLUMN_TIPS, Coefficients, Figure, fit_figures
 from mvlr_gui.widgets.calculation import Calculation
 from mvlr_gui.widgets.entry_grid import ExplainedGrid
 from mvlr_gui.widgets.messages import NoticeList, line_height
-from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.text import Scroller, column, holding, splitter
+from mvlr_gui.widgets.text import Scroller, column, holding
 
 ALL_EXPLAINED = 6  # With more parameters, the sentence is for the row that is picked.
 
@@ -40,7 +43,7 @@ class CoefficientsCard(Card):
             self.grid.setMaximumHeight(self.grid.height_for(len(table) + 1))
         else:
             self.grid.show_list([], [])
-        self.words.setMinimumHeight((3 if table and table.omission else 2) * line_height(self))
+        self.words.setMinimumHeight(2 * line_height(self))
         self.notices.show_notices([Notice(table.omission, "info")] if table and table.omission else [])
         self._explain()
 
@@ -54,38 +57,33 @@ class CoefficientsCard(Card):
         self.meaning.setText("\n".join(f"{symbol(place)}: {table.meaning(place)}" for place in places))
 
 
-class FiguresCard(Card):
+class FiguresStrip(Panel):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, "figures", "The fit")
-        self.figures = Calculation(
-            self,
-            "Measuring the fit",
-            lambda found: (
-                (found.exact, found.settings.folds, found.settings.seed),
-                partial(fit_figures, found),
-            ),
-        )
-        self.grid = ExplainedGrid("figure_grid", "Figures of the fit", {})
-        self.grid.horizontalHeader().hide()
-        self.meaning = paragraph("figure_meaning", muted=True)
-        self.body.addWidget(self.grid, 1)
-        self.body.addWidget(self.meaning)
+        super().__init__(lab, "figures")
+        self.setProperty("card", True)
+        self.figures = Calculation(self, "Measuring the fit", _plan_figures)
+        self.grid = ExplainedGrid("figure_grid", "Figures of the fit", {}, words=())
+        self.grid.setSelectionMode(ExplainedGrid.SelectionMode.NoSelection)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.setLayout(column(self.grid, margin=6))
         self.figures.changed.connect(self.invalidate)
-        self.grid.picked.connect(self._explain)
 
     def refresh(self) -> None:
-        self.grid.show_list(
-            ["Figure", "Value"], [(each.name, each.text) for each in self.figures.get() or []]
-        )
-        self._explain()
+        figures = self.figures.get() or [Figure("The fit", self.figures.excuse, "")]
+        self.grid.explained.tips = {each.name: each.meaning for each in figures}
+        self.grid.show_list([each.name for each in figures], [[each.text for each in figures]])
+        self._fit_height()
 
-    def _explain(self) -> None:
-        figures, place = self.figures.get() or [], self.grid.currentIndex().row()
-        hint = "Pick a figure to read what it is." if figures else self.figures.excuse
-        self.meaning.setText(figures[place].meaning if 0 <= place < len(figures) else hint)
+    def _fit_height(self) -> None:
+        bar = self.grid.horizontalScrollBar()
+        self.grid.setFixedHeight(self.grid.height_for(1) + bar.sizeHint().height() * bool(bar.maximum()))
 
 
-def coefficients_page(lab: Lab) -> QSplitter:
-    page = splitter(Qt.Orientation.Horizontal, CoefficientsCard(lab), FiguresCard(lab))
-    page.setSizes([7500, 2500])
-    return page
+def _plan_figures(results: Results) -> tuple[object, Callable[[Progress], list[Figure]]]:
+    return (results.exact, results.settings.folds, results.settings.seed), partial(fit_figures, results)
+
+
+def coefficients_page(lab: Lab) -> QWidget:
+    card = CoefficientsCard(lab)
+    return holding(column(card, FiguresStrip(lab), grow=card))

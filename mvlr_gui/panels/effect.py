@@ -14,25 +14,26 @@ from mvlr_gui.widgets.plot import Caption, Labels, Line, Mark, Polygons, Segment
 from mvlr_gui.widgets.text import column
 
 TIP = (
-    "The prediction as this column changes and the others stay at their medians or commonest levels, "
+    "The prediction as this column changes and the others stay at their means or commonest levels, "
     "with its 95% confidence band. Each dot is a row’s residual added to that curve."
 )
+AXIS_NOTES = {"date": " (days since 1970)", "category": " (levels in order)"}
 MOST_LEVELS_NAMED = 40
 
 
 class _EffectPlot(CloudPlot[Effect]):
     def __init__(self, lab: Lab, source: Calculation[Effect]) -> None:
-        super().__init__(lab, "effect", "Effect of one column", TIP, source)
-        self.choice = Choice("effect_column", "Column", TIP).narrow(12)
+        super().__init__(lab, "effect", "Effect of", TIP, source)
+        self.choice = Choice("effect_column", "Column", TIP).narrow(8)
         self.choice.chosen.connect(lambda name: lab.document.show(effect=name))
-        self.add_tools(self.choice)
+        self.header.insertWidget(1, self.choice, 2)
 
     def plot_value(self, value: Effect) -> None:
         look, data, varied = self.lab.look, value.solution.data, value.extent.column
         self.choice.offer((each.name, each.name) for each in data.encoding.inputs)
         self.choice.show_value(varied.name)
         x, y, levels = value.x, value.predicted, value.extent.levels
-        title = varied.name + " (days since 1970)" * (varied.kind == "date")
+        title = varied.name + AXIS_NOTES.get(varied.kind, "")
         spans = padded(x, value.cloud.plotted.X), padded(y, value.cloud.plotted.y, margin=0.1)
         frame = self.plot.set_axes(*spans, (title, data.target.name), whole_x=bool(levels))
         low, high = (np.column_stack([x, y + side * value.margin]) for side in (-1, 1))
@@ -53,7 +54,7 @@ class _EffectPlot(CloudPlot[Effect]):
                 "curve": Line(np.column_stack([x, y]), look.runs[0], 2.5),
             }
         if len(data.encoding.inputs) > 1:
-            marks["held"] = Caption("The rest held at typical values", look.muted)
+            marks["held"] = Caption("The rest held fixed", look.muted)
         self.show_clouds(value.cloud, marks)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from engine import InputError
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.feature_edits import (
     COMMON_FORMULAS,
     checked_formula,
+    columns_needed,
     common_formula,
     formulas_of,
     operands,
@@ -38,7 +39,7 @@ class FormulasCard(Card):
             "Add", "formula_add", "Check the formula, and add it to the model (Enter).", self._add_typed
         )
         self.a, self.b = (
-            Choice(f"formula_{name}", f"Column {name}", f"The column {name} of the buttons.").narrow(5)
+            Choice(f"formula_{name}", f"Column {name}", f"The column {name} of the buttons.").narrow(4)
             for name in "ab"
         )
         self.common = {name: self._common_button(name) for name in COMMON_FORMULAS}
@@ -54,17 +55,23 @@ class FormulasCard(Card):
         self.body.setSpacing(4)
         self.body.addLayout(row(self.field, add, grow=self.field))
         self.body.addWidget(self.notices)
-        shortcuts = row(label("a"), self.a, label("b"), self.b, *self.common.values())
-        shortcuts.setSpacing(4)
-        for choice in (self.a, self.b):
-            shortcuts.setStretchFactor(choice, 1)
-        self.body.addLayout(shortcuts)
+        self.body.addLayout(self._shortcuts())
         self.body.addWidget(self.grid, 1)
         self.body.addLayout(row(*self.uses, None))
         self.body.addWidget(self.score)
         lab.document.changed.connect(self.invalidate)
         lab.document.changed.connect(self._clear_fault)
         lab.document.replaced.connect(self._checking.cancel)
+
+    def _shortcuts(self) -> QGridLayout:
+        """A row for the formulas of one column, and a row for those of two."""
+        grid = QGridLayout()
+        grid.setColumnStretch(1, 1)
+        for line, (words, choice) in enumerate((("Or from a =", self.a), ("and b =", self.b))):
+            buttons = [pushed for name, pushed in self.common.items() if columns_needed(name) == line + 1]
+            for place, part in enumerate((label(words), choice, *buttons)):
+                grid.addWidget(part, line, place)
+        return grid
 
     def _common_button(self, name: str) -> QPushButton:
         def add() -> None:
@@ -80,15 +87,17 @@ class FormulasCard(Card):
     def refresh(self) -> None:
         project = self.lab.document.project
         names = self.field.names = operands(project)
+        usual = list(
+            dict.fromkeys([*(name for name in project.settings.features[:20] if name in names), *names])
+        )
         for place, choice in enumerate((self.a, self.b)):
             kept = choice.currentText()
             choice.offer((name, name) for name in names)
-            usual = [name for name in project.settings.features[:20] if name in names] + names
             choice.show_value(kept if kept in names else next(iter(usual[place:]), None))
         for name, pushed in self.common.items():
-            pushed.setFixedWidth(self.fontMetrics().horizontalAdvance(pushed.text()) + 18)
-            pushed.setEnabled(len(names) > ("{b}" in COMMON_FORMULAS[name][1]))
-        example = common_formula("product", *names[:2]) if len(names) > 1 else "width*depth"
+            pushed.setFixedWidth(self.fontMetrics().horizontalAdvance("log a") + 16)
+            pushed.setEnabled(len(names) >= columns_needed(name))
+        example = common_formula("product", *usual[:2]) if len(names) > 1 else "width*depth"
         self.field.setPlaceholderText(f"Type a formula, such as {example}")
         self.formulas, chosen = formulas_of(project), set(project.settings.features)
         rows = [(text, "yes" if text in chosen else "no") for text in self.formulas]

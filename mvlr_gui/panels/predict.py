@@ -14,15 +14,14 @@ from mvlr_gui.study.prediction import Prediction, Predictor
 from mvlr_gui.widgets.calculation import Calculation
 from mvlr_gui.widgets.entry_grid import Entry, EntryGrid
 from mvlr_gui.widgets.file_prediction import FilePrediction
-from mvlr_gui.widgets.messages import NoticeList, notice_for
+from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Card, Panel
-from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.text import Scroller, button, column, holding, splitter
+from mvlr_gui.widgets.text import LineLabel, Scroller, button, column, holding, row, splitter
 
 DIGITS = 6
 ANSWER_SCALE = 1.4
 TIPS = {
-    "Value": "Type a raw value. A grey one is the column’s median or its commonest level.",
+    "Value": "Type a raw value. A grey one is the column’s mean or its commonest level.",
     "In the data": "What the fitted rows hold.",
     "Weight": "The exact solution’s, in grey. Type over it to try your own.",
     "× value": "The term’s value, worked out from the raw ones.",
@@ -42,13 +41,13 @@ class PredictPage(Panel):
         self._shown: Prediction | None = None
         self._fault = ""
         self._files = FilePrediction(self, lab)
-        self.values = EntryGrid("input_grid", "Values", TIPS, self._value_entry)
+        self.values = EntryGrid("input_grid", "Values", TIPS, self._value_entry, words=(0, 2))
         self.values.entered.connect(self._enter_value)
         self.sum = EntryGrid("sum_grid", "The sum", TIPS, self._weight_entry)
         self.sum.entered.connect(self._enter_weight)
-        self.answer, self.notices = paragraph("answer"), NoticeList(lab)
-        self.answer.setProperty("heading", True)
-        self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.answer, self.notices = LineLabel(heading=True), NoticeList(lab)
+        self.answer.setObjectName("answer")
+        self.notes = Scroller().hold(holding(column(self.notices, None)))
         forget = partial(lab.document.edit, "Use the fitted weights", typed_weights=())
         self.reset = button("Use the fitted weights", "fitted_weights", "Forget the typed weights.", forget)
         tip = "Predict every row of another file that has these columns, and save the result."
@@ -64,17 +63,18 @@ class PredictPage(Panel):
         return self._shown
 
     def _lay_out(self) -> None:
-        notes = Scroller().hold(holding(column(self.notices, None)))
-        if lines := self.notices.layout():
-            lines.setSpacing(6)
-        titles = {"inputs": "Type the values", "sum": "The sum, term by term", "result": "Answer"}
+        titles = {"inputs": "Type the values", "sum": "The sum, term by term"}
         cards = [Card(self.lab, name, title) for name, title in titles.items()]
         cards[0].body.addWidget(self.values, 1)
         cards[1].body.addWidget(self.sum, 1)
-        cards[2].body.addLayout(column(self.answer, notes, self.reset, self.whole_file, grow=notes), 1)
         parts = splitter(Qt.Orientation.Horizontal, *cards)
-        parts.setSizes([3200, 4100, 2700])
-        self.setLayout(column(parts))
+        parts.setSizes([4500, 5500])
+        result = Panel(self.lab, "result")
+        result.setProperty("card", True)
+        headline = row(self.answer, self.reset, self.whole_file, grow=self.answer)
+        result.setLayout(lines := column(headline, self.notes, margin=6))
+        lines.setSpacing(0)
+        self.setLayout(column(parts, result, grow=parts))
 
     def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Prediction]]:
         project = self.lab.document.project
@@ -94,6 +94,7 @@ class PredictPage(Panel):
         self.sum.show_rows(["Term", "Weight", "× value", "= adds"], terms, self._term_row)
         self.answer.setStyleSheet(f"font-size: {ANSWER_SCALE * self.font().pointSizeF():.0f}pt")
         self.answer.setText(found.headline if found else "")
+        self.notes.setFixedHeight((2 if self.lab.look.projector else 3) * line_height(self))
         notices = [notice_for(self.lab, note) for note in found.notes] if found else []
         if text := self._fault or self.prediction.excuse:
             notices.insert(0, Notice(text, "error" if self._fault else "info"))

@@ -95,18 +95,19 @@ class _WeightsPlot(CalculatedPlot[Tuning]):
             value.largest_weights(PLOTTED_WEIGHTS),
         )
         y = padded(0, *(path for _, path in weights))
-        self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
+        frame = self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
+        named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.fontMetrics().height()))
         marks: dict[str, Mark] = {"now": Rule(_ridge_now(self.lab), look.muted, vertical=True)}
         keys = []
         for rank, (place, path) in reversed(list(enumerate(weights))):
             name, points = value.solution.data.parameter_names[place], np.column_stack([x, path])
-            if rank < NAMED_WEIGHTS:
+            if rank < named:
                 marks[f"weight {name}"] = Line(points, look.run_colour(rank + 1))
                 keys.insert(0, (look.run_colour(rank + 1), display_name(name)))
             else:
                 marks[f"weight {name}"] = Line(points, look.muted, 1, 0.45)
         total = len(value.solution.data.term_names)
-        shown = f"The largest {len(weights)} of {total:,}" if total > len(weights) else ""
+        shown = f"Top {len(weights)} of {total:,}" if total > len(weights) else ""
         marks |= {"legend": Legend(keys), "shown": Caption(shown, look.muted, "bottom right")}
         self.plot.set_still(marks)
 

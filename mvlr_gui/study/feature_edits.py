@@ -27,6 +27,10 @@ def common_formula(name: str, a: str, b: str) -> str:
     return COMMON_FORMULAS[name][1].format(a=as_operand(a), b=as_operand(b))
 
 
+def columns_needed(name: str) -> int:
+    return COMMON_FORMULAS[name][1].count("{")
+
+
 def operands(project: Project) -> list[str]:
     """The columns that a formula may use."""
     numeric = (column.name for column in project.table.columns if column.kind in ("number", "date"))

@@ -31,7 +31,7 @@ class Extent:
     low: float
     high: float
     typical: float
-    """The median, or the commonest level."""
+    """The commonest level, or the mean. Unlike medians, means keep a dependence such as total = a + b."""
     levels: list[str]
 
     @property
@@ -55,9 +55,10 @@ def extents(data: Dataset, progress: Progress = no_progress) -> list[Extent]:
         for column in data.encoding.inputs:
             progress(len(found) / len(data.encoding.inputs))
             values, is_category = column.usable[data.training.positions], column.kind == "category"
-            typical = np.bincount(values.astype(np.intp)).argmax() if is_category else np.median(values)
+            typical = np.bincount(values.astype(np.intp)).argmax() if is_category else values.mean()
             levels = data.encoding.level_names(column.name) if is_category else []
-            found.append(Extent(column, float(values.min()), float(values.max()), float(typical), levels))
+            low, high = float(values.min()), float(values.max())
+            found.append(Extent(column, low, high, min(max(float(typical), low), high), levels))
         _extents[data] = found
     return _extents[data]
 

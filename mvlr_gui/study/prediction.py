@@ -82,11 +82,9 @@ class Prediction:
         except InputError as error:
             fault = Message("bad_value", "error", str(error))
             return Prediction(predictor, known, np.full(len(predictor.names), nan), nan, [fault])
-        notes = [*_reach(predictor, known, values, X, progress), *_trust(predictor, X, answer)]
+        notes = [*_trust(predictor, X, answer), *_reach(predictor, known, values, X, progress)]
         if blank := len(values) - len(typed):
-            text = (
-                f"Typical values, in grey, stand in for {counted(blank, 'column')} that you have not typed."
-            )
+            text = f"Averages, in grey, stand in for {counted(blank, 'column')} that you have not typed."
             notes.append(Message("typical", "info", text))
         return Prediction(predictor, known, predictor.terms(X)[0], answer, notes)
 
@@ -108,16 +106,27 @@ def _trust(predictor: Predictor, X: Array, answer: float) -> Iterator[Message]:
         return
     found = intervals(exact, X)
     if not isfinite(found.prediction_margin[0]):
-        obstacle = infer(exact).obstacle
-        cause = NO_TESTS[obstacle] if obstacle else "these values break a pattern that every fitted row keeps"
-        yield Message("no_interval", "info" if obstacle else "warning", f"There is no interval: {cause}.")
+        if obstacle := infer(exact).obstacle:
+            yield Message("no_interval", "info", f"There is no interval: {NO_TESTS[obstacle]}.")
+        else:
+            yield _undecided(predictor.solution)
         return
-    for name, what, margin in (
-        ("prediction_interval", "one new row", float(found.prediction_margin[0])),
-        ("confidence_interval", "the mean of such rows", float(found.confidence_margin[0])),
-    ):
-        low, high = (value_text(target, answer + side * margin) for side in (-1, 1))
-        yield Message(name, "info", f"95% interval for {what}: {low} to {high}.")
+    one, mean = (
+        " to ".join(value_text(target, answer + side * float(margins[0])) for side in (-1, 1))
+        for margins in (found.prediction_margin, found.confidence_margin)
+    )
+    yield Message(
+        "intervals", "info", f"95% intervals: {one} for one new row; {mean} for the mean of such rows."
+    )
+
+
+def _undecided(solution: Solution) -> Message:
+    text = (
+        "The data cannot decide this answer: in every fitted row some features are constant or follow from "
+        "others, and these values break that."
+    )
+    fixes = (note.fix for note in solution.notes if note.name in ("redundant", "constant"))
+    return Message("undecided", "warning", text, next(filter(None, fixes), None))
 
 
 _highest_leverage: WeakKeyDictionary[Exact, float] = WeakKeyDictionary()

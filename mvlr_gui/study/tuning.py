@@ -56,7 +56,7 @@ class Tuning:
         return float(self.curve.validation[self.curve.values == self.curve.best][0])
 
     def verdict(self, best: str) -> str:
-        return f"Best: {best}, with RMSE {format_number(self.least_error)}. {self.limit}".strip()
+        return f"Best: {best}, RMSE {format_number(self.least_error)}. {self.limit}".strip()
 
     @property
     def ceiling(self) -> float:

@@ -47,7 +47,9 @@ def points_of(rows: Rows) -> Array:
 
 
 def row_labels(rows: Rows, colour: str) -> Labels:
-    return Labels(points_of(rows), [f"row {row + 1}" for row in rows.positions.tolist()], colour, (0, 1))
+    return Labels(
+        points_of(rows), [f"row {row + 1}" for row in rows.positions.tolist()], colour, (0, 1), plate=0
+    )
 
 
 class CloudPlot(CalculatedPlot[Value]):

@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 from mvlr_gui.widgets.grid import AnyIndex, Grid
 from mvlr_gui.widgets.text import plain_tip
 
+LEAST_WORD_DIGITS = 11
+LEAST_ENTRY_DIGITS = 12
 _Hint = QAbstractItemDelegate.EndEditHint
 
 
@@ -50,6 +52,21 @@ class ExplainedGrid(Grid):
         self.setModel(self.explained)
         self.selectionModel().currentRowChanged.connect(self.picked)
 
+    def least_widths(self) -> dict[int, int]:
+        """By column, in digits."""
+        return {}
+
+    def _measure(self, afresh: bool) -> None:
+        """Where room is short, words are cut, so that the numbers stay in view."""
+        super()._measure(afresh=True)
+        digit, count = self.fontMetrics().horizontalAdvance("0"), len(self.cells.headers)
+        for place, digits in self.least_widths().items():
+            self.setColumnWidth(place, max(self.columnWidth(place), digits * digit))
+        for place in reversed([place for place in self.cells.words if place < count]):
+            excess = self.horizontalHeader().length() - self.viewport().width()
+            width = self.columnWidth(place)
+            self.setColumnWidth(place, min(max(width - excess, LEAST_WORD_DIGITS * digit), width))
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -66,7 +83,7 @@ class _Field(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         """Drawn as a field, so that it plainly can be typed in."""
         grid, role = self.grid, QPalette.ColorRole
-        box, entry = grid.visualRect(index).adjusted(2, 1, -3, -2), grid.entry(index.row())
+        box, entry = grid.visualRect(index).adjusted(2, 1, -6, -2), grid.entry(index.row())
         is_current = grid.hasFocus() and grid.currentIndex().row() == index.row()
         painter.save()
         painter.setPen(grid.palette().color(role.Highlight if is_current else role.Mid))
@@ -126,6 +143,9 @@ class EntryGrid(ExplainedGrid):
         self.setEditTriggers(self.EditTrigger.AnyKeyPressed | self.EditTrigger.EditKeyPressed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.clicked.connect(self._open_clicked)
+
+    def least_widths(self) -> dict[int, int]:
+        return {self.COLUMN: LEAST_ENTRY_DIGITS}
 
     def _go_to(self, row: int) -> QModelIndex:
         index = self.model().index(row, self.COLUMN)

@@ -14,7 +14,8 @@ SHOWN = 6e-4  # Four significant digits.
 
 
 def figures(app):
-    return {name: number(text) for name, text in cells(app, "figure_grid")}
+    [row] = cells(app, "figure_grid")
+    return dict(zip(app.find("figure_grid").cells.headers, map(number, row), strict=True))
 
 
 def test_coefficients_and_figures_agree_with_statsmodels(app):

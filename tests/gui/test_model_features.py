@@ -62,13 +62,13 @@ def test_a_faulty_formula_is_named_and_changes_nothing(app):
         assert (app.find("formula").text(), app.document.project) == (text, before)
 
 
-def test_the_effect_of_a_column_holds_the_rest_at_their_medians(app):
+def test_the_effect_of_a_column_holds_the_rest_at_their_means(app):
     open_page(app, "Features")
     app.choose("effect_column", "bathrooms")
     fit, (size, bathrooms) = ols(app, "size", "bathrooms"), columns(app, "size", "bathrooms")
 
     def held(x):
-        return fit.get_prediction(np.column_stack([x**0, np.full(len(x), np.median(size)), x]))
+        return fit.get_prediction(np.column_stack([x**0, np.full(len(x), np.mean(size)), x]))
 
     marks = app.marks("effect")
     x, y = marks["curve"].points.T
@@ -87,7 +87,7 @@ def test_the_effect_of_a_category_is_a_height_for_each_level(app):
     app.choose("effect_column", "town")
     size, town, price = columns(app, "size", "town", "price")
     fit = sm.OLS(price, np.column_stack([size**0, size, town == 1, town == 2])).fit()
-    expected = fit.predict([[1, np.median(size), *level] for level in ((0, 0), (1, 0), (0, 1))])
+    expected = fit.predict([[1, np.mean(size), *level] for level in ((0, 0), (1, 0), (0, 1))])
     marks = app.marks("effect")
     assert marks["curve"].starts[:, 1] == pytest.approx(expected)
     assert marks["levels"].texts == ["east", "north", "west"]

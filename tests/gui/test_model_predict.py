@@ -57,12 +57,12 @@ def test_the_answer_and_its_intervals_are_the_exact_solutions(app):
     app.load("houses", steps=1)
     open_page(app, "Predict")
     fit = ols(app, "size", "bathrooms")
-    assert answer(app) == pytest.approx(fit.params @ [1, *np.median(fit.model.exog[:, 1:], 0)], rel=SHOWN)
+    assert answer(app) == pytest.approx(fit.params @ [1, *np.mean(fit.model.exog[:, 1:], 0)], rel=SHOWN)
     assert "stand in for 2 columns" in texts(app, "result")
     fill(app, "input_grid", "1200", "3")
     expected = fit.get_prediction([1, 1200, 3])
     assert answer(app) == pytest.approx(expected.predicted_mean[0], rel=SHOWN)
-    ends = [number(end) for pair in re.findall(r": (\S+) to (\S+)\.", texts(app, "result")) for end in pair]
+    ends = [number(end) for pair in re.findall(r"(\S+) to (\S+) for", texts(app, "result")) for end in pair]
     assert ends == pytest.approx([*expected.conf_int(obs=True)[0], *expected.conf_int()[0]], rel=SHOWN)
     assert "outside" not in texts(app, "result")
     fill(app, "input_grid", "3000")
@@ -118,3 +118,15 @@ def test_a_file_with_two_readings_asks_which(app, tmp_path):
     assert "Predicted" not in app.banner()
     app.click(app.window.banner.line.buttons[0])
     assert "Predicted 2 of 2 rows" in app.banner()
+
+
+def test_values_that_break_a_redundancy_are_not_passed_off_as_an_answer(app):
+    a, b, y = np.random.default_rng(0).exponential(size=(3, 30))
+    app.load({"a": a, "b": b, "total": a + b, "y": y})
+    open_page(app, "Predict")
+    assert answer(app) == pytest.approx(y.mean(), rel=SHOWN)
+    assert "95% interval" in texts(app, "result")
+    fill(app, "input_grid", "1", "2", "1")
+    assert "cannot decide" in texts(app, "result")
+    app.click(app.find("predict_page").notices.lines[0].buttons[0])
+    assert answer(app) == pytest.approx(ols(app, "a", "b").params @ [1, 1, 2], rel=SHOWN)
