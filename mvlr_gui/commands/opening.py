@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mvlr_gui.widgets.reading_preview import ReadingPreview
 
 DIALOG_POLL_MILLISECONDS = 100
+ANNOUNCED_NOTES = 2
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,8 @@ class Opener(QObject):
     def _announce(self, opened: Opened) -> None:
         if not (reading := opened.reading):
             return
-        said, has_sheets = list(reading.notes[:1]), len(reading.sheets) > 1
-        if more := len(reading.notes[1:]):
+        said, has_sheets = list(reading.notes[:ANNOUNCED_NOTES]), len(reading.sheets) > 1
+        if more := len(reading.notes[ANNOUNCED_NOTES:]):
             said.append(f"See {counted(more, 'more note')} in the preview.")
         if has_sheets:
             said.insert(0, f"This is “{reading.options.sheet}”, one of {len(reading.sheets)} sheets.")

@@ -26,11 +26,11 @@ def install(window: MainWindow, opener: Opener) -> None:
         buttons = [("Recover", partial(recover, orphan)), ("Discard", partial(discard, orphan))]
         if others:
             text += f" So was {counted(len(others), 'other piece')} of work."
-            buttons.append(("Next", offer_next))
+            buttons.append(("Next", partial(put_last, orphan)))
         lab.notify(text, "warning", *buttons)
 
-    def offer_next() -> None:
-        recovery.orphans.append(recovery.orphans.pop(0))
+    def put_last(orphan: Orphan) -> None:
+        recovery.orphans.sort(key=lambda each: each is orphan)
         offer()
 
     def recover(orphan: Orphan) -> None:

@@ -16,8 +16,6 @@ from mvlr_gui.study.project import Project
 from mvlr_gui.widgets.dialogs import ask_save_path, ask_to_save
 from mvlr_gui.window import MainWindow
 
-SAVED_MESSAGE_MILLISECONDS = 3_000
-
 
 @dataclass
 class _Save:
@@ -86,7 +84,7 @@ class Saver(QObject):
     def _finish_typing(self) -> None:
         """A cell or a field hands over its text when it loses the focus."""
         field = self._window.focusWidget()
-        if isinstance(field, QLineEdit) and field.isModified():
+        if isinstance(field, QLineEdit):
             field.clearFocus()
             if field.isVisible():
                 field.setFocus()
@@ -113,7 +111,6 @@ class Saver(QObject):
         self._shelf.mark_saved(save.work, save.project, save.path)
         if self._window.banner.line.notice.text == self._complaint:
             self._window.banner.hide()
-        self._window.statusBar().showMessage(f"Saved “{save.path.name}”.", SAVED_MESSAGE_MILLISECONDS)
         self.saved.emit(save.path)
 
     def _complain(self, work: Work, error: InputError) -> None:

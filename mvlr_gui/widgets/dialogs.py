@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from mvlr_gui.files.writing import is_same_file
@@ -88,5 +89,7 @@ def ask_to_save(parent: QWidget, question: str) -> bool | None:
     box.setIcon(QMessageBox.Icon.Warning)
     box.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
     box.button(answers.Discard).setText("&Discard")
+    for pushed in box.buttons():
+        pushed.setIcon(QIcon())
     box.setDefaultButton(answers.Save)
     return {answers.Save.value: True, answers.Discard.value: False}.get(_answer(box))

@@ -61,7 +61,8 @@ class ReadingOptions(QWidget):
     def __init__(self) -> None:
         super().__init__()
         grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setContentsMargins(0, 0, 0, 8)
+        grid.setHorizontalSpacing(12)
         self._choices: dict[str, Choice] = {}
         for place, (option, (title, tip)) in enumerate(TITLES.items()):
             choice = self._choices[option] = Choice(f"read_{option}", title, tip).narrow(12)
@@ -87,7 +88,8 @@ class ReadingOptions(QWidget):
             offer, chosen, found = offers[option], getattr(source.options, option), getattr(settled, option)
             automatic = "Automatic"
             if chosen is None and found is not None:
-                automatic += f" ({offer.get(found, str(found).upper().removesuffix('-SIG'))})"
+                name = offer.get(found, str(found).upper().removesuffix("-SIG"))
+                automatic = f"Auto: {name if option == 'sheet' else name.partition(':')[0]}"
             if chosen is not None and chosen not in offer:
                 offer = {**offer, chosen: str(chosen)}
             choice.offer([(None, "Does not apply" if option in unused else automatic), *offer.items()])

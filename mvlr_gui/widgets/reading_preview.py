@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine import InputError
 from mvlr_gui.files.opening import Glimpse, Opened, Source
@@ -16,10 +16,12 @@ from mvlr_gui.widgets.reading_options import ReadingOptions
 from mvlr_gui.widgets.text import (
     LineLabel,
     Scroller,
+    button,
     column,
     described,
     holding,
     keyboard_focus_only,
+    row,
     splitter,
 )
 
@@ -29,9 +31,13 @@ LONGEST_LINE = 300
 MESSAGE_LINES = 4
 
 
-def _cell(held: Column, row: int) -> str:
-    text = " ".join(held.text(row)[:LONGEST_LINE].split())
-    return f"{text} (missing)" if row in held.strays else text
+def _header(held: Column) -> str:
+    return f"{' '.join(held.name.split())} ({', '.join(filter(None, (held.kind, held.unit)))})"
+
+
+def _cell(held: Column, place: int) -> str:
+    text = " ".join(held.text(place)[:LONGEST_LINE].split())
+    return f"{text} (missing)" if place in held.strays else text
 
 
 class ReadingPreview(QDialog):
@@ -46,7 +52,7 @@ class ReadingPreview(QDialog):
         self._opened: Opened | None = None
         self.options = ReadingOptions()
         self.options.changed.connect(self._choose)
-        self.lines = Grid("preview_lines", "The first lines, as they stand", words=(1,))
+        self.lines = Grid("preview_lines", "The first lines, as they stand")
         self.lines.setToolTip("Double-click the line that holds the names of the columns")
         self.lines.horizontalHeader().setStretchLastSection(True)
         self.lines.doubleClicked.connect(self._choose_header)
@@ -56,13 +62,11 @@ class ReadingPreview(QDialog):
         self._messages = Scroller().hold(holding(column(self.notices, None)))
         keyboard_focus_only(described(self._messages, "reading_notes", "Notes on reading", ""))
 
-        answers = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(answers.Ok | answers.Cancel)
-        self._use = described(buttons.button(answers.Ok), "use_reading", "Use this table", "Open it as shown")
-        self._use.setText("Use this table")
-        described(buttons.button(answers.Cancel), "cancel_reading", "Cancel", "Leave everything as it is")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        self._use = button("Use this table", "use_reading", "Open the table as it is shown", self.accept)
+        self._use.setDefault(True)
+        cancel = button("Cancel", "cancel_reading", "Leave everything as it is", self.reject)
+        cancel.setAutoDefault(False)
+        buttons = row(None, cancel, self._use)
 
         sides = splitter(
             Qt.Orientation.Horizontal,
@@ -118,7 +122,9 @@ class ReadingPreview(QDialog):
         self._glimpse = glimpse
         self.options.show_options(self._source, glimpse, self._source.options)
         shown = [line[:LONGEST_LINE].replace("\t", " → ") for line in glimpse.lines]
-        self.lines.show_list(["Line", "Text"], [(str(place + 1), text) for place, text in enumerate(shown)])
+        numbered = [[f"{number:\u2007>2}    {text}"] for number, text in enumerate(shown, start=1)]
+        self.lines.show_list(["Line"], numbered)
+        self.lines.resizeColumnToContents(0)
         self.lines.clearSelection()
 
     def _show_opened(self, opened: Opened) -> None:
@@ -138,9 +144,9 @@ class ReadingPreview(QDialog):
         parts = [f"{rows:,} rows"] * (rows < table.row_count)
         parts += [f"{len(columns)} columns"] * (len(columns) < len(table.columns))
         self._cells_title.setText("As it is read" + (f" (the first {' and '.join(parts)})" if parts else ""))
-        headers = [f"{' '.join(held.name.split())}\n{held.kind} {held.unit}".strip() for held in columns]
-        self.cells.cells.words = [place for place, held in enumerate(columns) if held.kind != "number"]
-        self.cells.show_rows(headers, rows, lambda row: [_cell(held, row) for held in columns])
+        self.cells.cells.words = range(len(columns))
+        headers = [_header(held) for held in columns]
+        self.cells.show_rows(headers, rows, lambda place: [_cell(held, place) for held in columns])
 
     def _refuse(self, error: InputError) -> None:
         self._show_table(Table(()))

@@ -11,7 +11,7 @@ from engine.terms import MAX_DEGREE
 from mvlr_gui.files.reading.limits import check_rows, check_size
 from mvlr_gui.study.project import MOST_PINS, Project
 from mvlr_gui.study.settings import Settings
-from mvlr_gui.study.table import EPOCH, MAX_ROWS, Column, Table
+from mvlr_gui.study.table import EPOCH, Column, Table
 
 FIRST_DAY = (datetime.min - EPOCH).days
 LAST_DAY = (datetime.max.replace(microsecond=0) - EPOCH).total_seconds() / 86_400
@@ -47,7 +47,7 @@ def check_settings(settings: Settings) -> None:
     """Only what holds for any data. The fit itself reports settings that do not suit the table."""
     check_whole("The degree", settings.degree, 1, MAX_DEGREE)
     check_whole("The number of steps", settings.steps, 0, MAX_STEPS)
-    check_whole("The number of folds", settings.folds, 0, MAX_ROWS)
+    check_whole("The number of folds", settings.folds, 0)
     _ = settings.update_rule  # It checks the optimiser, β, the batch size and the seed.
     if settings.scaling not in SCALINGS:
         raise InputError(f"There is no scaling named {settings.scaling[:40]!r}.")
