@@ -132,20 +132,24 @@ class TablePanel(Card):
             self._summarise()
 
     def _summarise(self) -> None:
-        """The row count, and the facts of the column under the pointer or the cursor."""
-        sheet, parts = self.cells.sheet, [counted(self.cells.row_count, "row")]
-        if sheet.aligned and sheet.aligned.problem.m != self.cells.row_count:
-            parts[0] += f", {sheet.aligned.problem.m:,} fitted"
-        place = self._hovered_place if self._hovered_place >= 0 else self.view.currentIndex().column()
-        if not sheet.width:
-            parts = ["No columns yet. Paste some cells, or right-click to insert a column."]
-        elif sheet.wanted_mode in MODES and sheet.mode != sheet.wanted_mode:
-            parts.append("raw data, until there is a fit")
-        elif 0 <= place < len(sheet.names) and str((heading := self.cells.heading(place)).facts):
-            parts.append(f"{heading.title or heading.symbol}:  {heading.facts}")
-        if self.sorting.key and self.sorting.order:
-            parts.append(f"sorted by {self.sorting.key.name}")
-        self.summary.setText("  ·  ".join(parts))
+        sheet, count, key = self.cells.sheet, self.cells.row_count, self.sorting.key
+        fitted = sheet.aligned.problem.m if sheet.aligned else count
+        parts = [
+            "Raw data, until there is a fit"
+            * (sheet.wanted_mode in MODES and sheet.mode != sheet.wanted_mode),
+            self._mean_and_sigma(),
+            counted(count, "row") + f", {fitted:,} fitted" * (fitted != count),
+            f"sorted by {key.name}" if key and self.sorting.order else "",
+        ]
+        empty = "No columns yet. Paste some cells, or right-click to insert a column."
+        self.summary.setText("  ·  ".join(filter(None, parts)) if sheet.width else empty)
+
+    def _mean_and_sigma(self) -> str:
+        """Of the column under the pointer or the cursor, or else of the first."""
+        place = self._hovered_place if self._hovered_place >= 0 else max(self.view.currentIndex().column(), 0)
+        if place >= len(self.cells.sheet.names) or not (heading := self.cells.heading(place)).facts.mean:
+            return ""
+        return f"{heading.title or heading.symbol}: {heading.facts.mean}, {heading.facts.sigma}"
 
 
 def _layout_of(sheet: Sheet) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ from mvlr_gui.study.numbers import SUBSCRIPT, counted, quoted, typed_number
 from mvlr_gui.study.table import Column, Table
 from mvlr_gui.study.table_facts import QUICK_CELLS, Facts, Source, is_at_hand, measure
 
-MODES = {"raw": "Raw data", "design": "Design matrix", "scaled": "Scaled design matrix"}
+MODES = {"raw": "Raw data", "design": "Design matrix", "scaled": "Scaled matrix"}
 FIT_NAMES = ("ŷ", "residual")
 
 _terms_by_column: WeakKeyDictionary[Dataset, dict[str, list[int]]] = WeakKeyDictionary()

@@ -222,6 +222,13 @@ def test_a_renamed_column_takes_its_formulas_along(app, table):
     assert "already a column named “y”" in app.banner()
 
 
+def test_with_a_whole_row_selected_one_column_is_deleted(app, table):
+    table.click(1, 0)
+    table.press("Shift+Space")
+    table.cell_menu(1, 2, "Delete columns")
+    assert list(app.document.table.by_name) == ["x", "y"]
+
+
 def test_every_column_can_go_and_new_ones_come(app, table):
     table.click(0, 0)
     table.press("Ctrl+A")

@@ -27,9 +27,10 @@ def heading_tip(table, place):
 def test_headings_give_symbols_and_facts(app, table):
     assert table.headings() == ["x₁ size", "x₂ bathrooms", "floors", "age", "y price", "ŷ", "residual"]
     size = houses(app)[0][:, 0]
-    facts = f"50 … 2,000,  μ {size.mean():,.0f},  σ {size.std():.0f}"
-    table.click(0, 0)
-    assert facts in heading_tip(table, 0) and facts in app.find("table_summary").text()
+    assert f"50 … 2,000,  μ {size.mean():,.0f},  σ {size.std():.0f}" in heading_tip(table, 0)
+    table.click(0, 3)
+    age = app.document.table.column("age").values
+    assert f"age: μ {age.mean():.3g}, σ {age.std():.3g}" in app.find("table_summary").text()
     app.document.set("Choose", features=("size", "age*floors"), degree=2)
     app.settle()
     assert table.headings()[:3] == ["x₁…x₂ size", "bathrooms", "in x₃… floors"]
@@ -42,7 +43,7 @@ def test_the_design_matrix_before_and_after_scaling(app, table):
     assert table.headings()[:3] == ["x₀", "x₁ size", "x₂ size²"]
     assert table.column(0) == ["1"] * 60
     assert table.values(2).tolist() == (X[:, 0] ** 2).tolist()
-    app.choose("table_mode", "Scaled design matrix")
+    app.choose("table_mode", "Scaled matrix")
     square = X[:, 1] ** 2
     assert table.values(4) == pytest.approx((square - square.mean()) / square.std(), rel=1e-3)
     assert "μ 0,  σ 1" in heading_tip(table, 4)
@@ -160,7 +161,7 @@ def test_every_mode_copes_with_odd_models(app, table, changes):
     when = Column("when", "date", np.array([0, 1.5, 20_000]))
     table.load(numbers("x", 1, 2, np.nan), numbers("y", 1e9, -3, 1), numbers("flat", 2, 2, 2), when)
     app.document.set("Change", **changes)
-    for mode in ("Design matrix", "Scaled design matrix", "Raw data"):
+    for mode in ("Design matrix", "Scaled matrix", "Raw data"):
         app.choose("table_mode", mode)
         table.view.grab()
         assert table.column(table.headings().index("y")) == ["1000000000", "−3", "1"]

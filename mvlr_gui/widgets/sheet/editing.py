@@ -34,8 +34,11 @@ class Editing(QObject):
         self.queue.emptied.connect(partial(self._promise_rows, 0))
 
     def columns(self) -> list[Column]:
-        """The table's own, among the selected ones."""
-        return list(filter(None, map(self.cells.sheet.editable, self.picking.places())))
+        """The table's own, among the selected ones. To select some whole rows is not to mean every column."""
+        sheet, places = self.cells.sheet, self.picking.places()
+        if len(places) == sheet.width and len(self.lab.selection.rows) < self.cells.row_count:
+            places = [self.view.currentIndex().column()]
+        return list(filter(None, map(sheet.editable, places)))
 
     def column(self) -> Column | None:
         return self.cells.sheet.editable(self.view.currentIndex().column())

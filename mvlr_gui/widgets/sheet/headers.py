@@ -8,7 +8,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.sheet.cells import ELIDE, LEFT, PADDING, RIGHT, inks_of, is_picked
 from mvlr_gui.widgets.sheet.model import SheetModel
 
-ARROWS = {False: "▲ ", True: "▼ "}
+ARROWS = {False: " ▲", True: " ▼"}
 
 
 class _Header(QHeaderView):
@@ -43,7 +43,7 @@ class ColumnHeader(_Header):
         heading = self.cells.heading(place)
         arrow = ARROWS[self.sorted_by[1]] if self.sorted_by and self.sorted_by[0] == place else ""
         facts = [heading.facts.span, heading.facts.mean, heading.facts.sigma]
-        return [arrow + heading.title, *facts[: 3 if self.is_roomy else 1]]
+        return [heading.title + arrow, *facts[: 3 if self.is_roomy else 1]]
 
     def width_for(self, place: int) -> int:
         strong, small = map(QFontMetrics, self._fonts())
