@@ -66,7 +66,7 @@ class _ErrorPlot(CalculatedPlot[Tuning]):
     def _use(self) -> None:
         if tuning := self.source.get():
             best = int(tuning.curve.best) if self.setting == "degree" else tuning.curve.best
-            self.lab.document.set(f"Use the best {self.setting}", **{self.setting: best})
+            self.lab.document.set(f"Use the best {self.setting}", merge=False, **{self.setting: best})
 
 
 class _DegreePlot(_ErrorPlot):
@@ -98,12 +98,16 @@ class _WeightsPlot(CalculatedPlot[Tuning]):
         frame = self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
         named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.fontMetrics().height()))
         marks: dict[str, Mark] = {"now": Rule(_ridge_now(self.lab), look.muted, vertical=True)}
-        keys = []
+        keys: list[tuple[str, str]] = []
+        elide, room = self.fontMetrics().elidedText, int(0.4 * frame.width)
         for rank, (place, path) in reversed(list(enumerate(weights))):
             name, points = value.solution.data.parameter_names[place], np.column_stack([x, path])
             if rank < named:
                 marks[f"weight {name}"] = Line(points, look.run_colour(rank + 1))
-                keys.insert(0, (look.run_colour(rank + 1), display_name(name)))
+                keys.insert(
+                    0,
+                    (look.run_colour(rank + 1), elide(display_name(name), Qt.TextElideMode.ElideRight, room)),
+                )
             else:
                 marks[f"weight {name}"] = Line(points, look.muted, 1, 0.45)
         total = len(value.solution.data.term_names)

@@ -32,7 +32,7 @@ OPERATORS: dict[str, np.ufunc] = {
     "^": np.power,
 }
 _SPELLINGS = {"**": ["^"], "×": ["*"], "·": ["*"], "÷": ["/"], "−": ["-"], "²": ["^", "2"], "³": ["^", "3"]}
-_FAULTS = {
+_FAULTS: dict[np.ufunc, str] = {
     np.sqrt: "takes the square root of a negative number",
     np.divide: "divides by zero",
     np.power: "takes a power that is not a finite real number",

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import Curve, degree_curve, ridge_curve, usable_degrees, usable_ridges
-from engine.basics import Array, Progress
+from engine.basics import Array, Progress, stage
 from engine.validation import MOST_TERMS_COMPARED, USUAL_DEGREES, HeldOut
 from mvlr_gui.study.analysis import Solution
 from mvlr_gui.study.numbers import counted, format_number
 
 USUAL_FOLDS = 10
 FEW_TERMS = 40  # So many are always compared, which lets a tiny table show overfitting.
+QUICK_TERMS = 170  # Larger models are compared only if the smaller ones leave hope.
+HOPELESS = 10  # Times the least error.
 FEW_RIDGES = 7  # For a model so large that each fit takes seconds.
 
 
@@ -73,17 +75,29 @@ class Tuning:
 
 def tune_degree(solution: Solution, progress: Progress) -> Tuning:
     problem, terms = solution.problem, solution.problem.reduction.basis.terms
-    affordable = usable_degrees(problem)
+    sizes = {degree: len(terms.at_degree(degree)) for degree in usable_degrees(problem)}
+
+    def up_to(most_terms: int) -> list[int]:
+        return [degree for degree, size in sizes.items() if degree == 1 or size <= most_terms]
+
+    def tried(degrees: list[int], report: Progress) -> Tuning:
+        how = folds_for(solution), solution.settings.seed
+        return Tuning(
+            solution, degree_curve(problem, degrees, *how, held_out=_held_out(solution), progress=report)
+        )
+
     # Past one term a row every fit is perfect, and those solves are the slowest.
-    degrees = [1] + [d for d in affordable[1:] if len(terms.at_degree(d)) <= max(problem.m, FEW_TERMS)]
-    how = folds_for(solution), solution.settings.seed
-    curve = degree_curve(problem, degrees, *how, held_out=_held_out(solution), progress=progress)
+    degrees = up_to(max(problem.m, FEW_TERMS))
+    cause = "too many terms" if len(degrees) == len(sizes) else "more terms than rows"
+    if 1 < len(quick := up_to(QUICK_TERMS)) < len(degrees):
+        tuning = tried(quick, stage(progress, 0, 8))
+        if tuning.curve.validation[-1] > HOPELESS * tuning.least_error:
+            return replace(tuning, limit=f"It stops at {quick[-1]}, where the error has soared.")
+        progress = stage(progress, 1, 8, span=7)
+    limit = "" if degrees[-1] == USUAL_DEGREES[-1] else f"Degree {degrees[-1] + 1} and up have {cause}."
     if len(terms.indicators) == terms.feature_count:
-        return Tuning(solution, curve, "Categories take no powers.")
-    if degrees[-1] == USUAL_DEGREES[-1]:
-        return Tuning(solution, curve)
-    excess = "too many terms" if degrees == affordable else "more terms than rows"
-    return Tuning(solution, curve, f"Degree {degrees[-1] + 1} and up have {excess}.")
+        limit = "Categories take no powers."
+    return replace(tried(degrees, progress), limit=limit)
 
 
 def tune_ridge(solution: Solution, progress: Progress) -> Tuning:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from mvlr_gui.widgets.grid import AnyIndex, Grid
-from mvlr_gui.widgets.text import plain_tip
+from mvlr_gui.widgets.text import described, plain_tip
 
 LEAST_WORD_DIGITS = 11
 LEAST_ENTRY_DIGITS = 12
@@ -102,8 +102,8 @@ class _Field(QStyledItemDelegate):
         entry = self.grid.entry(index.row())
         name = self.grid.texts(index.row())[0]
         if not entry.choices:
-            return QLineEdit(parent, placeholderText=index.data(), accessibleName=name, objectName="entry")
-        editor = QComboBox(parent, accessibleName=name, objectName="entry")
+            return described(QLineEdit(parent, placeholderText=index.data()), "entry", name, "")
+        editor = described(QComboBox(parent), "entry", name, "")
         editor.addItems(["", *entry.choices])
         editor.activated.connect(lambda: self.commitData.emit(editor))
         return editor

@@ -25,6 +25,8 @@ class FormulaField(QLineEdit):
         self.helper.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.helper.setWidget(self)
         self.helper.activated.connect(self._complete)
+        if popup := self.helper.popup():
+            popup.setStyleSheet("QListView { border: 1px solid palette(highlight); }")
         self._start = 0
         self.textEdited.connect(self._offer)
 

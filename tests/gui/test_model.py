@@ -153,6 +153,15 @@ def test_the_degree_curve_says_why_it_stops_and_too_many_folds_are_named(app):
     assert "from 2 to 80, not 81" in app.marks("degree_curve")["message"].text
 
 
+def test_costly_degrees_are_not_tried_once_the_error_has_soared(app):
+    X = np.random.default_rng(0).lognormal(size=(21, 300))
+    app.load({**{f"x{j}": X[j] for j in range(20)}, "y": X[20]})
+    open_page(app, "Validation")
+    degrees, errors = app.marks("degree_curve")["validation"].points.T
+    assert errors[-1] > 10 * errors.min()
+    assert f"stops at {degrees[-1]:.0f}, where the error has soared" in app.find("degree_verdict").text()
+
+
 def test_residual_plots_agree_with_statsmodels_and_share_the_selection(app):
     open_page(app, "Residuals")
     fit = ols(app, "size", "bathrooms")
