@@ -201,7 +201,8 @@ class _TableCommands:
             return editing.number() is not None
 
         def has_codes() -> bool:
-            return any(column.missing_codes for column in editing.columns())
+            coded = [column for column in self.cells.sheet.table.columns if column.missing_codes]
+            return bool(coded) and not set(coded).isdisjoint(editing.columns())
 
         def name_the_code() -> None:
             code = "this number" if (number := editing.number()) is None else typed_number(number)

@@ -153,11 +153,13 @@ def _x(number: int) -> str:
 def _terms_of(data: Dataset) -> dict[str, list[int]]:
     """For each raw column, the terms that it goes into."""
     if data not in _terms_by_column:
-        columns = {formula.text: formula.columns for formula in data.encoding.formulas}
+        columns = [formula.columns for formula, _ in data.encoding.sources]
         found: dict[str, list[int]] = {}
-        for term in range(len(data.term_names)):
-            for name in {name for feature in data.features_of(term) for name in columns[feature]}:
-                found.setdefault(name, []).append(term)
+        for term, factors in enumerate(data.reduction.basis.terms.table):
+            for feature, _ in factors:
+                for name in columns[feature]:
+                    if term not in found.setdefault(name, [])[-1:]:
+                        found[name].append(term)
         _terms_by_column[data] = found
     return _terms_by_column[data]
 

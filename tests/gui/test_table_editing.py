@@ -72,6 +72,13 @@ def test_typing_into_an_empty_table_gives_a_fit(app, table, features):
     assert table.stored() == [["1", "5"], ["2", "7"], ["3", "9"], ["4", "11"]]
 
 
+def test_a_new_table_is_ready_to_be_typed_into(app, table):
+    app.trigger("new_table")
+    table.click(0, 0)
+    table.keys("1\t5\n2\t7\n")
+    assert app.results.exact.model.parameters == pytest.approx([3, 2])
+
+
 def test_a_slip_in_the_first_cell_does_not_change_a_feature(app, table):
     table.load(numbers("x", NAN), numbers("y", NAN), numbers("new", NAN))
     table.click(0, 0)

@@ -1,5 +1,6 @@
 """What the user can do to the selected cells, rows and columns. Each is one undo step."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -139,7 +140,7 @@ class Editing(QObject):
         selected = self.picking.rows()
         if not text:
             self.lab.notify("There is no text on the clipboard to paste.", "info")
-        elif len(selected) * len(places) > 1 and not any(map(text.rstrip("\r\n").count, "\t\n\r")):
+        elif len(selected) * len(places) > 1 and re.fullmatch(r"[^\t\r\n]*+\r?\n?", text):
             self._read_in("Paste", lambda project, *how: entry.filled(project, text, selected, places, *how))
         else:
             first = places[0] if places else 0 if line is None else len(sheet.names)
