@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from engine.basics import InputError, Progress
 from mvlr_gui.commands.saving import Saver
 from mvlr_gui.files.opening import Opened, Source
+from mvlr_gui.files.project import HoldsLesson
 from mvlr_gui.files.reading import Ambiguous
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
@@ -46,6 +47,8 @@ def _attempt(source: Source, progress: Progress) -> Opened | _Refusal:
 class Opener(QObject):
     opened = Signal(object)
     """The path of a file that is now on show."""
+    lesson_found = Signal(object)
+    """The path of a file that holds a lesson."""
 
     def __init__(self, window: MainWindow, saver: Saver) -> None:
         super().__init__(window)
@@ -99,7 +102,9 @@ class Opener(QObject):
             self.when_free(partial(self._take, outcome, announce=True))
             return
         source, error = outcome.source, outcome.error
-        if isinstance(error, Ambiguous):
+        if isinstance(error, HoldsLesson):
+            self.lesson_found.emit(source.path)
+        elif isinstance(error, Ambiguous):
             answers = [(text, source.choosing(error.option, value)) for text, value in error.choices]
             buttons = [(text, partial(self.open, chosen)) for text, chosen in answers]
             self._lab.notify(f"{source.name}: {error}", "warning", *buttons)

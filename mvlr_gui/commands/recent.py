@@ -20,30 +20,34 @@ def recent_paths() -> list[Path]:
     return [Path(name) for name in names if name and isinstance(name, str)]
 
 
+def _store(paths: list[Path]) -> None:
+    stored = preferences()
+    stored.remove("recent")
+    for place, path in enumerate(paths[:MOST_RECENT]):
+        stored.setValue(f"recent/{place}", str(path))
+    stored.sync()
+
+
 class RecentFiles(QObject):
     def __init__(self, window: MainWindow, open_path: Callable[[Path], None]) -> None:
         super().__init__(window)
-        self._open_path = open_path
+        self._open_path, self._lane = open_path, window.lab.jobs.lane()
         self._menu = window.commands.submenu("File", "Open &recent", group=0)
         self._paths: list[Path] = []
         add = partial(window.commands.add, menu="Open recent")
         self._actions = [add(f"recent_{n + 1}", "", partial(self._open, n)) for n in range(MOST_RECENT)]
-        add("clear_recent", "&Clear the list", partial(self._store, []), group=1)
+        add("clear_recent", "&Clear the list", partial(self._change, list), group=1)
         # Another window may have opened files in the meantime.
         if isinstance(file_menu := self._menu.parentWidget(), QMenu):
             file_menu.aboutToShow.connect(self._show)
         self._show()
 
     def remember(self, path: Path) -> None:
-        self._store([path, *(known for known in recent_paths() if known != path)])
+        self._change(lambda: [path, *(known for known in recent_paths() if known != path)])
 
-    def _store(self, paths: list[Path]) -> None:
-        stored = preferences()
-        stored.remove("recent")
-        for place, path in enumerate(paths[:MOST_RECENT]):
-            stored.setValue(f"recent/{place}", str(path))
-        stored.sync()
-        self._show()
+    def _change(self, new_paths: Callable[[], list[Path]]) -> None:
+        """In the background, because writing the preferences waits for the disk."""
+        self._lane.submit("Listing recent files", lambda _: _store(new_paths()), lambda _: self._show())
 
     def _open(self, place: int) -> None:
         self._open_path(self._paths[place])

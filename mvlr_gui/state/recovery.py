@@ -142,10 +142,13 @@ class Recovery(QObject):
         ]
 
         def write(progress: Progress) -> None:
-            for copy in finished:
-                copy.delete()
-            for copy, snapshot in due:
-                copy.write(snapshot, progress)
+            try:
+                for copy, snapshot in due:
+                    copy.write(snapshot, progress)
+            finally:
+                # Last, since a lesson carries its answers over from one work to the next.
+                for copy in finished:
+                    copy.delete()
 
         self._lane.submit("Keeping a copy", write, self._go_on, self._warn)
 

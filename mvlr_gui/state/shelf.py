@@ -86,7 +86,10 @@ class Shelf(QObject):
         self._document.resume(work.history)
 
     def _follow_replacement(self) -> None:
-        self.current, self._incoming = self._incoming or Work(self._document.history), None
+        history, old = self._document.history, self.current
+        # The steps of a lesson replace one another, but go on saving to one file.
+        stamp = old.stamp if history.path == old.history.path else None
+        self.current, self._incoming = self._incoming or Work(history, stamp=stamp), None
 
     def _follow_change(self) -> None:
         self.current.history = self._document.history

@@ -10,6 +10,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.shelf import shelf_of
 from mvlr_gui.study.numbers import counted
 from mvlr_gui.widgets.dialogs import tell
+from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.messages import SIGNS
 from mvlr_gui.widgets.text import LineLabel, button, plain_tip, row
 
@@ -40,6 +41,7 @@ class ReadingLine(QWidget):
         project = self._lab.document.project
         tell(self, "How the data was read", "\n\n".join((project.origin, *project.reading_notes)))
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.has_details():
             self._show_details()

@@ -11,6 +11,7 @@ from mvlr_gui.files.reading import Ambiguous
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.table import Column, Table
 from mvlr_gui.widgets.grid import MEASURED_COLUMNS, Grid
+from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.messages import NoticeList, line_height
 from mvlr_gui.widgets.reading_options import ReadingOptions
 from mvlr_gui.widgets.text import (
@@ -87,6 +88,7 @@ class ReadingPreview(QDialog):
         self._read()
         self.open()
 
+    @guarded
     def done(self, result: int) -> None:
         self._lane.cancel()
         opened = self._opened

@@ -41,6 +41,14 @@ def close(app):
         timer.stop()
 
 
+def begin_slow_save(app, path, monkeypatch):
+    save_as(app, path)
+    app.type("alpha", "0.05")
+    gate = held_back(monkeypatch, saving, "write_project")
+    app.window.commands["save"].trigger()
+    QTimer.singleShot(50, gate.set)
+
+
 def test_a_saved_project_opens_with_the_same_runs(app, path):
     app.trigger("pin_run")
     type_cell(app, 0, 0, "777")
@@ -136,11 +144,7 @@ def test_a_failed_save_keeps_the_window_the_work_and_the_old_file(app, path, mon
 
 
 def test_a_save_in_flight_ends_before_the_window_closes(app, path, monkeypatch):
-    save_as(app, path)
-    app.type("alpha", "0.05")
-    gate = held_back(monkeypatch, saving, "write_project")
-    app.window.commands["save"].trigger()
-    QTimer.singleShot(50, gate.set)
+    begin_slow_save(app, path, monkeypatch)
     assert close(app)
     assert read_project(path).settings.alpha == 0.05
 
@@ -156,11 +160,7 @@ def test_an_edit_during_a_save_is_still_unsaved(app, path, monkeypatch):
 
 
 def test_a_cancelled_save_says_so(app, path, monkeypatch):
-    save_as(app, path)
-    app.type("alpha", "0.05")
-    gate = held_back(monkeypatch, saving, "write_project")
-    app.window.commands["save"].trigger()
-    QTimer.singleShot(50, gate.set)
+    begin_slow_save(app, path, monkeypatch)
     app.trigger("escape")
     assert "cancelled" in app.banner() and app.window.isWindowModified()
     assert read_project(path).settings.alpha is None
@@ -240,3 +240,10 @@ def test_work_set_aside_is_asked_about_saved_and_brought_back(app, path):
         app.trigger("example_cars")
     assert cells(read_project(path).table)["price"][0] == "26"
     assert shelf.aside is None and app.document.path is None
+
+
+def test_work_that_is_replaced_step_by_step_goes_on_saving_to_its_file(app, path):
+    save_as(app, path)
+    app.document.load(example_project("land"), path, unsaved=True)
+    app.trigger("save")
+    assert not app.banner() and "frontage" in read_project(path).table.by_name

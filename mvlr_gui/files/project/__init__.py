@@ -2,6 +2,7 @@
 
 from mvlr_gui.files.project.archive import (
     SUFFIX,
+    HoldsLesson,
     is_archive,
     read_archive,
     read_project,
@@ -12,6 +13,7 @@ from mvlr_gui.files.project.records import from_record, to_record
 
 __all__ = [
     "SUFFIX",
+    "HoldsLesson",
     "from_record",
     "is_archive",
     "read_archive",

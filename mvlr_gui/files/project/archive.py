@@ -29,6 +29,10 @@ MAX_INDEX_BYTES = 64 * 1024**2
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, RecursionError, OverflowError)
 
 
+class HoldsLesson(InputError):
+    """The archive is sound, but holds more than one project."""
+
+
 @dataclass(frozen=True)
 class Index:
     projects: tuple[Any, ...]
@@ -154,7 +158,5 @@ def read_project(path: Path, progress: Progress = no_progress) -> Project:
     projects, extra = read_archive(path, progress)
     # Saving it as a project would drop the rest.
     if len(projects) != 1 or extra is not None:
-        raise InputError(
-            f"“{path.name}” holds a lesson, not a single project. Open it from the Lessons menu."
-        )
+        raise HoldsLesson(f"“{path.name}” holds a lesson, not a single project.")
     return projects[0]
