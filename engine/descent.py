@@ -37,6 +37,7 @@ def walk(problem: Problem, theta: Array, alphas: dict[int, float], optimiser: Op
         yield theta
 
 
+@np.errstate(all="ignore")
 def one_at_a_time(problem: Problem, theta: Array, alpha: float) -> Array:
     """The classic mistake: a step in which each θⱼ sees the ones updated before it."""
     theta, errors = theta.copy(), problem.A @ theta - problem.b
@@ -83,9 +84,13 @@ class Run:
         """None after divergence."""
         return None if self.status == "diverged" else self.problem.model(self.theta)
 
+    def place_of(self, position: float) -> int:
+        """The row of `thetas` for the last kept step at or before this position."""
+        return int(self.kept_steps.searchsorted(int(position), side="right")) - 1
+
     def theta_at(self, position: float) -> Array:
         """θ at a step, or on the straight line between two kept steps."""
-        before = int(self.kept_steps.searchsorted(int(position), side="right")) - 1
+        before = self.place_of(position)
         if before == len(self.thetas) - 1 or self.kept_steps[before] == position:
             return np.asarray(self.thetas[before])
         first, second = self.kept_steps[before : before + 2]

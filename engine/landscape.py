@@ -15,23 +15,34 @@ _HALF_TURN = np.linspace(0, 1, 49)
 class Plane:
     """Two orthonormal directions in the space of θ. A point's coordinates are its shadow on them."""
 
-    def __init__(self, problem: Problem, axes: Array) -> None:
-        self.axes = axes
-        columns = problem.A @ axes.T / sqrt(problem.m)
-        self._curvature = columns.T @ problem.A / sqrt(problem.m) + axes * problem.penalty
-        self._pull = axes @ problem.pull
-        stacked = np.vstack([columns, axes.T * np.sqrt(problem.penalty)[:, None], np.zeros((1, 2))])
-        self.root = np.asarray(np.linalg.qr(stacked, mode="r"))
+    def __init__(self, axes: Array, curvature: Array, pull: Array, root: Array) -> None:
+        self.axes, self._curvature, self._pull = axes, curvature, pull
+        self.root = np.asarray(np.linalg.qr(root, mode="r"))
         """R with RᵀR equal to the plane's 2 × 2 block of the Hessian."""
         lengths = np.linalg.norm(self.root, axis=0)
         lengths[lengths == 0] = 1
         self._inverse = np.linalg.pinv(self.root / lengths, rcond=SINGULAR) / lengths[:, None]
 
     @staticmethod
+    def of(problem: Problem, axes: Array) -> "Plane":
+        used = np.flatnonzero(axes.any(axis=0))
+        A = problem.A if len(used) == problem.size else problem.A[:, used]
+        columns = A @ axes[:, used].T / sqrt(problem.m)
+        curvature = columns.T @ problem.A / sqrt(problem.m) + axes * problem.penalty
+        root = np.vstack([columns, (axes * np.sqrt(problem.penalty)).T[used], np.zeros((1, 2))])
+        return Plane(axes, curvature, axes @ problem.pull, root)
+
+    @staticmethod
     def of_parameters(problem: Problem, first: int, second: int) -> "Plane":
         axes = np.zeros((2, problem.size))
         axes[0, first] = axes[1, second] = 1
-        return Plane(problem, axes)
+        return Plane.of(problem, axes)
+
+    def turned(self, rotation: Array) -> "Plane":
+        """The same plane, with the rows of `rotation` as its axes."""
+        return Plane(
+            rotation @ self.axes, rotation @ self._curvature, rotation @ self._pull, self.root @ rotation.T
+        )
 
     def shadow(self, thetas: Array) -> Array:
         return thetas @ self.axes.T

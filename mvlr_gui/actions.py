@@ -36,7 +36,8 @@ class Actions(QObject):
         checked: Callable[[], object] | None = None,
     ) -> QAction:
         """A menu lists its groups in rising order, with a line between them."""
-        action = self.by_name[name] = QAction(text, self._window, objectName=name, statusTip=tip)
+        action = self.by_name[name] = QAction(text, self._window, statusTip=tip)
+        action.setObjectName(name)
         action.setShortcuts([QKeySequence(key) for key in keys])
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip((tip or action.iconText()) + (f" ({key})" if key else ""))

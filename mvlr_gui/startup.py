@@ -38,14 +38,14 @@ def create_window(project: Project | None = None) -> MainWindow:
     return window
 
 
-def run(arguments: Sequence[str]) -> int:
-    app = QApplication.instance() or QApplication([sys.argv[0]])
-    app.setApplicationName("MVLR Lab")
+def launch(arguments: Sequence[str]) -> MainWindow:
+    """Tune Python for a window, and show one. There must be a QApplication."""
     # A worker hands Python back within this time, so that it cannot hold up a frame.
     sys.setswitchinterval(0.0002)
     # A collection on a worker thread would destroy Qt objects there, and crash.
     collector = GarbageCollector(interval=2.0)
     window = create_window()
+    window.closing.connect(lambda: collector.timer.stop())
     faults.install(window)
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
     if window.size() == WINDOW_SIZE:
@@ -55,6 +55,11 @@ def run(arguments: Sequence[str]) -> int:
     if arguments:
         window.open_asked.emit(Path(arguments[0]))
     gc.freeze()
-    status = app.exec()
-    collector.timer.stop()
+    return window
+
+
+def run(arguments: Sequence[str]) -> int:
+    window = launch(arguments)
+    status = QApplication.exec()
+    window.lab.jobs.shut_down()
     return status

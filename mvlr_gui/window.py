@@ -93,9 +93,9 @@ class MainWindow(QMainWindow):
         whole = column(self.banner, side_by_side, grow=side_by_side)
         whole.setContentsMargins(0, 0, 6, 0)
         whole.setSpacing(0)
-        self.setCentralWidget(holding(whole))
+        self.setCentralWidget(centre := holding(whole))
         # A click anywhere then takes the focus from a field, which enters what was typed there.
-        for backdrop in (self.centralWidget(), self.stack):
+        for backdrop in (centre, self.stack):
             backdrop.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.stack.setFocus()
 

@@ -45,7 +45,7 @@ def fit_summary(
         ]
         summary["theta"] = model.theta.tolist()
         summary["rmse"], summary["r_squared"] = (
-            found.scores(run.theta) if run else (exact.rmse, exact.r_squared)
+            found.scores_at(found.run.steps) if isinstance(found, Results) else (exact.rmse, exact.r_squared)
         )
     if settings.folds:
         summary["cv_rmse"] = cross_validate(found.problem, settings.folds, settings.seed)

@@ -40,7 +40,7 @@ class BowlPanel(SpaceCard):
         lab, look = self.lab, self.lab.look
         # A bowl that changed at every step could not be studied, so this slice goes through the optimum.
         terrain = replace(Terrain.of(results, lab.view), follows=False)
-        cut = terrain.slice_at(results.exact.theta)
+        cut = terrain.slice_at(results.run, 0)
         shown = [
             (name, each, colour, *terrain.path(each.run))
             for name, each, colour in runs_on_show(lab)

@@ -8,7 +8,7 @@ from engine.basics import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
 from mvlr_gui.study.numbers import format_number
-from mvlr_gui.study.stepwise import mistaken_path
+from mvlr_gui.study.stepwise import can_show_mistake, mistaken_path
 from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.widgets.contour_scene import ContourScene
 from mvlr_gui.widgets.fields import switch
@@ -66,7 +66,7 @@ class ContourPanel(PlotCard):
         self.plot.set_axes(*(held or spans), terrain.titles(lab.notation), equal=view.equal_axes)
         if results.problem.ridge:
             scene.extra |= self._ridge_marks(results, terrain)
-        if view.mistake and results.run.optimiser.is_textbook(results.problem):
+        if view.mistake and can_show_mistake(results.run):
             points = terrain.plane.shadow(mistaken_path(results.run))
             self._mistake = Track("mistake", points, np.arange(len(points), dtype=float), lab.look.runs[3])
             scene.extra |= self._mistake.still()

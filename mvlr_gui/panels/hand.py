@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.analysis import FIRST_FEW
 from mvlr_gui.study.numbers import format_number, rounded
-from mvlr_gui.study.stepwise import HAND_PARAMETERS, hand_reach
+from mvlr_gui.study.stepwise import hand_reach
 from mvlr_gui.widgets.fields import NumberField
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.sliders import Slider
@@ -34,7 +35,7 @@ class HandPanel(Card):
 
     def refresh(self) -> None:
         results = self.lab.results
-        count = min(results.problem.size, HAND_PARAMETERS) if results else 0
+        count = min(results.problem.size, FIRST_FEW) if results else 0
         while len(self.rows) < count:
             self._add_row(len(self.rows))
         for j, widgets in enumerate(self.rows):

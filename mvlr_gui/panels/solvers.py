@@ -28,7 +28,7 @@ class SolversPanel(Card):
         scaled = self.units.currentIndex() == 1
         found = [*(theta if scaled else results.problem.original(theta)), results.run.costs[step]]
         best = [*(exact.theta if scaled else exact.model.parameters), exact.cost, exact.rmse, exact.r_squared]
-        found += results.scores(theta)
+        found += results.scores_at(step)
 
         def make_row(row: int) -> list[str]:
             name = results.label(row, notation) if row < size else ("J", "RMSE", "R²")[row - size]

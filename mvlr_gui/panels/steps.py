@@ -30,7 +30,7 @@ class StepsPanel(Card):
 
         def make_row(place: int) -> list[str]:
             step, theta = run.kept_steps[place], run.thetas[place]
-            numbers = [run.costs[step], *theta[:LISTED], *run.problem.gradient(theta)[:LISTED]]
+            numbers = [run.costs[step], *theta[:LISTED], *results.first_slopes(theta)[:LISTED]]
             return [f"{step:,}", *(format_number(number, 5) for number in numbers)]
 
         headers = ["Step", "J", *symbols, *(f"∂J/∂{symbol}" for symbol in symbols)]
@@ -38,9 +38,7 @@ class StepsPanel(Card):
 
     def show_step(self) -> None:
         if results := self.lab.results:
-            self.grid.mark_row(
-                int(results.run.kept_steps.searchsorted(self.lab.step_of(results), side="right")) - 1
-            )
+            self.grid.mark_row(results.run.place_of(self.lab.playhead.position))
 
     def _go_to(self, index: QModelIndex) -> None:
         if results := self.lab.results:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
 from mvlr_gui.study.blackboard import Blackboard, Chalk
-from mvlr_gui.study.stepwise import WorkedStep
+from mvlr_gui.study.stepwise import WorkedStep, can_show_mistake
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import Card
@@ -39,7 +39,7 @@ class WorkedPanel(Card):
     def refresh(self) -> None:
         results = self.lab.results
         self.mistake.setChecked(self.lab.view.mistake)
-        self.mistake.setEnabled(bool(results and results.run.optimiser.is_textbook(results.problem)))
+        self.mistake.setEnabled(bool(results and can_show_mistake(results.run)))
 
     def show_step(self) -> None:
         if not (results := self.lab.results):
@@ -50,9 +50,8 @@ class WorkedPanel(Card):
         rows = training.take((first + np.arange(min(WRITTEN_ROWS, len(training)))) % len(training))
         worked = WorkedStep.of(results, self.lab.step_of(results), rows)
         chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), look.runs[3])
-        board = Blackboard(
-            results, worked, self.lab.notation, chalk, self._lit(results), self.lab.view.mistake
-        )
+        with_mistake = self.lab.view.mistake and can_show_mistake(results.run)
+        board = Blackboard(results, worked, self.lab.notation, chalk, self._lit(results), with_mistake)
         self.board.setText(board.html())
 
     def _lit(self, results: Results) -> tuple[int, int] | None:

@@ -16,6 +16,7 @@ from mvlr_gui.study.analysis import Results, analyse
 from mvlr_gui.study.messages import Level
 from mvlr_gui.study.notation import Notation, notation_named
 from mvlr_gui.study.project import Pin, Project, View
+from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.theme import apply_look, look_for
 
 DRAG_GRACE_SECONDS = 0.1
@@ -78,8 +79,8 @@ class Lab(QObject):
         )
 
     def step_of(self, results: Results) -> int:
-        """The playhead's whole step, or the end of this run if it is shorter."""
-        return min(self.playhead.step, results.run.steps)
+        """The playhead's whole step. A shorter run gives its last, and a very long one the last it kept."""
+        return int(results.run.kept_steps[results.run.place_of(self.playhead.position)])
 
     def theta_of(self, results: Results) -> Array:
         """θ under the playhead, also between steps."""
@@ -117,15 +118,7 @@ class Lab(QObject):
                 results = analyse(project.table, project.settings, reuse, progress)
             except InputError as error:
                 return error.with_traceback(None), pinned
-            # Worked out here, so that the first frame does not have to.
-            problem = results.problem
-            _ = (
-                results.sample_design,
-                results.unpenalised,
-                problem.spectrum,
-                problem.pull,
-                problem.reduction.low,
-            )
+            _ready_to_draw(results, project.view)
             return results, pinned
 
         self._fitting.submit("Fitting", work, lambda found: self._take(*found), self._fail, self._abandon)
@@ -168,3 +161,18 @@ class Lab(QObject):
 
     def _show_refusal(self, error: InputError) -> None:
         self.notify(str(error))
+
+
+def _ready_to_draw(results: Results, view: View) -> None:
+    """Work out, off the window's thread, what the first frame or a scaling race would have to wait for."""
+    reduction = results.data.reduction
+    _ = (
+        results.sample_design,
+        results.unpenalised,
+        results.data.parameter_names,
+        reduction.low,
+        results.problem.spectrum,
+    )
+    results.first_slopes(results.run.theta)
+    if results.problem.size > 1:
+        Terrain.of(results, view)

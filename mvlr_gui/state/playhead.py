@@ -8,15 +8,17 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from mvlr_gui.study.pacing import Pace
 
 FRAME_MS = 16
-READABLE_SECONDS = 0.12  # Numbers that change faster than this cannot be read.
+TURNS = 7  # A frame each. Numbers that changed any faster could not be read.
+EVERYONE = -1
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Playhead(QObject):
     moved = Signal()
     """At every frame. For what is drawn."""
-    stepped = Signal()
-    """When the whole step changes, no faster than it can be read. For text."""
+    stepped = Signal(int)
+    """For text, when the whole step has changed. In playback the listeners take turns, so that no frame
+    has to lay out all the text: this carries whose turn it is, from 0 to TURNS - 1, or EVERYONE."""
     state_changed = Signal()
     """Playing, speed or length, or a move by hand."""
 
@@ -30,8 +32,8 @@ class Playhead(QObject):
         self._rests_at_end = True
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._last_tick = self._last_told = 0.0
-        self._told_step = 0
+        self._last_tick = 0.0
+        self._turn, self._told_steps = 0, [0] * TURNS
 
     @property
     def step(self) -> int:
@@ -54,6 +56,7 @@ class Playhead(QObject):
         """For a new run. A playhead resting at the end stays at the end, so that the whole path shows."""
         self.length, self._pace = steps, Pace.of(steps)
         self.position = float(steps if self._rests_at_end else min(self.position, steps))
+        self._told_steps = [-1] * TURNS
         if self.at_end:
             self._timer.stop()
         self.state_changed.emit()
@@ -63,7 +66,9 @@ class Playhead(QObject):
         self._timer.stop()
         self.position = float(min(max(step, 0), self.length))
         self._rests_at_end = self.at_end and step > 0
-        self._tell()
+        self._told_steps = [self.step] * TURNS
+        self.moved.emit()
+        self.stepped.emit(EVERYONE)
         self.state_changed.emit()
 
     def scrub(self, share: float) -> None:
@@ -105,11 +110,11 @@ class Playhead(QObject):
     def glide_to(self, position: float) -> None:
         """Show a position between steps, as a frame of playback does."""
         self.position = min(position, float(self.length))
-        now = time.monotonic()
-        if self.step != self._told_step and now - self._last_told >= READABLE_SECONDS:
-            self._tell()
-        else:
-            self.moved.emit()
+        self.moved.emit()
+        self._turn = (self._turn + 1) % TURNS
+        if self._told_steps[self._turn] != self.step:
+            self._told_steps[self._turn] = self.step
+            self.stepped.emit(self._turn)
 
     def _tick(self) -> None:
         now = time.monotonic()
@@ -119,8 +124,3 @@ class Playhead(QObject):
             self.to_end()
         else:
             self.glide_to(position)
-
-    def _tell(self) -> None:
-        self._last_told, self._told_step = time.monotonic(), self.step
-        self.moved.emit()
-        self.stepped.emit()

@@ -17,6 +17,8 @@ from mvlr_gui.study.notes import model_notes
 from mvlr_gui.study.settings import Settings
 from mvlr_gui.study.table import Table
 
+FIRST_FEW = 16  # Parameters that panels write out one by one.
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -41,10 +43,15 @@ class Solution:
     def equation(self, parameters: Array, digits: int = 4, most: int = 8) -> str:
         return equation(self.data.target.name, self.data.term_names, parameters, digits, most)
 
-    def scores(self, theta: Array) -> tuple[float, float | None]:
-        """RMSE and R² on the training rows."""
-        squared_error = float(self.problem.squared_errors(theta))
-        return sqrt(squared_error / self.problem.m), self.problem.r_squared(squared_error)
+    @cached_property
+    def _first_curvatures(self) -> Array:
+        problem = self.problem
+        return np.asarray(problem.A[:, :FIRST_FEW].T @ problem.A / problem.m)
+
+    def first_slopes(self, theta: Array) -> Array:
+        """The start of ∇J. With thousands of features, all of it would take longer than a frame."""
+        rest = (self.problem.penalty * theta - self.problem.pull)[:FIRST_FEW]
+        return np.asarray(self._first_curvatures @ theta + rest)
 
     def shares_surface(self, other: "Solution") -> bool:
         return self.data.table is other.data.table and self.settings.surface_key == other.settings.surface_key
@@ -73,6 +80,12 @@ class Results(Solution):
     @property
     def messages(self) -> tuple[Message, ...]:
         return self.diagnoses + self.notes
+
+    def scores_at(self, step: int) -> tuple[float, float | None]:
+        """RMSE and R² on the training rows."""
+        problem, theta = self.problem, self.run.theta_at(step)
+        squared_error = max(problem.m * float(2 * self.run.costs[step] - theta**2 @ problem.penalty), 0.0)
+        return sqrt(squared_error / problem.m), problem.r_squared(squared_error)
 
 
 def solve(

@@ -41,7 +41,7 @@ class Blackboard:
     @property
     def places(self) -> list[int]:
         """The first few parameters, and the lit one."""
-        lit = [self.lit[1]] if self.lit and self.lit[1] >= 0 else []
+        lit = [self.lit[1]] if self.lit and 0 <= self.lit[1] < len(self.worked.gradient) else []
         return sorted({*range(min(self.results.problem.size, WRITTEN_PARAMETERS)), *lit})
 
     def html(self) -> str:
@@ -126,9 +126,7 @@ class Blackboard:
         if worked.following is None:
             return [*lines, "The run holds no step after this one."]
         is_textbook = optimiser.is_textbook(problem)
-        mistaken = (
-            one_at_a_time(problem, worked.theta, worked.alpha) if self.with_mistake and is_textbook else None
-        )
+        mistaken = one_at_a_time(problem, worked.theta, worked.alpha) if self.with_mistake else None
         for j in self.places:
             if is_textbook:
                 change = f"{format_number(worked.alpha)}·{_factor(worked.gradient[j])}"

@@ -49,6 +49,7 @@ def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]
     """Each run by the settings in which the runs differ. The last run's data counts as today's."""
     described = [described_settings(results) for results in runs]
     keys = [key for key in described[0] if key in always or len({each[key] for each in described}) > 1]
+    keys = [key for key in keys if key != "steps"] or keys
     return [
         ", ".join([each[key] for key in keys or ["alpha"]])
         + ("" if results.data.table is runs[-1].data.table else ", earlier data")

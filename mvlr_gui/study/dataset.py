@@ -37,7 +37,7 @@ class Rows:
         """Where these table rows stand among the rows here. Those that are not here are dropped."""
         places = self.positions.searchsorted(positions)
         inside = places < len(self)
-        return places[inside][self.positions[places[inside]] == positions[inside]]
+        return np.extract(self.positions[places[inside]] == positions[inside], places[inside])
 
     def rmse(self, model: Model) -> float:
         return float(np.sqrt(np.mean(np.square(model.predict(self.X) - self.y))))

@@ -42,7 +42,7 @@ def is_identifier(column: Column) -> bool:
     if column.name.strip() == "#" or (words and (words[-1] in _COUNTERS or words[-1].endswith("id"))):
         return True
     # In a short table, 1, 2, 3… under a real name is as likely to be hours or doses.
-    counts_up = values[0] in (0, 1) and (np.diff(values) > 0).all() and values[-1] <= 1.1 * len(values)
+    counts_up = values[0] in (0, 1) and (values[1:] > values[:-1]).all() and values[-1] <= 1.1 * len(values)
     return bool(counts_up and (len(values) >= 30 or set(words) <= _UNNAMED))
 
 
@@ -53,6 +53,7 @@ def _varies(column: Column) -> bool:
     return spreads(EXAMINED_ROWS) or spreads(None)
 
 
+@np.errstate(all="ignore")
 def _strength(column: Column, target: Column) -> float:
     every = 1 + len(column.values) // EXAMINED_ROWS
     x, y = column.usable[::every], target.usable[::every]
@@ -60,8 +61,7 @@ def _strength(column: Column, target: Column) -> float:
     if known.sum() < 2:
         return 0.0
     x, y = x[known] - x[known].mean(), y[known] - y[known].mean()
-    with np.errstate(all="ignore"):
-        return float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x)))
+    return float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x)))
 
 
 def _default_target(numbers: list[Column]) -> Column:

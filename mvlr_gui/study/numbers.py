@@ -9,7 +9,7 @@ from engine import InputError
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉₋"
 SUPERSCRIPT = str.maketrans("0123456789-", _RAISED)
 SUBSCRIPT = str.maketrans("0123456789-", _LOWERED)
-_TYPED = str.maketrans(_RAISED + "−", "0123456789--", " \u00a0\u202f'’")
+_LEVELLED = str.maketrans(_RAISED, "0123456789-")
 
 
 def format_number(value: float | None, digits: int = 4) -> str:
@@ -51,7 +51,8 @@ def typed_number(value: float) -> str:
 
 def parse_number(text: str) -> float:
     """Takes 0.01, 0,01, 1e-2, 1×10⁻² and 12,345.6."""
-    plain = text.translate(_TYPED).replace("×10", "e")
+    plain = re.sub(f"×10([{_RAISED}]+)$", lambda power: "e" + power[1].translate(_LEVELLED), text.strip())
+    plain = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", plain.replace("−", "-"))
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain) and not plain.endswith(",000"):
         whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
         raise InputError(f"“{text}” could mean {whole} or {decimal}. Write one of those.")

@@ -8,11 +8,14 @@ from engine import Run
 from engine.basics import Array
 from engine.descent import one_at_a_time
 from engine.reduction import column_norms
-from mvlr_gui.study.analysis import Results, Solution
+from mvlr_gui.study.analysis import FIRST_FEW, Results, Solution
 from mvlr_gui.study.dataset import Rows
 
-HAND_PARAMETERS = 16
 MISTAKEN_UPDATES = 1_000  # Single-parameter updates. They run while the window waits.
+
+
+def can_show_mistake(run: Run) -> bool:
+    return run.optimiser.is_textbook(run.problem) and run.problem.size <= MISTAKEN_UPDATES // 10
 
 
 def mistaken_path(run: Run) -> Array:
@@ -38,7 +41,7 @@ class WorkedStep:
     errors: Array
     cost: float
     gradient: Array
-    """Over all rows."""
+    """Over all rows, for the first few parameters."""
     alpha: float
     following: Array | None
     """θ after the step, where the rule lets that be known."""
@@ -46,11 +49,10 @@ class WorkedStep:
     @staticmethod
     def of(results: Results, step: int, rows: Rows) -> "WorkedStep":
         run, problem = results.run, results.problem
-        # A very long run does not keep every θ, and one between those kept would not be a real step.
-        place = int(run.kept_steps.searchsorted(step, side="right")) - 1
-        step, theta = int(run.kept_steps[place]), run.thetas[place]
-        design, gradient, alpha = problem.design(rows.X), problem.gradient(theta), run.alpha_at(step)
-        following = theta - alpha * gradient if run.optimiser.is_textbook(problem) else None
+        place = run.place_of(step)
+        theta = run.thetas[place]
+        design, gradient, alpha = problem.design(rows.X), results.first_slopes(theta), run.alpha_at(step)
+        following = theta[:FIRST_FEW] - alpha * gradient if run.optimiser.is_textbook(problem) else None
         if step + 1 in run.kept_steps[place : place + 2]:
             following = run.thetas[place + 1]
         predictions = design @ theta
@@ -63,6 +65,6 @@ class WorkedStep:
 def hand_reach(solution: Solution) -> Array:
     """How far to either side of the optimum a parameter is worth moving by hand: always past zero."""
     problem = solution.problem
-    sizes = column_norms(problem.A[:, :HAND_PARAMETERS]) / problem.m**0.5
+    sizes = column_norms(problem.A[:, :FIRST_FEW]) / problem.m**0.5
     noticeable = (problem.reduction.target_sigma or 1) / np.where(sizes > 0, sizes, 1)
-    return np.maximum(1.5 * np.abs(solution.exact.theta[:HAND_PARAMETERS]), noticeable)
+    return np.maximum(1.5 * np.abs(solution.exact.theta[:FIRST_FEW]), noticeable)

@@ -1,10 +1,11 @@
 """The part of the cost surface that is on show: which plane, how much of it, and which levels."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine import Plane, Run, Slice
+from engine import Plane, Problem, Run, Slice
 from engine.basics import Array
 from mvlr_gui.study.analysis import Solution
 from mvlr_gui.study.notation import Notation
@@ -14,6 +15,8 @@ from mvlr_gui.study.project import View
 
 LEVELS = 9
 ESCAPE = 2.5  # A path this many times further from the optimum than its start has left the chart.
+COSTED_CELLS = 1_000_000
+_PLANES: WeakKeyDictionary[Problem, dict[tuple[int, int] | None, Plane]] = WeakKeyDictionary()
 _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 3)] * 2), axis=-1).reshape(-1, 2)
 
 
@@ -23,6 +26,15 @@ def plotted_axes(solution: Solution, view: View) -> tuple[int, int]:
     if len(set(view.axes)) == len(view.axes) == 2 and 0 <= min(view.axes) <= max(view.axes) < size:
         return view.axes[0], view.axes[1]
     return (1, 2) if solution.problem.intercept and size > 2 else (0, 1)
+
+
+def _plane(solution: Solution, axes: tuple[int, int] | None) -> Plane:
+    """Kept, because with thousands of features a plane takes longer than a frame to make."""
+    problem, known = solution.problem, _PLANES.setdefault(solution.problem, {})
+    if axes not in known:
+        principal = problem.spectrum.directions[[0, solution.exact.flattest]]
+        known[axes] = Plane.of_parameters(problem, *axes) if axes else Plane.of(problem, principal)
+    return known[axes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +49,17 @@ class Terrain:
     @staticmethod
     def of(solution: Solution, view: View) -> "Terrain":
         """For a problem of two parameters or more."""
-        problem, flattest = solution.problem, solution.exact.flattest
-        if view.plane == "principal" and flattest:
-            return Terrain(solution, Plane(problem, problem.spectrum.directions[[0, flattest]]), None, True)
+        if view.plane == "principal" and solution.exact.flattest:
+            return Terrain(solution, _plane(solution, None), None, True)
         axes = plotted_axes(solution, view)
-        follows = view.plane != "optimum" and problem.size > 2
-        return Terrain(solution, Plane.of_parameters(problem, *axes), axes, follows)
+        follows = view.plane != "optimum" and solution.problem.size > 2
+        return Terrain(solution, _plane(solution, axes), axes, follows)
 
     def turned(self, start: Array) -> "Terrain":
         """The same plane with x across the valley, and y along it from the start to the optimum."""
         across, along = np.linalg.svd(self.plane.root)[2]
         along *= np.sign(along @ (self.optimum - self.plane.shadow(start))) or 1
-        return replace(
-            self, plane=Plane(self.solution.problem, np.array([across, along]) @ self.plane.axes), axes=None
-        )
+        return replace(self, plane=self.plane.turned(np.array([across, along])), axes=None)
 
     @property
     def optimum(self) -> Array:
@@ -89,10 +98,15 @@ class Terrain:
         """The θ that the slice passes through."""
         return theta if self.follows else self.solution.exact.theta
 
-    def slice_at(self, theta: Array) -> Slice:
-        exact = self.solution.exact
-        cost = exact.problem.cost(theta) if self.follows else exact.cost
-        return self.plane.through(self.held(theta), cost, exact.cost)
+    def slice_at(self, run: Run, position: float) -> Slice:
+        exact, theta = self.solution.exact, run.theta_at(position)
+        if not self.follows:
+            return self.plane.through(exact.theta, exact.cost, exact.cost)
+        if exact.problem.A.size <= COSTED_CELLS:
+            return self.plane.through(theta, exact.problem.cost(theta), exact.cost)
+        # J at a new point would take longer than a frame, so the slice waits at the last whole step.
+        place = run.place_of(position)
+        return self.plane.through(run.thetas[place], run.costs[run.kept_steps[place]], exact.cost)
 
     def caption(self, theta: Array, notation: Notation) -> str:
         """What the parameters that are not plotted are held at."""

@@ -64,7 +64,7 @@ class ContourScene:
 
     def draw(self, plot: Plot, position: float, labelled: bool = True) -> dict[str, Mark]:
         """Renews the plot's still marks if the slice has visibly moved, and returns the moving ones."""
-        frame, cut = plot.frame, self.terrain.slice_at(self.held_theta(position))
+        frame, cut = plot.frame, self.terrain.slice_at(self.runs[-1], min(position, self.last_charted))
         if self.cut is None or np.abs((cut.centre - self.cut.centre) * frame.scale).max() > 0.25:
             self._rises = rises_in_view(cut, frame.middle, frame.half_size)
             still: dict[str, Mark] = {"levels": shaded_levels(cut, self._rises, frame), **self.extra}

@@ -62,7 +62,9 @@ class _Cells(QAbstractTableModel):
 class Grid(QTableView):
     def __init__(self, name: str, title: str, words: Sequence[int] = (0,)) -> None:
         """`words` are the columns that are not numbers, and so stand to the left."""
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         keyboard_focus_only(described(self, name, title, ""))
         self.cells = _Cells(self, words)
         self._widths: list[int] = []

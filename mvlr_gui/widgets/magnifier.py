@@ -45,7 +45,7 @@ class Magnifier:
 
     def inset(self, position: float) -> Inset:
         frame, look, last = self.frame, self.frame.look, len(self.points) - 1
-        cut = self.terrain.slice_at(self.run.theta_at(min(position, last)))
+        cut = self.terrain.slice_at(self.run, min(position, last))
         marks: dict[str, Mark] = {
             "levels": shaded_levels(cut, rises_in_view(cut, frame.middle, frame.half_size)[::2], frame),
             **self.track.still(),

@@ -1,14 +1,19 @@
 """The base of every panel: it follows the lab while it is on show, and does no work while hidden."""
 
+from itertools import cycle
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.playhead import EVERYONE, TURNS
 from mvlr_gui.study.analysis import Results
 from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.icons import IconButton
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.widgets.text import LineLabel, column, row
+
+_TURNS = cycle(range(TURNS))
 
 
 class Panel(QFrame):
@@ -23,6 +28,7 @@ class Panel(QFrame):
         if type(self).advance is not Panel.advance:
             lab.playhead.moved.connect(self._on_move)
         if type(self).show_step is not Panel.show_step:
+            self._turn = next(_TURNS)
             lab.playhead.stepped.connect(self._on_step)
 
     def refresh(self) -> None:
@@ -35,7 +41,8 @@ class Panel(QFrame):
         """Write out the playhead's whole step. Called a few times a second."""
 
     @guarded
-    def invalidate(self) -> None:
+    def invalidate(self, *sent: object) -> None:
+        """Redraw now, or when next shown. Whatever a signal sends with it is of no interest."""
         self._stale = True
         if self.isVisible():
             self.refresh()
@@ -55,8 +62,8 @@ class Panel(QFrame):
         if not self._stale and self.isVisible():
             self.advance()
 
-    def _on_step(self) -> None:
-        if not self._stale and self.isVisible():
+    def _on_step(self, turn: int) -> None:
+        if turn in (self._turn, EVERYONE) and not self._stale and self.isVisible():
             self.show_step()
 
 

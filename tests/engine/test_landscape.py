@@ -17,7 +17,7 @@ def test_contours_are_level_sets(oracle, scaling, ridge, pair, stretch):
     problem, D = engine.prepare(X, y, scaling=scaling, ridge=ridge), oracle.design(X, scaling)
     if isinstance(pair, str):
         axes = problem.spectrum.directions[[0, engine.normal_equation(problem).flattest]]
-        plane = engine.Plane(problem, axes)
+        plane = engine.Plane.of(problem, axes)
     else:
         plane = engine.Plane.of_parameters(problem, *pair)
     theta = np.random.default_rng(1).normal(size=5)

@@ -47,7 +47,9 @@ def test_numbers_are_read_as_people_type_them(text, value):
     assert parse_number(text) == value
 
 
-@pytest.mark.parametrize("text", ["", "abc", "nan", "inf", "1e999", "1_000", "1,2,3", "1,500"])
+@pytest.mark.parametrize(
+    "text", ["", "abc", "nan", "inf", "1e999", "1_000", "1,2,3", "1,500", "10²", "5'10", "1 2", "2×1000"]
+)
 def test_what_is_no_number_or_could_be_two_is_refused(text):
     with pytest.raises(InputError, match=r"not a number|could mean 1500 or 1\.500"):
         parse_number(text)

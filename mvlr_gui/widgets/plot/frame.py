@@ -44,11 +44,11 @@ class Frame:
 
     @property
     def middle(self) -> Array:
-        return np.array([sum(self.x), sum(self.y)]) / 2
+        return np.array([sum(self.x) / 2, sum(self.y) / 2])
 
     @property
     def half_size(self) -> Array:
-        return np.array([self.x[1] - self.x[0], self.y[1] - self.y[0]]) / 2
+        return np.array([(self.x[1] - self.x[0]) / 2, (self.y[1] - self.y[0]) / 2])
 
     @property
     def rect(self) -> QRectF:
@@ -59,7 +59,7 @@ class Frame:
             return np.asarray(np.subtract(points, self.corner) * self.scale)
 
     def point(self, x: float, y: float) -> Array:
-        return np.array([x, y]) / self.scale + self.corner
+        return np.asarray((x, y) / self.scale + self.corner)
 
     def holds(self, pixels: Array, margin: float = 0) -> Mask:
         x, y = pixels[..., 0], pixels[..., 1]
