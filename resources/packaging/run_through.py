@@ -18,7 +18,8 @@ from screen import Pixels, Screen, private_screen
 DIST = Path(__file__).resolve().parents[2] / "dist"
 STARTS = 5
 NAMES = ("größe", "rooms", "rent")
-LESSON_PANEL = np.s_[80:-40, -220:]
+MOST_LESSON_KEYS = 40
+LESSON_TEXT = np.s_[40:500, :260]
 PLOTS = np.s_[100:420, 260:]
 
 
@@ -53,14 +54,14 @@ def at_rest(screen: Screen, part: tuple[slice, ...] = PLOTS) -> Pixels:
     return screen.pixels()[part]
 
 
-def see_change(screen: Screen, before: Pixels, part: tuple[slice, ...], what: str) -> None:
-    screen.wait_for(what, lambda: differ(before, screen.pixels()[part]))
+def see_change(screen: Screen, before: Pixels, what: str) -> None:
+    screen.wait_for(what, lambda: differ(before, screen.pixels()[PLOTS]))
 
 
-def press_and_see(screen: Screen, key: str, part: tuple[slice, ...], what: str) -> None:
-    before = at_rest(screen, part)
+def press_and_see(screen: Screen, key: str, what: str) -> None:
+    before = at_rest(screen)
     screen.xdotool("key", key)
-    see_change(screen, before, part, what)
+    see_change(screen, before, what)
 
 
 def choose_file(screen: Screen, keys: str, name: str) -> Path:
@@ -105,10 +106,10 @@ def open_data(screen: Screen) -> None:
 
 def play(screen: Screen) -> None:
     end = at_rest(screen)
-    press_and_see(screen, "Home", PLOTS, "the first step")
-    press_and_see(screen, "space", PLOTS, "the run to play")
+    press_and_see(screen, "Home", "the first step")
+    press_and_see(screen, "space", "the run to play")
     for _ in range(3):
-        see_change(screen, screen.pixels()[PLOTS], PLOTS, "the next frame")
+        see_change(screen, screen.pixels()[PLOTS], "the next frame")
     screen.wait_for("the last step", lambda: not differ(end, screen.pixels()[PLOTS]))
     print("ok  the run plays from its first step to its last")
 
@@ -136,15 +137,21 @@ def export(screen: Screen) -> None:
 def visit_tabs(screen: Screen) -> None:
     """Each imports its modules when first shown. One that the bundle lacks would be in the error log."""
     for number in (2, 3, 4, 5, 1):
-        press_and_see(screen, f"ctrl+{number}", PLOTS, f"tab {number}")
+        press_and_see(screen, f"ctrl+{number}", f"tab {number}")
     print("ok  every tab opens")
 
 
 def take_lesson(screen: Screen) -> None:
-    press_and_see(screen, "ctrl+l", LESSON_PANEL, "the lesson's panel")
-    for _ in range(2):
-        press_and_see(screen, "Next", LESSON_PANEL, "the lesson's next step")
-    print("ok  a lesson opens and moves on")
+    screen.xdotool("key", "ctrl+l")
+    screen.wait_for("the first lesson", lambda: screen.title().startswith("1. "))
+    pages = set()
+    for _ in range(MOST_LESSON_KEYS):
+        pages.add(at_rest(screen, LESSON_TEXT).tobytes())
+        if screen.title().startswith("2. "):
+            break
+        screen.xdotool("key", "Page_Down")
+    is_through = screen.title().startswith("2. ")
+    check("the first lesson leads through its pages to the second", is_through and len(pages) > 4)
 
 
 def install(screen: Screen, program: Path) -> None:
