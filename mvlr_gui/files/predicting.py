@@ -14,6 +14,8 @@ from mvlr_gui.study.numbers import counted, listed_rows, quoted
 from mvlr_gui.study.prediction import Predictor
 from mvlr_gui.study.table import Column, Table, level_key
 
+UNDECIDED = "arbitrary, as a constant or redundant feature breaks its pattern"
+
 
 @dataclass(frozen=True, eq=False)
 class PredictedFile:
@@ -53,7 +55,9 @@ def predict_file(
     for extent in extents(data):
         outside |= extent.excludes(values[extent.column.name]) & ~blank
 
-    notes = _first_causes(faults | {"outside the range of the data": outside})
+    undecided = np.isnan(margin) & ~blank & predictor.has_intervals
+    doubts = {UNDECIDED: undecided, "outside the range of the data": outside}
+    notes = _first_causes(faults | doubts)
     added: dict[str, Cells] = {f"predicted {data.target.name}": _like(data.target, predicted)}
     if not np.isnan(margin).all():
         added["95% from"] = _like(data.target, predicted - margin)
@@ -65,9 +69,8 @@ def predict_file(
         while name in columns:
             name += " (new)"
         columns[name] = cells
-    report = _report(path.name, notes, blank, outside) + " The weights that you typed were used." * bool(
-        predictor.typed
-    )
+    report = _report(path.name, notes, blank, doubts)
+    report += " The weights that you typed were used." * bool(predictor.typed)
     return PredictedFile(path, list(columns.items()), report, int(blank.sum()))
 
 
@@ -118,7 +121,7 @@ def _first_causes(causes: dict[str, Mask]) -> Column:
     return Column("", "text", codes, tuple(levels))
 
 
-def _report(file_name: str, notes: Column, blank: Mask, outside: Mask) -> str:
+def _report(file_name: str, notes: Column, blank: Mask, doubts: dict[str, Mask]) -> str:
     text = f"Predicted {len(blank) - blank.sum():,} of {counted(len(blank), 'row')} of “{file_name}”."
     if blank.any():
         codes = np.unique(notes.values[blank]).astype(int).tolist()
@@ -128,6 +131,7 @@ def _report(file_name: str, notes: Column, blank: Mask, outside: Mask) -> str:
         ]
         others = f"; and {counted(len(codes) - 3, 'other cause')}" * (len(codes) > 3)
         text += f" {blank.sum():,} left blank: {'; '.join(causes)}{others}."
-    if outside.any():
-        text += f" Outside the range of the data: {counted(int(outside.sum()), 'row')}."
+    for doubt, rows in doubts.items():
+        if rows.any():
+            text += f" {doubt.capitalize()}: {counted(int(rows.sum()), 'row')}."
     return text

@@ -38,21 +38,24 @@ class CoefficientsCard(Card):
     def refresh(self) -> None:
         if table := self.table.get():
             self.grid.show_rows(table.headers, len(table), partial(table.row, notation=self.lab.notation))
-            if len(table) > ALL_EXPLAINED and not self.grid.currentIndex().isValid():
+            if not self._explains_all(table) and not self.grid.currentIndex().isValid():
                 self.grid.selectRow(table.solution.problem.intercept)
             self.grid.setMaximumHeight(self.grid.height_for(len(table) + 1))
         else:
             self.grid.show_list([], [])
-        self.words.setMinimumHeight(2 * line_height(self))
+        self.words.setMinimumHeight((1 if self.lab.look.projector else 2) * line_height(self) + 4)
         self.notices.show_notices([Notice(table.omission, "info")] if table and table.omission else [])
         self._explain()
+
+    def _explains_all(self, table: Coefficients) -> bool:
+        return len(table) <= ALL_EXPLAINED and not self.lab.look.projector
 
     def _explain(self) -> None:
         if not (table := self.table.get()):
             self.meaning.setText(self.table.excuse)
             return
         picked = min(max(self.grid.currentIndex().row(), 0), len(table) - 1)
-        places = range(len(table)) if len(table) <= ALL_EXPLAINED else [picked]
+        places = range(len(table)) if self._explains_all(table) else [picked]
         symbol = partial(table.solution.symbol, notation=self.lab.notation)
         self.meaning.setText("\n".join(f"{symbol(place)}: {table.meaning(place)}" for place in places))
 

@@ -54,7 +54,10 @@ class _EffectPlot(CloudPlot[Effect]):
                 "curve": Line(np.column_stack([x, y]), look.runs[0], 2.5),
             }
         if len(data.encoding.inputs) > 1:
-            marks["held"] = Caption("The rest held fixed", look.muted)
+            warning = "Redundant features: the data cannot decide this curve"
+            marks["held"] = Caption(
+                warning if value.is_arbitrary else "The rest held fixed", look.muted, "top"
+            )
         self.show_clouds(value.cloud, marks)
 
 

@@ -136,5 +136,6 @@ class PredictPage(Panel):
             document.edit(f"Type the weight of {name}", typed_weights=weights)
 
     def _predict_file(self) -> None:
-        if found := self.prediction.get():
-            self._files.start(found.predictor)
+        self.whole_file.setFocus()  # Which enters a weight that is still being typed.
+        if results := self.lab.results:
+            self._files.start(Predictor(results, dict(self.lab.document.project.typed_weights)))

@@ -27,6 +27,12 @@ class Effect:
     cloud: Cloud
     """Partial residuals: each row's residual, added to the curve."""
 
+    @property
+    def is_arbitrary(self) -> bool:
+        """Whether the column is tied to others, so that no row shows what it does alone."""
+        has_gaps = (np.isnan(self.margin) & ~np.isnan(self.predicted)).any()
+        return bool(has_gaps and self.solution.exact.redundant.any())
+
     @staticmethod
     def of(solution: Solution, name: str, progress: Progress) -> "Effect":
         """For the first column, if the model has none of this name."""

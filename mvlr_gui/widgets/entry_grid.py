@@ -104,19 +104,22 @@ class _Field(QStyledItemDelegate):
         if not entry.choices:
             return described(QLineEdit(parent, placeholderText=index.data()), "entry", name, "")
         editor = described(QComboBox(parent), "entry", name, "")
-        editor.addItems(["", *entry.choices])
+        editor.addItems(["(no choice)", *entry.choices])
         editor.activated.connect(lambda: self.commitData.emit(editor))
         return editor
 
     def setEditorData(self, editor: QWidget, index: AnyIndex) -> None:
         typed = self.grid.entry(index.row()).typed
         if isinstance(editor, QComboBox):
-            editor.setCurrentText(typed)
+            editor.setCurrentIndex(max(editor.findText(typed), 0))
         elif isinstance(editor, QLineEdit):
             editor.setText(typed)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: AnyIndex) -> None:
-        text = editor.property("currentText" if isinstance(editor, QComboBox) else "text").strip()
+        if isinstance(editor, QComboBox):
+            text = editor.currentText() if editor.currentIndex() else ""
+        else:
+            text = editor.property("text").strip()
         if text != self.grid.entry(index.row()).typed:
             self.grid.entered.emit(index.row(), text)
 

@@ -93,3 +93,11 @@ def test_a_file_that_does_not_suit_the_model_is_refused(tmp_path, text, words):
     with pytest.raises(InputError) as fault:
         predicted(tmp_path, text, predictor(unit="$"))
     assert words in str(fault.value)
+
+
+def test_a_row_that_breaks_a_redundancy_is_marked(tmp_path):
+    table = read_text("a,b,total,y\n1,2,3,4\n2,1,3,9\n5,1,6,2\n3,3,6,7\n4,7,11,1").table
+    model = Predictor(solve(table, Settings("y", ("a", "b", "total"))), {})
+    rows, report = predicted(tmp_path, "a,b,total\n2,2,4\n2,2,9\n", model)
+    assert [row["note"].partition(",")[0] for row in rows] == ["", "arbitrary"]
+    assert report.endswith("breaks its pattern: 1 row.")

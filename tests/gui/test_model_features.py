@@ -91,3 +91,12 @@ def test_the_effect_of_a_category_is_a_height_for_each_level(app):
     marks = app.marks("effect")
     assert marks["curve"].starts[:, 1] == pytest.approx(expected)
     assert marks["levels"].texts == ["east", "north", "west"]
+
+
+def test_the_effect_of_a_redundant_column_is_marked_as_arbitrary(app):
+    a, b, c, y = np.random.default_rng(0).normal(size=(4, 30))
+    app.load({"a": a, "b": b, "total": a + b, "c": c, "y": y})
+    open_page(app, "Features")
+    assert "cannot decide" in app.marks("effect")["held"].text
+    app.choose("effect_column", "c")
+    assert app.marks("effect")["held"].text == "The rest held fixed"
