@@ -43,7 +43,7 @@ class CoefficientsCard(Card):
             self.grid.setMaximumHeight(self.grid.height_for(len(table) + 1))
         else:
             self.grid.show_list([], [])
-        self.words.setMinimumHeight((1 if self.lab.look.projector else 2) * line_height(self) + 4)
+        self.words.setMinimumHeight((1 if self.lab.look.projector else 2) * line_height(self) + 10)
         self.notices.show_notices([Notice(table.omission, "info")] if table and table.omission else [])
         self._explain()
 

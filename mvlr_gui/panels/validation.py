@@ -20,7 +20,6 @@ from mvlr_gui.widgets.paragraph import paragraph
 from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Marker, Rule, padded
 from mvlr_gui.widgets.text import LineLabel, button, column, label, row, splitter
 
-RIDGE_MARGIN = 0.14  # Room for the long tick texts at the ends of the λ axis.
 NAMED_WEIGHTS = 5
 PLOTTED_WEIGHTS = 30
 
@@ -49,7 +48,7 @@ class _ErrorPlot(CalculatedPlot[Tuning]):
         is_degree = self.setting == "degree"
         titles = "degree" if is_degree else "λ", "RMSE"
         self.plot.set_axes(
-            padded(x, margin=0.06 if is_degree else RIDGE_MARGIN),
+            padded(x),
             y,
             titles,
             log=(not is_degree, False),
@@ -102,9 +101,7 @@ class _WeightsPlot(CalculatedPlot[Tuning]):
             value.largest_weights(PLOTTED_WEIGHTS),
         )
         y = padded(0, *(path for _, path in weights))
-        frame = self.plot.set_axes(
-            padded(x, margin=RIDGE_MARGIN), y, ("λ", "scaled weight"), log=(True, False)
-        )
+        frame = self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
         named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.fontMetrics().height()))
         marks: dict[str, Mark] = {"now": Rule(_ridge_now(self.lab), look.muted, vertical=True)}
         keys: list[tuple[str, str]] = []
