@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLineEdit
 
 from mvlr_gui.commands.opening import Opener
 from mvlr_gui.files.lesson_catalogue import built_in_lessons
@@ -106,6 +107,7 @@ class Course(QObject):
         return self.player.phase != "asking" and self.player.step.has_outcome
 
     def go_on(self) -> None:
+        self._finish_typing()
         player = self.player
         if player.phase == "asking":
             player.run()
@@ -117,6 +119,7 @@ class Course(QObject):
             self.open_built_in(self._number + 1)
 
     def go_back(self) -> None:
+        self._finish_typing()
         player = self.player
         if self._can_ask_again():
             player.open(player.lesson, player.place)
@@ -126,6 +129,7 @@ class Course(QObject):
             self.open_built_in(self._number - 1, at_end=True)
 
     def close(self) -> None:
+        self._finish_typing()
         self.player.close()
 
     def open_built_in(self, number: int, at_end: bool = False) -> None:
@@ -161,10 +165,14 @@ class Course(QObject):
         answered: bool = False,
     ) -> None:
         self._lab.opening.cancel()
-        # A cell or a field hands over what was typed when it loses the focus.
-        self._window.stack.setFocus()
+        self._finish_typing()
         self._number, self._path = number, path
         self.player.open(lesson, place, answered=answered)
+
+    def _finish_typing(self) -> None:
+        """A cell or a field hands over what was typed when it loses the focus."""
+        if isinstance(self._window.focusWidget(), QLineEdit):
+            self._window.stack.setFocus()
 
     def _follow_writing(self, path: Path) -> None:
         """What is on show is now older than its file, so an edit of it must not save there unasked."""

@@ -63,6 +63,7 @@ class StepForm(QWidget):
         self.insert = keyboard_focus_only(
             described(QPushButton("Insert a figure"), "insert_figure", "Insert a figure", tip)
         )
+        self.insert.setAutoDefault(False)
         self.figures = QMenu(self)
         self.figures.aboutToShow.connect(self._list_figures)
         self.insert.setMenu(self.figures)

@@ -63,6 +63,7 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
         assert words(app, "question") and not words(app, "answer")
         assert app.results and not app.is_shown("lesson_reset")
         check_screen(app, step)
+        enlarged = {app.window.enlarger.card and app.window.enlarger.card.objectName()}
         go_on(app)
         if step.action == "play":
             assert app.lab.playhead.is_playing or app.lab.playhead.at_end
@@ -71,7 +72,8 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
         qtbot.waitUntil(lambda: bool(words(app, "answer")))
         app.settle()
         check_screen(app, step)
-        assert not step.enlarged or app.window.enlarger.card or step.before
+        enlarged |= {app.window.enlarger.card and app.window.enlarger.card.objectName()}
+        assert enlarged - {None} == set(step.enlarged)
         assert {name for name, row in app.window.controls.rows.items() if row.isVisible()} == set(
             step.controls
         )

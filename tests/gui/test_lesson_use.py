@@ -87,6 +87,14 @@ def test_a_changed_step_says_so_and_can_be_reset(app):
     assert app.results.run.alpha == 0.003 and words(app, "answer") and not app.is_shown("lesson_reset")
 
 
+def test_a_number_still_being_typed_counts(app):
+    app.trigger(RATE)
+    app.find("alpha").selectAll()
+    QTest.keyClicks(app.find("alpha"), "0.2")
+    app.press("PgDown", on=app.find("alpha"))
+    assert app.results.run.alpha == 0.2 and app.lab.playhead.is_playing
+
+
 def test_back_asks_again_and_then_goes_back(app):
     app.trigger("lesson_vectorisation")
     go_on(app)
@@ -166,6 +174,7 @@ def test_answers_reach_the_lab_report(app, tmp_path):
     go_on(app, 2)
     with app.answering(tmp_path / "report.html"):
         app.trigger("export_report")
+    app.window.statusBar().clearMessage()
     report = (tmp_path / "report.html").read_text("utf-8")
     assert "hardly &lt;i&gt;anywhere" in report and "get in as many steps?" in report
 
