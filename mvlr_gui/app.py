@@ -1,6 +1,7 @@
 """`mvlr`: the entry point of the window."""
 
 import argparse
+import os
 import sys
 
 from mvlr_gui import __version__
@@ -31,12 +32,18 @@ def _register(wanted: bool) -> int:
     return 0
 
 
+def leave_cores_for_drawing() -> None:
+    """Call before NumPy loads. Its matrix threads crawl when they share a core with the window."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max((os.cpu_count() or 2) // 2, 1)))
+
+
 def main() -> int:
     with output_shown():
         arguments = _parser().parse_args()
         if arguments.install or arguments.uninstall:
             return _register(arguments.install)
 
+    leave_cores_for_drawing()
     with explaining_what_is_missing():
         from mvlr_gui.desktop.application import Application
 

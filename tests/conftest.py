@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from mvlr_gui.app import leave_cores_for_drawing
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+leave_cores_for_drawing()
 
 
 @pytest.fixture(autouse=True)

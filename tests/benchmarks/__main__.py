@@ -11,6 +11,8 @@ import sys
 import tempfile
 from importlib import import_module
 
+from mvlr_gui.app import leave_cores_for_drawing
+
 GROUPS = ("fits", "files", "frames", "changes", "features", "start", "idle")
 
 
@@ -23,6 +25,8 @@ def main():
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
     if arguments.here:
+        if arguments.groups[0] in ("frames", "changes", "features", "idle"):
+            leave_cores_for_drawing()
         import_module(f"tests.benchmarks.{arguments.groups[0]}").measure(arguments.long)
         return 0
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)

@@ -16,6 +16,8 @@ from tests.benchmarks.common import heading, line, median_time, ms, regression
 IN_WINDOW = """
 import json, sys
 from pathlib import Path
+from mvlr_gui.app import leave_cores_for_drawing
+leave_cores_for_drawing()
 from tests.benchmarks.screen import Screen
 screen = Screen()
 seconds, freeze = screen.act(lambda: screen.window.open_asked.emit(Path(sys.argv[1])))

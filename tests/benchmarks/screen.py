@@ -32,7 +32,7 @@ class Screen:
         def beat():
             beats.append(time.perf_counter())
             jobs = self.lab.jobs.running
-            busy = [job for job in jobs if "recover" not in job.title.lower()]
+            busy = [job for job in jobs if job.title != "Keeping a copy"]  # Recovery waits on nobody.
             idle.append(not busy)
             # One more turn of the loop lets the last result be painted.
             if idle[-2:] == [True, True]:

@@ -1,5 +1,6 @@
 """Uses the window as a person does: by clicks and keys on what is visible."""
 
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class Driver:
                 QApplication.processEvents()
                 if not self.lab.jobs.running:
                     return
-            QTest.qWait(1)
+            time.sleep(0.001)  # Unlike Qt's own waits, this lets the worker have Python.
         raise TimeoutError([job.title for job in self.lab.jobs.running])
 
     def load(self, data, **changes):

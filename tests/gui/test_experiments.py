@@ -7,7 +7,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTextDocumentFragment
 
+from mvlr_gui.tabs.descent import PANELS
 from tests.reference import Textbook, number
+from tests.test_docs import ROOT, blocks
 
 
 @pytest.fixture
@@ -196,3 +198,11 @@ def test_panels_swap_hide_and_come_back(app):
     assert [app.is_shown(name) for name in ("contours", "cost", "fit")] == [False, True, True]
     app.trigger("reset_panels")
     assert all(app.is_shown(name) for name in ("contours", "cost", "fit"))
+
+
+def test_the_manuals_example_of_a_new_panel(app, book, monkeypatch):
+    names = {}
+    exec(blocks(ROOT / "docs/architecture.md", "python")[0], names)
+    monkeypatch.setitem(PANELS, "distance", ("Distance to the optimum", names["DistancePanel"]))
+    app.document.show(panels=("distance",))
+    assert app.marks("distance")["distance"].points[0] == pytest.approx([0, np.linalg.norm(book.best)])
