@@ -65,7 +65,7 @@ class LessonPlayer(QObject):
             self.step.posed if self.phase == "asking" else self.step.project,
             self.lab.document.project,
         )
-        return any(
+        return meant.view.tab != shown.view.tab or any(
             getattr(meant, name) != getattr(shown, name)
             for name in ("table", "settings", "inputs", "typed_weights")
         )

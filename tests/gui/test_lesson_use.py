@@ -87,6 +87,13 @@ def test_a_changed_step_says_so_and_can_be_reset(app):
     assert app.results.run.alpha == 0.003 and words(app, "answer") and not app.is_shown("lesson_reset")
 
 
+def test_a_stray_key_that_changes_the_tab_can_be_reset(app):
+    app.press("Ctrl+L")
+    app.press("Ctrl+2")
+    app.click("lesson_reset")
+    assert app.is_shown("table") and not words(app, "answer")
+
+
 def test_a_number_still_being_typed_counts(app):
     app.trigger(RATE)
     app.find("alpha").selectAll()
