@@ -20,7 +20,7 @@ class MatricesPanel(Card):
         self.title = self.heading
         tip = "Whether X holds the terms as they are, or scaled as descent sees them. The fit is the same."
         self.units = Choice("matrix_units", "Units", tip, [(False, "Original units"), (True, "Scaled units")])
-        self.units.chosen.connect(self.invalidate)
+        self.units.chosen.connect(self._show_units)
         tip = "Show the data, or the system of equations that it gives."
         self.part = Choice("matrix_part", "Matrices", tip, [("system", "XᵀX and Xᵀy"), ("data", "X and y")])
         self.part.chosen.connect(self._arrange)
@@ -71,6 +71,9 @@ class MatricesPanel(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def _show_units(self) -> None:
+        self.invalidate()
 
     def _arrange(self) -> None:
         both = self.width() >= BOTH_FROM_DIGITS * self.fontMetrics().horizontalAdvance("0")

@@ -17,7 +17,8 @@ class RankPanel(Card):
         super().__init__(lab, "rank", "Does XᵀX have an inverse?")
         self.trials, self.notices = trials, NoticeList(lab)
         trials.arrived.connect(self.invalidate)
-        scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
         tip = "The rank counts the columns of X that are not combinations of the others."
         keyboard_focus_only(described(scroller, "rank_notes", "Rank and condition number", tip))
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

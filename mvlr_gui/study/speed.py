@@ -85,7 +85,8 @@ def curves_of(timings: Sequence[Timing]) -> Curves:
 
 def slope(curve: Array) -> float:
     """The power of n by which the time grows, at the largest sizes."""
-    return float(np.polyfit(*curve[-FITTED_POINTS:].T, 1)[0])
+    sizes, times = curve[-FITTED_POINTS:].T
+    return float(np.polyfit(sizes, times, 1)[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ from mvlr_gui.widgets.text import column, splitter
 
 class NormalTab(QWidget):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(objectName="normal")
+        super().__init__()
+        self.setObjectName("normal")
         trials = Trials(self, lab)
         lower = splitter(Qt.Orientation.Horizontal, RankPanel(lab, trials), SideBySidePanel(lab, trials))
         lower.setSizes([4600, 5400])

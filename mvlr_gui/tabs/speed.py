@@ -10,7 +10,8 @@ from mvlr_gui.widgets.text import column, splitter
 
 class SpeedTab(QWidget):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(objectName="speed")
+        super().__init__()
+        self.setObjectName("speed")
         halves = splitter(Qt.Orientation.Horizontal, VectorisationPanel(lab), SolverSpeedPanel(lab))
         halves.setSizes([5000, 5000])
         self.setLayout(column(halves))

@@ -70,7 +70,8 @@ class _Header(QHeaderView):
 
 class _Table(QTableView):
     def __init__(self) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
         self.top, self.side = _Header(Qt.Orientation.Horizontal), _Header(Qt.Orientation.Vertical)
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)

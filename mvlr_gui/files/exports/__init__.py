@@ -1,0 +1,1 @@
+"""What there is to take away from a run, other than pictures."""

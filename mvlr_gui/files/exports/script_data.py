@@ -1,0 +1,138 @@
+"""The first half of an exported script: its data file, and the lines that make X and y from it.
+
+The user's text enters a script only through `repr`, or as a name cut down to ASCII letters and digits.
+"""
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from textwrap import fill
+from unicodedata import normalize
+
+import numpy as np
+
+from engine.basics import Array, Indices
+from engine.terms import Term
+from mvlr_gui.study.dataset import Dataset
+from mvlr_gui.study.formulas import Node
+
+MOST_NAMED = 12  # More plain columns than this are taken as a block.
+
+_OWN_NAMES = (
+    "np csv Path path file data terms names name value X y m n held_out X_held y_held offset scale constant "
+    "theta w b alpha alpha_changes steps step error gradient dj_dw dj_db lam penalised cost beta batches "
+    "batch_size random rows weights intercept velocity mean square spread"
+)
+_OPERATORS: dict[np.ufunc, ast.operator] = {
+    np.add: ast.Add(),
+    np.subtract: ast.Sub(),
+    np.multiply: ast.Mult(),
+    np.divide: ast.Div(),
+    np.power: ast.Pow(),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ScriptData:
+    data: Dataset
+
+    @cached_property
+    def _rows(self) -> Indices:
+        return np.concatenate([self.data.training.positions, self.data.held_out.positions])
+
+    @property
+    def columns(self) -> list[tuple[str, Array]]:
+        """Numbers alone, under a header of one line, which is all that `np.loadtxt` needs."""
+        inputs = (*self.data.encoding.inputs, self.data.target)
+        columns = [(" ".join(column.name.split()), column.usable[self._rows]) for column in inputs]
+        if len(self.data.held_out):
+            columns.append(("held out", np.isin(self._rows, self.data.held_out.positions).astype(float)))
+        return columns
+
+    @cached_property
+    def is_block(self) -> bool:
+        names = [column.name for column in self.data.encoding.inputs]
+        return len(names) > MOST_NAMED and self.data.term_names == names
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        """A Python name for each column that the features use."""
+        taken, variables = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}, {}
+        for column in self.data.encoding.inputs:
+            letters = normalize("NFKD", column.name).encode("ascii", "ignore").decode()
+            name = stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:30]
+            if not name[:1].isalpha():
+                name = stem = f"x{name}"
+            count = 0
+            while name in taken:
+                name = f"{stem}_{(count := count + 1)}"
+            taken.add(name)
+            variables[column.name] = name
+        return variables
+
+    def lines(self, file_name: str) -> Iterator[str]:
+        data, count = self.data, len(self.data.encoding.inputs)
+        kinds = {column.kind for column in (*data.encoding.inputs, data.target)}
+        if "category" in kinds:
+            yield "# In the data file, each level of a category has a number."
+        if "date" in kinds:
+            yield "# Dates count as days since 1970-01-01."
+        yield f"path = Path(__file__).with_name({file_name!r})"
+        yield 'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
+        if self.is_block:
+            yield 'with path.open(encoding="utf-8-sig") as file:'
+            yield f"    names = next(csv.reader(file))[:{count}]"
+            yield f"X = data[:, :{count}]"
+        else:
+            yield from self._named_terms()
+        yield f"y = data[:, {count}]  # {data.target.name!r}"
+        if len(data.held_out):
+            yield "\n# The rows that are held out play no part in the scaling or the fit."
+            yield "held_out = data[:, -1] == 1"
+            yield "X_held, y_held = X[held_out], y[held_out]"
+            yield "X, y = X[~held_out], y[~held_out]"
+        yield "m, n = X.shape"
+
+    def _named_terms(self) -> Iterator[str]:
+        names = list(self._variables.values())
+        if len(names) > 4:
+            yield from (f"{name} = data[:, {place}]" for place, name in enumerate(names))
+        else:
+            yield f"{', '.join(names)} = " + (f"data[:, :{len(names)}].T" if names[1:] else "data[:, 0]")
+        yield "\nterms = ["
+        for name, term in zip(self.data.term_names, self.data.reduction.basis.terms.table, strict=True):
+            yield f"    ({name!r}, {ast.unparse(self._term(term))}),"
+        yield "]"
+        yield "names = [name for name, _ in terms]"
+        yield "X = np.column_stack([value for _, value in terms]).astype(float)"
+
+    def _term(self, term: Term) -> ast.expr:
+        factors = []
+        for feature, power in term:
+            formula, level = self.data.encoding.sources[feature]
+            factor = self._expression(formula.root)
+            if level is not None:
+                factor = ast.Compare(factor, [ast.Eq()], [ast.Constant(level)])
+            factors.append(factor if power == 1 else ast.BinOp(factor, ast.Pow(), ast.Constant(power)))
+        return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), factors)
+
+    def _expression(self, node: Node) -> ast.expr:
+        if isinstance(node, str):
+            return ast.Name(self._variables[node])
+        if isinstance(node, float):
+            return ast.Constant(int(node) if node.is_integer() and node < 10 else node)
+        operation, operands = node[0], [self._expression(operand) for operand in node[1]]
+        if operation in _OPERATORS:
+            return ast.BinOp(operands[0], _OPERATORS[operation], operands[1])
+        if operation is np.negative:
+            return ast.UnaryOp(ast.USub(), operands[0])
+        return ast.Call(ast.Name(f"np.{operation.__name__}"), operands, [])
+
+
+def listing(values: list[float] | list[int]) -> str:
+    """A list of numbers, with no digit lost, over as many lines as it takes."""
+    return fill(repr(values), 90, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
