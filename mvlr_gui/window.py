@@ -120,8 +120,8 @@ class MainWindow(QMainWindow):
         self.transport.setVisible(plays)
         if not plays:
             self.lab.playhead.pause()
-        # A sweep or a race has its own runs, and its own verdict on them.
-        self.status.setVisible(comparison not in ("sweep", "race"))
+        # These have runs of their own, and their own verdicts on them.
+        self.status.setVisible(name != "speed" and comparison not in ("sweep", "race"))
         self.status.invalidate()
         self.stack.put(self.pages[name])
         self.tabs.setCurrentIndex(list(PAGES).index(name))

@@ -4,7 +4,8 @@ import numpy as np
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.pacing import drawn_places
+from mvlr_gui.study.diagnoses import pace_of
+from mvlr_gui.study.pacing import drawn_places, steps_of_like_size
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Legend, Mark, Rule, padded
@@ -12,14 +13,14 @@ from mvlr_gui.widgets.tracks import Track
 
 PLOTTED = 6
 FIRST_STEPS = 30
-GROWTH = 100  # A diverging parameter is followed until it has swung this much wider.
 
 
 class ParametersPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "parameters", "Parameters by step")
         self.whole = switch("All", "all_steps", f"Show every step, and not only the first {FIRST_STEPS}.")
-        self.whole.clicked.connect(self.invalidate)
+        self.whole.clicked.connect(self._choose)
+        self._chosen: bool | None = None
         self.add_tools(self.whole)
         self.tracks: list[Track] = []
 
@@ -29,12 +30,17 @@ class ParametersPanel(PlotCard):
 
     def draw(self, results: Results) -> None:
         run, look = results.run, self.lab.look
+        # A zigzag needs its first steps spread out, and a slow run needs all of them.
+        swings = run.optimiser.is_textbook(run.problem) and pace_of(run, results.safe_alpha) in (
+            "zigzag",
+            "diverging",
+        )
+        self.whole.setChecked(not swings if self._chosen is None else self._chosen)
         places = drawn_places(run)
         steps, thetas = run.kept_steps[places].astype(float), run.thetas[:, :PLOTTED][places]
         last = len(steps) if self.whole.isChecked() else FIRST_STEPS + 1
         if run.status == "diverged" and not self.whole.isChecked():
-            swings = np.abs(np.diff(thetas[:last], axis=0)).max(axis=1)
-            last = max(int((swings <= GROWTH * swings[:1]).sum()) + 1, 3)
+            last = steps_of_like_size(np.abs(np.diff(thetas[:last], axis=0)).max(axis=1))
         x, y = padded(steps[:last], 1, margin=0.03), padded(thetas[:last])
         # The legend gets a band of its own above the lines.
         band = min(thetas.shape[1] * self.fontMetrics().height() / max(self.plot.height() - 50, 1), 0.35)
@@ -55,3 +61,7 @@ class ParametersPanel(PlotCard):
             self.plot.set_moving(
                 {name: mark for each in self.tracks for name, mark in each.moving(position).items()}
             )
+
+    def _choose(self, whole: bool) -> None:
+        self._chosen = whole
+        self.invalidate()

@@ -1,6 +1,9 @@
 """The scaling race: every scaling side by side on equal axes, each at its own best α."""
 
 from functools import partial
+from math import ceil
+
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from engine import SCALINGS
 from mvlr_gui.state.lab import Lab, Notice
@@ -13,7 +16,7 @@ from mvlr_gui.widgets.contour_scene import ContourScene
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.parabola_scene import ParabolaScene
 from mvlr_gui.widgets.plot import Caption, Plot
-from mvlr_gui.widgets.text import column, row
+from mvlr_gui.widgets.text import column
 
 
 class _Lane(Card):
@@ -24,6 +27,7 @@ class _Lane(Card):
         self.plot.setToolTip(SCALINGS[scaling].formula)
         self.body.addWidget(self.plot, 1)
         self.plot.resized.connect(self.invalidate)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.title, self.number = title, number
         self.entry: Entry | None = None
         self.scene: ContourScene | ParabolaScene | None = None
@@ -58,6 +62,8 @@ class _Lane(Card):
             marks = self.scene.moving(position)
         if run.status == "converged" and position == run.steps:
             marks["caption"] = Caption(f"✓ {run.steps:,} steps", look.good)
+        elif position == run.steps:
+            marks["caption"] = Caption(f"Steps needed: {self.entry.steps_text}", look.warning)
         else:
             marks["caption"] = Caption(f"step {int(position):,}", look.muted)
         self.plot.set_moving(marks)
@@ -67,13 +73,22 @@ class RacePanel(ContestPanel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "race", "Racing the scalings", race, race_settings)
         self.lanes = [_Lane(lab, scaling, number) for number, scaling in enumerate(SCALINGS, start=1)]
-        lanes = row(*self.lanes)
-        for place in range(len(self.lanes)):
-            lanes.setStretch(place, 1)
-        self.setLayout(column(lanes, self.outcome, self.grid, grow=lanes))
+        self._track, self._across = QGridLayout(), 0
+        self.setLayout(column(self._track, self.outcome, self.grid, grow=self._track))
+
+    def _arrange(self) -> None:
+        """On a projector the lanes take two rows and the table's room. Their captions give the steps."""
+        projector = self.lab.look.projector
+        self.grid.setFixedHeight(self.grid.height_for(len(self.lanes)))
+        self.grid.setVisible(not projector)
+        across = ceil(len(self.lanes) / 2) if projector else len(self.lanes)
+        if across != self._across:
+            self._across = across
+            for place, lane in enumerate(self.lanes):
+                self._track.addWidget(lane, *divmod(place, across))
 
     def present(self) -> None:
-        self.grid.setFixedHeight(self.grid.height_for(len(self.lanes)))
+        self._arrange()
         for place, lane in enumerate(self.lanes):
             lane.entry = self.contest.entries[place] if self.contest else None
             lane.invalidate()

@@ -25,9 +25,10 @@ class StatusPanel(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        # A fixed height, so that the plots do not jump as messages come and go under a dragged slider.
-        self.scroller.setFixedHeight(SHOWN_LINES * line_height(self))
         lab, results = self.lab, self.lab.results
+        # Beside a run the height is fixed, so that the plots do not jump as α is dragged.
+        lines = SHOWN_LINES if self.about_descent or not results else min(len(results.notes), SHOWN_LINES)
+        self.scroller.setFixedHeight(lines * line_height(self))
         if not results:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()
             self.notices.show_notices([Notice(lab.fault, "warning", again)] if lab.fault else [])

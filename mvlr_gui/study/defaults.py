@@ -102,8 +102,15 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
         # With nothing else to go on, a date or a counter is the x of a time series.
         spare = [c for c in (*others, *filled) if c is not target and c.kind in ("number", "date")]
         chosen = [c for c in spare if not _IDENTIFIERS.intersection(_words(c.name))][:1]
-    order = sorted(chosen, key=lambda column: (column.kind == "category", table.columns.index(column)))
-    return Settings(target.name, tuple(column.name for column in order))
+    return Settings(
+        target.name, in_model_order(table, [column.name for column in table.columns if column in chosen])
+    )
+
+
+def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
+    """Categories go last, so that the contour plot opens on two numbers."""
+    categories = {column.name for column in table.columns if column.kind == "category"}
+    return tuple(sorted(features, key=categories.__contains__))
 
 
 def retargeted(table: Table, settings: Settings, target: str) -> Settings:

@@ -92,10 +92,8 @@ class Examination:
         elif excess < 1:
             gap = f"J is still {format_roughly(100 * excess)}% above its minimum"
         else:
-            gap = (
-                f"J is still {format_number(run.costs[-1], 3)}, and its minimum is {format_number(least, 3)}"
-            )
-        text, fix = f"Stopped after {counted(run.steps, 'step')}, short of the optimum: {gap}.", None
+            gap = f"J is {format_number(run.costs[-1], 3)}, not {format_number(least, 3)}"
+        text, fix = f"Stopped short after {counted(run.steps, 'step')}: {gap}.", None
         if not run.optimiser.uses_all_rows(run.problem):
             text += " Steps on part of the rows keep wandering around the minimum."
             fix = Fix("Use all rows", {"batch_size": None})
@@ -129,9 +127,9 @@ class Examination:
         steep, flat = spectrum.eigenvalues[[0, flattest]]
         if ratio * flat > 10 * steep:
             fix = Fix("Scale by z-score", {"scaling": "z-score", "alpha": None})
-            length = format_roughly(ratio**0.5)
-            text = f"{self._scales()}, so J is a valley {length} times as long as it is wide."
-            yield Message("unlike_scales", "warning", text, fix)
+            yield Message(
+                "unlike_scales", "warning", f"Unlike scales make a thin valley: {self._scales()}.", fix
+            )
         elif len(weights := np.abs(spectrum.directions[flattest, problem.intercept :])) > 1:
             yield self._nearly_redundant(*sorted(np.argsort(-weights)[:2].tolist()))
 
@@ -141,9 +139,9 @@ class Examination:
         wide, narrow = int(np.nanargmax(spread)), int(np.nanargmin(spread))
         if spread[wide] > 5 * spread[narrow] > 0:
             times = format_roughly(spread[wide] / spread[narrow])
-            return f"Unlike scales: “{names[wide]}” spreads {times} times as wide as “{names[narrow]}”"
+            return f"“{names[wide]}” is {times} times as wide as “{names[narrow]}”"
         furthest = int(np.abs(problem.scaled_mean).argmax())
-        return f"“{names[furthest]}” is not centred on zero at the scale of x₀ = 1"
+        return f"“{names[furthest]}” is not centred on zero at the size of x₀ = 1"
 
     def _nearly_redundant(self, first: int, second: int) -> Message:
         names, features = self.data.term_names, self.data.features_of(second)

@@ -6,11 +6,12 @@ from math import expm1, log1p
 import numpy as np
 
 from engine import Run
-from engine.basics import Indices
+from engine.basics import Array, Indices
 
 FIRST_STEPS_A_SECOND = 1.5
 SECONDS = 10.0
 DRAWN_STEPS = 6_000
+GROWTH = 30  # A diverging path is followed closely until it has swung this much wider.
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,8 @@ def drawn_places(run: Run) -> Indices:
     # Neighbouring steps keep both sides of a zigzag.
     later = np.geomspace(DRAWN_STEPS // 2, count - 2, DRAWN_STEPS // 4).astype(np.intp)
     return np.unique(np.concatenate([np.arange(DRAWN_STEPS // 2), later, later + 1, [count - 1]]))
+
+
+def steps_of_like_size(swings: Array) -> int:
+    """How many of a path's first points can share a plot, given the size of each step between them."""
+    return max(int((swings <= GROWTH * swings[:1]).sum()) + 1, 3)

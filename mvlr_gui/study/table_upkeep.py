@@ -57,6 +57,7 @@ def with_name(project: Project, old: str, typed: str) -> Project:
         ),
         # The surface is the same, so the start and the changes of α hold.
         settings=replace(settings, target=name(settings.target), features=features(settings.features)),
+        view=replace(project.view, effect=name(project.view.effect)),
         formulas=features(project.formulas),
         inputs=tuple((name(column), text) for column, text in project.inputs),
     )

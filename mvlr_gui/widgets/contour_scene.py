@@ -95,7 +95,7 @@ class ContourScene:
             ray = across * (np.sign(across @ (middle - centre)) or 1)
             return frame.point(middle[0], 0.17 * frame.height) if upright else frame.middle, ray / frame.scale
         to_start = frame.pixels(self.tracks[-1].line.points[0]) - centre
-        rays = _DIAGONALS[_DIAGONALS @ to_start <= 0.75 * np.hypot(*to_start)]
+        rays = _DIAGONALS[np.abs(_DIAGONALS @ to_start) <= 0.81 * np.hypot(*to_start)]
         return None, rays[(rays @ (middle - centre)).argmax()] / frame.scale
 
     def is_floor(self, point: Array) -> bool:

@@ -54,16 +54,20 @@ class CostScene:
             top = min(top, (HEADROOM if log else 1.3) * max(run.costs.max() for run in sound))
         least, lowest = shown[-1][1].exact.cost, min(run.costs.min() for run in self.runs)
         # A perfect fit's minimum is rounding noise, far below anything that descent reaches.
-        bottom = 0.0 if not log else min(lowest, least) if least > 1e-12 * lowest else lowest
+        bottom = lowest if log and least <= 1e-12 * lowest else min(lowest, least)
         longest = max(1, *(run.steps for run in self.runs))
-        x, y = (-0.02 * longest, 1.02 * longest), padded(self._heights([bottom, top]), margin=0.08)
-        y = y[0] - (y[1] - y[0]) * min(0.6 * plot.fontMetrics().height() / plot.height(), 0.2), y[1]
+        x, y = (-0.04 * longest, 1.05 * longest), padded(self._heights([bottom, top]), margin=0.08)
+        y = y[0] - (y[1] - y[0]) * min(0.8 * plot.fontMetrics().height() / plot.height(), 0.2), y[1]
         plot.set_axes(x, y, ("step", f"J({notation.vector})"), log=(False, log), whole_x=True)
         level, muted = float(self._heights(least)), plot.look.muted
         still: dict[str, Mark] = {
             "minimum": Rule(level, muted),
             "minimum label": Labels(
-                np.array([[x[1], level]]), [f"minimum {format_number(least)}"], muted, (0, -0.6), plate=0
+                np.array([[longest / 2, level]]),
+                [f"minimum {format_number(least)}"],
+                muted,
+                (0, -0.8),
+                plate=0,
             ),
         }
         for track in self.tracks:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QListView, QMenu, QWidget
 
 from mvlr_gui.state.document import Document
-from mvlr_gui.study.defaults import default_settings
+from mvlr_gui.study.defaults import default_settings, in_model_order
 from mvlr_gui.study.numbers import counted
 from mvlr_gui.widgets.grid import ROOT, AnyIndex
 from mvlr_gui.widgets.text import column, described, keyboard_focus_only, plain_tip
@@ -105,7 +105,8 @@ class FeatureList(QWidget):
 
     def _choose(self, label: str, names: list[str], add: bool) -> None:
         chosen = self.offer.chosen.union(names) if add else self.offer.chosen.difference(names)
-        self.document.set(label, features=tuple(name for name in self._all if name in chosen))
+        features = in_model_order(self.document.table, [name for name in self._all if name in chosen])
+        self.document.set(label, features=features)
 
     def _suggest(self) -> None:
         suggested = default_settings(self.document.table, self.document.settings.target)

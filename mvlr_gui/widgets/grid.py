@@ -36,6 +36,10 @@ class _Cells(QAbstractTableModel):
             self.made[row] = self.make_row(row)
         return self.made[row]
 
+    def set_off(self, column: int, text: str) -> str:
+        """Words would otherwise touch the numbers on their left."""
+        return f"  {text}" if column in self.words and column and column - 1 not in self.words else text
+
     def rowCount(self, parent: AnyIndex = ROOT) -> int:
         return self.count
 
@@ -44,7 +48,7 @@ class _Cells(QAbstractTableModel):
 
     def data(self, index: AnyIndex, role: int = _DISPLAY) -> object:
         if role == _DISPLAY:
-            return self.texts(index.row())[index.column()]
+            return self.set_off(index.column(), self.texts(index.row())[index.column()])
         if role == _ALIGNMENT:
             return _LEFT if index.column() in self.words else _RIGHT
         if role == _SWATCH and self.colours and index.column() == 0:
@@ -54,9 +58,8 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if role == _ALIGNMENT:
             return _LEFT if section in self.words else _RIGHT
-        return (
-            self.headers[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
-        )
+        is_heading = role == _DISPLAY and orientation == Qt.Orientation.Horizontal
+        return self.set_off(section, self.headers[section]) if is_heading else None
 
 
 class Grid(QTableView):
@@ -123,7 +126,7 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and self.currentIndex().isValid():
-            QGuiApplication.clipboard().setText(self.currentIndex().data())
+            QGuiApplication.clipboard().setText(self.currentIndex().data().strip())
         else:
             super().keyPressEvent(event)
 
@@ -135,7 +138,9 @@ class Grid(QTableView):
         longest = [
             max((row[j] for row in rows), key=len) for j in range(len(cells.headers[:MEASURED_COLUMNS]))
         ]
-        widths = [min(width_of(text) + 16, 40 * width_of("0")) for text in longest]
+        widths = [
+            min(width_of(cells.set_off(j, text)) + 16, 40 * width_of("0")) for j, text in enumerate(longest)
+        ]
         if cells.colours:
             widths[0] += 24
         if not afresh:

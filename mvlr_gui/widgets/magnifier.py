@@ -4,13 +4,13 @@ import numpy as np
 
 from engine import Run
 from mvlr_gui.study.numbers import counted
+from mvlr_gui.study.pacing import steps_of_like_size
 from mvlr_gui.study.terrain import Terrain, rises_in_view
 from mvlr_gui.widgets.plot import Caption, Frame, Inset, Mark, Marker, padded
 from mvlr_gui.widgets.shading import shaded_levels
 from mvlr_gui.widgets.tracks import Track
 
 STEPS = 16
-GROWTH = 30  # A diverging path is followed until it has swung this much wider.
 PLAIN_TO_SEE = 28  # Pixels.
 
 
@@ -19,8 +19,7 @@ class Magnifier:
         self.run, self.outer = run, outer
         self.terrain = terrain.turned(self.run.thetas[0])
         points = self.terrain.plane.shadow(self.run.thetas[: STEPS + 1])
-        swings = np.abs(np.diff(points[:, 0]))
-        self.points = points[: max(int((swings <= GROWTH * swings[:1]).sum()) + 1, 3)]
+        self.points = points[: steps_of_like_size(np.abs(np.diff(points[:, 0])))]
         self._outer_pixels = outer.pixels(terrain.plane.shadow(self.run.thetas[: len(self.points)]))
         self._outer_path = outer.pixels(terrain.path(self.run)[0])
         self._optimum = outer.pixels(terrain.optimum)
@@ -29,7 +28,7 @@ class Magnifier:
         height = 0.72 * outer.height
         caption = min(36 * outer.look.text_scale / height, 0.4)
         y = y[0], y[1] + (y[1] - y[0]) * caption / (1 - caption)
-        self.frame = Frame(x, y, max(0.4 * outer.width, 78), height, outer.look)
+        self.frame = Frame(x, y, max(0.4 * outer.width, 78 * outer.look.text_scale), height, outer.look)
 
     @property
     def is_needed(self) -> bool:
