@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
             lab.playhead.state_changed,
             lab.jobs.activity,
         ):
-            signal.connect(self.commands.refresh)
+            signal.connect(self.commands.refresh_soon)
         self._shown: tuple[object, ...] = ()
         self.show_tab()
         self._show_title()

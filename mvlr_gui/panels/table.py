@@ -63,7 +63,12 @@ class TablePanel(Card):
         self.mode.show_value(sheet.wanted_mode if sheet.wanted_mode in MODES else "raw")
         self.sorting.follow(sheet)
         self.cells.step = self._step()
-        self._show(sheet, refit=is_restyled or _layout_of(sheet) != _layout_of(old))
+        refit = is_restyled or _layout_of(sheet) != _layout_of(old)
+        if not refit and self.sorting.order is self.cells.order and _is_another_run(sheet, old):
+            self.cells.show(sheet, self.cells.order)
+            self._redraw_fitted()
+        else:
+            self._show(sheet, refit)
         self.sorting.resume(sheet, self.cells.step)
         self.picking.catch_up()
         self._measure(sheet.unmeasured())
@@ -71,9 +76,12 @@ class TablePanel(Card):
     def show_step(self) -> None:
         if (step := self._step()) != self.cells.step:
             self.cells.show_step(step)
-            left = max(self.view.columnViewportPosition(len(self.cells.sheet.names)), 0)
-            for part in (self.view.viewport(), self.view.columns.viewport()):
-                part.update(left, 0, part.width(), part.height())
+            self._redraw_fitted()
+
+    def _redraw_fitted(self) -> None:
+        left = max(self.view.columnViewportPosition(len(self.cells.sheet.names)), 0)
+        for part in (self.view.viewport(), self.view.columns.viewport()):
+            part.update(left, 0, part.width(), part.height())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -155,3 +163,9 @@ class TablePanel(Card):
 def _layout_of(sheet: Sheet) -> tuple[object, ...]:
     """Sheets that agree on this need the same column widths."""
     return sheet.table, sheet.mode, sheet.results and sheet.results.settings.surface_key
+
+
+def _is_another_run(sheet: Sheet, old: Sheet) -> bool:
+    """Whether only the descent differs, so that only ŷ and the residuals need painting again."""
+    new, last = sheet.results, old.results
+    return bool(new and last and new is not last and new.exact is last.exact)

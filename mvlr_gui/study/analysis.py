@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import Exact, Problem, Run, automatic_alpha, gradient_descent, normal_equation
 from engine.basics import Array, Progress, no_progress
-from mvlr_gui.study.dataset import Dataset, build_dataset
+from mvlr_gui.study.dataset import Dataset, build_dataset, with_terms
 from mvlr_gui.study.diagnoses import Examination
 from mvlr_gui.study.messages import Message
 from mvlr_gui.study.notation import Notation, display_name, equation
@@ -92,11 +92,19 @@ def solve(
     table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
 ) -> Solution:
     """`reuse` holds earlier answers. Where one has read the same rows, they are not read again."""
-    alike = [old for old in reuse if old.data.table is table and old.settings.rows_key == settings.rows_key]
+    alike = [
+        old for old in reuse if old.data.table is table and old.settings.columns_key == settings.columns_key
+    ]
     for old in alike:
         if old.settings.surface_key == settings.surface_key:
             return Solution(settings, old.data, old.exact, old.notes)
-    data = alike[0].data if alike else build_dataset(table, settings, progress)
+    data = next((old.data for old in alike if old.settings.rows_key == settings.rows_key), None)
+    if not data:
+        data = (
+            with_terms(alike[0].data, settings, progress)
+            if alike
+            else build_dataset(table, settings, progress)
+        )
     exact = normal_equation(Problem.of(data.reduction, settings.scaling, settings.ridge))
     return Solution(settings, data, exact, tuple(model_notes(data, exact, settings)))
 

@@ -1,7 +1,7 @@
 """The rows that a model is fitted to, and the one pass over them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,12 +42,15 @@ class Rows:
     def rmse(self, model: Model) -> float:
         return float(np.sqrt(np.mean(np.square(model.predict(self.X) - self.y))))
 
+    @cached_property
+    def _extremes(self) -> list[int]:
+        return [int(find(column)) for column in (self.y, *self.X.T[:20]) for find in (np.argmin, np.argmax)]
+
     def sample(self, size: int) -> "Rows":
         """For plotting: a seeded sample that keeps the extremes."""
         if len(self) <= size:
             return self
-        columns = [self.y, *self.X.T[: min(20, size // 8)]]
-        extremes = [find(column) for column in columns for find in (np.argmin, np.argmax)]
+        extremes = self._extremes[: size // 4]
         drawn = np.random.default_rng(0).choice(len(self), size - len(extremes), replace=False)
         return self.take(np.union1d(drawn, extremes))
 
@@ -113,9 +116,19 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
     # The engine then need not check that they are unchanged each time it reads them.
     training.X.flags.writeable = training.y.flags.writeable = False
     held_out = Rows(held, encoding.matrix_of_rows(held), target.usable[held])
+    return Dataset(
+        target, encoding, incomplete, training, held_out, _reduced(training, encoding, settings, progress)
+    )
+
+
+def with_terms(data: Dataset, settings: Settings, progress: Progress) -> Dataset:
+    """The same rows under another degree, cross terms or intercept."""
+    return replace(data, reduction=_reduced(data.training, data.encoding, settings, progress))
+
+
+def _reduced(rows: Rows, encoding: Encoding, settings: Settings, progress: Progress) -> Reduction:
     shape = settings.degree, settings.interactions, settings.intercept
-    reduction = reduce(training.X, training.y, *shape, indicators, progress)
-    return Dataset(target, encoding, incomplete, training, held_out, reduction)
+    return reduce(rows.X, rows.y, *shape, encoding.indicators, progress)
 
 
 def _chosen(table: Table, settings: Settings) -> tuple[Column, list[Formula]]:

@@ -46,10 +46,14 @@ class Settings:
         return replace(self, **changes)
 
     @property
+    def columns_key(self) -> tuple[object, ...]:
+        """Settings that agree on this share one X and y."""
+        return self.target, self.features, (self.holdout, self.seed) if self.holdout else None
+
+    @property
     def rows_key(self) -> tuple[object, ...]:
         """Settings that agree on this share one pass over the rows."""
-        split = (self.holdout, self.seed) if self.holdout else None
-        return self.target, self.features, self.degree, self.interactions, self.intercept, split
+        return *self.columns_key, self.degree, self.interactions, self.intercept
 
     @property
     def surface_key(self) -> tuple[object, ...]:

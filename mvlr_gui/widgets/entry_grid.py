@@ -20,7 +20,7 @@ from mvlr_gui.widgets.grid import AnyIndex, Grid
 from mvlr_gui.widgets.text import described, plain_tip
 
 LEAST_WORD_DIGITS = 11
-LEAST_ENTRY_DIGITS = 12
+LEAST_ENTRY_DIGITS = 9
 _Hint = QAbstractItemDelegate.EndEditHint
 
 
@@ -37,7 +37,9 @@ class _Explained(QIdentityProxyModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         heading = partial(self.sourceModel().headerData, section, orientation)
         return (
-            plain_tip(self.tips.get(heading(), "")) if role == Qt.ItemDataRole.ToolTipRole else heading(role)
+            plain_tip(self.tips.get(heading().strip(), ""))
+            if role == Qt.ItemDataRole.ToolTipRole
+            else heading(role)
         )
 
 

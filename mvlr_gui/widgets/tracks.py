@@ -19,7 +19,7 @@ class Track:
         """`among` is the number of tracks in the plot, which share its time for drawing."""
         self.name, self.steps, self.colour, self._alone = name, steps, colour, among == 1
         self.line = Line(points, colour, 2.2, ink=INK / among)
-        self.ghost = Line(points, colour, 1.4, opacity=0.35, ink=INK / among)
+        self.ghost = Line(points, colour, 1.4, opacity=0.35, twin=self.line)
 
     def still(self) -> dict[str, Mark]:
         return {f"{self.name} ahead": self.ghost}

@@ -73,9 +73,13 @@ class Line:
     opacity: float = 1.0
     dashed: bool = False
     ink: float = INK
+    twin: "Line | None" = None
+    """A line through the same points, whose thinning this one shares."""
     _thinned: _Thinned | None = field(default=None, init=False, repr=False)
 
     def thinned(self, frame: Frame) -> _Thinned:
+        if self.twin:
+            return self.twin.thinned(frame)
         if not self._thinned or self._thinned.frame != frame:
             self._thinned = _Thinned.of(self.points, frame, self.ink)
         return self._thinned
