@@ -1,6 +1,8 @@
 """A matrix with labelled rows and columns, which asks only for the cells on show."""
 
-from PySide6.QtCore import QAbstractTableModel, QObject, QSize, Qt
+from itertools import product
+
+from PySide6.QtCore import QAbstractTableModel, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
@@ -21,14 +23,21 @@ _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 class _Entries(QAbstractTableModel):
+    lengthened = Signal()
+    """`longest` has grown."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.matrix, self.tint = Matrix(), QColor()
         self.texts: dict[tuple[int, int], str] = {}
+        self.longest = ""
 
     def text(self, row: int, column: int) -> str:
         if (row, column) not in self.texts:
-            self.texts[row, column] = format_number(self.matrix.cell(row, column), DIGITS)
+            self.texts[row, column] = text = format_number(self.matrix.cell(row, column), DIGITS)
+            if len(text) > len(self.longest):
+                self.longest = text
+                self.lengthened.emit()
         return self.texts[row, column]
 
     def rowCount(self, parent: AnyIndex = ROOT) -> int:
@@ -102,6 +111,8 @@ class MatrixView(QWidget):
         self.entries, self._is_vector, self._labels_rows = _Entries(self), is_vector, labels_rows
         self.table.setModel(self.entries)
         self.table.side.setVisible(labels_rows)
+        # A number that is cut short would mislead, so the columns widen as longer ones scroll into view.
+        self.entries.lengthened.connect(self._fit, Qt.ConnectionType.QueuedConnection)
         if is_vector:
             self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -113,22 +124,35 @@ class MatrixView(QWidget):
         """Keep the rows of the two level."""
         for first, second in ((self.table, other.table), (other.table, self.table)):
             first.verticalScrollBar().valueChanged.connect(second.verticalScrollBar().setValue)
+        other.table.horizontalScrollBar().rangeChanged.connect(self._match_height)
+
+    def _match_height(self, low: int, high: int) -> None:
+        policies = Qt.ScrollBarPolicy
+        self.table.setHorizontalScrollBarPolicy(
+            policies.ScrollBarAlwaysOn if high else policies.ScrollBarAlwaysOff
+        )
 
     def show_matrix(self, matrix: Matrix, look: Look) -> None:
-        entries, table, rows, columns = self.entries, self.table, matrix.rows, matrix.columns
+        entries, rows, columns = self.entries, matrix.rows, matrix.columns
         reshaped = (rows.count, columns.count) != (entries.rowCount(), entries.columnCount())
         if reshaped:
             entries.beginResetModel()
-        entries.matrix, entries.texts = matrix, {}
+        entries.matrix, entries.texts, entries.longest = matrix, {}, ""
         entries.tint = QColor(blend(look.card, look.warning, 0.16))
         if reshaped:
             entries.endResetModel()
         shape = f"  ({rows.count:,} × {columns.count:,})" if rows.count and not self._is_vector else ""
         self.title.setText(matrix.title + shape)
+        for row, place in product(_ends(rows), _ends(columns)):
+            entries.text(row, place)
+        self._fit()
 
-        metrics = self.fontMetrics()
-        cells = [entries.text(row, place) for row in _ends(rows) for place in _ends(columns)]
-        table.cell_width = max([self._label_width(columns), *map(metrics.horizontalAdvance, cells)]) + 14
+    def _fit(self) -> None:
+        metrics, table = self.fontMetrics(), self.table
+        rows, columns = self.entries.matrix.rows, self.entries.matrix.columns
+        table.cell_width = (
+            max(self._label_width(columns), metrics.horizontalAdvance(self.entries.longest)) + 16
+        )
         table.top.thickness, table.side.thickness = metrics.height() + 8, self._label_width(rows) + 14
         if table.side.defaultSectionSize() != metrics.height() + 6:
             table.side.setDefaultSectionSize(metrics.height() + 6)

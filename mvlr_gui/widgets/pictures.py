@@ -70,9 +70,9 @@ class Picture:
         # Qt leaves the clip of the item before on an axis's lines, which would hide them.
         axis = rf'(?=><g [^>]*stroke="{self.look.muted}"[^>]*>\s*<polyline [^>]*non-scaling-stroke)'
         text = re.sub(f'<g clip-path="[^"]*"{axis}', "<g", text)
-        return re.sub(
-            r'font-family="([^"<>]*)"(?= font-size)', r"""font-family="'\1', sans-serif\"""", text
-        ).encode()
+        # Without a general family to fall back on, a viewer that lacks the font takes a serif one.
+        family = "font-family=\"'\\1', sans-serif\""
+        return re.sub(r'font-family="([^"<>]*)"(?= font-size)', family, text).encode()
 
     def _paint(self, painter: QPainter) -> None:
         painter.translate(-self._bounds.topLeft())

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from heapq import nlargest
 from math import ceil
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+import numpy as np
 from PIL import Image, ImageColor
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
@@ -22,6 +24,7 @@ SLIDE = (1280, 720)
 FRAME_MS = 50
 FIRST_MS, LAST_MS = 600, 2_000  # The ends stay long enough to be seen before the loop goes on.
 COLOURS = 255  # One more marks the pixels that a frame leaves as they were.
+EXACT_COLOURS = 64
 
 
 def frame_positions(steps: int) -> list[float]:
@@ -117,10 +120,12 @@ def _palette(samples: list[Image.Image], background: str) -> Image.Image:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for place, sample in enumerate(samples):
         sheet.paste(sample, (0, place * height))
-    palette = sheet.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
-    # The nearest colour to the background would show as a faint box on a slide.
-    colours, plain = palette.getpalette() or [], Image.new("RGB", (1, 1), background)
-    index = plain.quantize(palette=palette, dither=Image.Dither.NONE).tobytes()[0]
-    colours[3 * index : 3 * index + 3] = ImageColor.getrgb(background)
-    palette.putpalette(colours)
+    # Flat areas such as the bands between contours keep their own colours. The rest are spread for the edges.
+    commonest = nlargest(EXACT_COLOURS, sheet.getcolors(sheet.width * sheet.height) or [])
+    palette = sheet.quantize(COLOURS - EXACT_COLOURS, Image.Quantize.MAXCOVERAGE)
+    colours = np.vstack([np.reshape(palette.getpalette() or [], (-1, 3)), [each for _, each in commonest]])
+    # Pillow picks a near colour, not the nearest. One for the background would show as a box on a slide.
+    plain = ImageColor.getrgb(background)
+    colours[np.abs(colours - plain).max(axis=1) <= 8] = plain
+    palette.putpalette(colours.astype(np.uint8).tobytes())
     return palette

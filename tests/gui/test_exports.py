@@ -80,6 +80,10 @@ def test_the_picture_has_every_plot_or_the_enlarged_one(app, export):
     assert {"Cost contours", "Cost curve", "Fit at this step"} <= set(svg_texts(path))
     assert "(<b>x)" in "".join(svg_texts(path))
     assert not list(ElementTree.parse(path).iter(f"{SVG}image"))
+    assert all(
+        text.get("font-family").endswith(", sans-serif")
+        for text in ElementTree.parse(path).iter(f"{SVG}text")
+    )
     app.click("enlarge_cost")
     assert "Cost contours" not in svg_texts(export("export_image", "one.svg"))
     image = Image.open(export("export_image", "one.png"))

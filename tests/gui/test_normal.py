@@ -127,6 +127,16 @@ def test_more_terms_than_rows(tab):
     assert number(corner) == pytest.approx(values[700] @ values[699], rel=1e-4)
 
 
+def test_rows_stay_level_when_scrolled_to_the_end(tab):
+    values = np.random.default_rng(0).normal(size=(21, 300))
+    data = {f"c{j}": column for j, column in enumerate(values)}
+    load(tab, data, target="c0", features=tuple(data)[1:])
+    design, target = tab.find("matrix_x"), tab.find("matrix_y")
+    tab.press("Ctrl+End", on=design)
+    assert design.rowViewportPosition(299) == target.rowViewportPosition(299)
+    assert design.rowViewportPosition(299) + design.rowHeight(299) <= design.viewport().height()
+
+
 def test_in_a_narrow_window_the_matrices_take_turns(tab):
     tab.window.resize(900, 700)
     tab.settle()
