@@ -123,7 +123,8 @@ def _palette(samples: list[Image.Image], background: str) -> Image.Image:
     # Flat areas such as the bands between contours keep their own colours. The rest are spread for the edges.
     commonest = nlargest(EXACT_COLOURS, sheet.getcolors(sheet.width * sheet.height) or [])
     palette = sheet.quantize(COLOURS - EXACT_COLOURS, Image.Quantize.MAXCOVERAGE)
-    colours = np.vstack([np.reshape(palette.getpalette() or [], (-1, 3)), [each for _, each in commonest]])
+    exact = np.array([colour for _, colour in commonest])
+    colours = np.vstack([np.array(palette.getpalette()).reshape(-1, 3), exact])
     # Pillow picks a near colour, not the nearest. One for the background would show as a box on a slide.
     plain = ImageColor.getrgb(background)
     colours[np.abs(colours - plain).max(axis=1) <= 8] = plain
