@@ -220,6 +220,7 @@ def test_notes_are_one_undo_step(app):
     app.trigger("edit_notes")
     QTest.keyClicks(field := app.find("notes"), "two words")
     QTest.keyClick(field, Qt.Key.Key_Escape)
+    app.settle()
     assert app.document.project.notes == "two words"
     app.trigger("undo")
     assert field.toPlainText() == app.document.project.notes == ""
