@@ -69,6 +69,7 @@ class Slice:
     centre: Array
     floor: float
 
+    @np.errstate(over="ignore")
     def rise(self, points: Array) -> Array:
         """J less the floor, for a point or for each row of `points`."""
         return np.asarray(np.square((points - self.centre) @ self.root.T).sum(axis=-1) / 2)

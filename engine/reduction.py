@@ -1,6 +1,6 @@
 """Everything that is learnt from the rows, before a scaling is chosen."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import sqrt
@@ -192,9 +192,11 @@ def term_ranges(terms: Terms, X: Array) -> Array:
     """Two rows: the minimum and the maximum of each plain term."""
     only_powers = not terms.is_linear and all(len(term) == 1 for term in terms.table)
     width = X.shape[1] if only_powers else len(terms)
-    blocks = (np.asfortranarray(X[rows]) for rows in block_slices(len(X), width, at_least=256))
+    blocks: Iterable[Array] = (
+        np.asfortranarray(X[rows]) for rows in block_slices(len(X), width, at_least=256)
+    )
     if only_powers:
-        blocks = iter([np.vstack([_turning_points(block) for block in blocks])])
+        blocks = [np.vstack([_turning_points(block) for block in blocks])]
     ends = np.array([(block.min(axis=0), block.max(axis=0)) for block in map(terms.build, blocks)])
     return np.array([ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)])
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -18,8 +18,6 @@ class Actions(QObject):
         self._entries: dict[str, list[tuple[int, QAction]]] = {name: [] for name in self._menus}
         self._rules: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
         self.by_name: dict[str, QAction] = {}
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self.refresh)
 
     def __getitem__(self, name: str) -> QAction:
         return self.by_name[name]
@@ -43,7 +41,7 @@ class Actions(QObject):
         action.setShortcuts([QKeySequence(key) for key in keys])
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip((tip or action.iconText()) + (f" ({key})" if key else ""))
-        action.triggered.connect(lambda: self._trigger(action, run))
+        action.triggered.connect(lambda: self._trigger(run))
         if enabled:
             self._rules.append((action.setEnabled, enabled))
         if checked:
@@ -76,18 +74,10 @@ class Actions(QObject):
             self._menus[menu].addActions(added)
         entries[place:place] = [(group, each) for each in added]
 
-    def refresh_soon(self) -> None:
-        """One change sends several signals, and once is enough."""
-        self._soon.start()
-
     def refresh(self) -> None:
-        self._soon.stop()
         for apply, rule in self._rules:
             apply(bool(rule()))
 
-    def _trigger(self, action: QAction, run: Callable[[], object]) -> None:
-        if self._soon.isActive():
-            self.refresh()
-        if action.isEnabled():
-            run()
+    def _trigger(self, run: Callable[[], object]) -> None:
+        run()
         self.refresh()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 @dataclass(frozen=True)
@@ -142,18 +142,16 @@ def _style_sheet(look: Look) -> str:
     """
 
 
-def apply_look(look: Look) -> None:
+def apply_look(look: Look, window: QWidget) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if app.property("plain_font") is None:
         app.setStyle("Fusion")
         app.setProperty("plain_font", app.font())
-    if app.property("look") == repr(look):
-        return
-    app.setProperty("look", repr(look))
     font = QFont(app.property("plain_font"))
     font.setPointSizeF(font.pointSizeF() * look.text_scale)
     app.setFont(font)
     app.styleHints().setColorScheme(Qt.ColorScheme.Dark if look.dark else Qt.ColorScheme.Light)
     app.setPalette(_palette(look))
-    app.setStyleSheet(_style_sheet(look))
+    # On the application, a style sheet takes five times as long to apply.
+    window.setStyleSheet(_style_sheet(look))

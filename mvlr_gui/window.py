@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
             lab.playhead.state_changed,
             lab.jobs.activity,
         ):
-            signal.connect(self.commands.refresh_soon)
+            signal.connect(self.commands.refresh)
         self._shown: tuple[object, ...] = ()
         self.show_tab()
         self._show_title()

@@ -81,13 +81,6 @@ def install(window: MainWindow) -> None:
     window.stack.customContextMenuRequested.connect(exports.offer_menu)
 
 
-def record_animation(window: MainWindow, path: Path) -> None:
-    """Start on a GIF of the plots on show. It is written by the time that `lab.jobs.running` is empty."""
-    exports = window.findChild(Exports)
-    assert exports
-    exports.record(path)
-
-
 class Exports(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)

@@ -1,6 +1,7 @@
 """Writing CSV that keeps every digit, and in which a spreadsheet finds no formula."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -9,7 +10,7 @@ import numpy as np
 
 from engine.basics import Array, Progress, no_progress
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.table import Column
+from mvlr_gui.study.table import FORMULA_SIGNS, Column, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,8 +18,18 @@ if TYPE_CHECKING:
 Cells: TypeAlias = Column | Array | Sequence[str]
 
 BLOCK_CELLS = 500_000
-_FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
+_FORMULA = rf"^\s*[{re.escape(''.join(FORMULA_SIGNS))}]|^[\t\r]"
 _SIGNED_NUMBER = r"^[+-]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+
+
+def beside(table: Table, added: Mapping[str, Cells]) -> list[tuple[str, Cells]]:
+    """The table's columns, then the added ones under names that are not yet taken."""
+    columns: dict[str, Cells] = dict(table.by_name)
+    for name, cells in added.items():
+        while name in columns:
+            name += " (new)"
+        columns[name] = cells
+    return list(columns.items())
 
 
 def write_csv(path: Path, columns: Sequence[tuple[str, Cells]], progress: Progress = no_progress) -> None:

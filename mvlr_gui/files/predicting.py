@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.basics import Array, InputError, Mask, Progress, no_progress, stage
-from mvlr_gui.files.csv_writing import Cells, write_csv
+from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.files.reading import ReadOptions, read_table, with_kind
 from mvlr_gui.study.encoding import Encoding
 from mvlr_gui.study.inputs import DATE_DAYS, extents, over_rows
@@ -64,14 +64,9 @@ def predict_file(
         added["95% to"] = _like(data.target, predicted + margin)
     if notes.levels:
         added["note"] = notes
-    columns: dict[str, Cells] = dict(table.by_name)
-    for name, cells in added.items():
-        while name in columns:
-            name += " (new)"
-        columns[name] = cells
     report = _report(path.name, notes, blank, doubts)
     report += " The weights that you typed were used." * bool(predictor.typed)
-    return PredictedFile(path, list(columns.items()), report, int(blank.sum()))
+    return PredictedFile(path, beside(table, added), report, int(blank.sum()))
 
 
 def _matching_columns(encoding: Encoding, table: Table, file_name: str) -> list[Column]:

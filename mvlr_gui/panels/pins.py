@@ -4,8 +4,7 @@ from PySide6.QtCore import QModelIndex
 
 from mvlr_gui.actions import Actions
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.comparison import STATUS_WORDS, run_titles
-from mvlr_gui.study.numbers import format_number
+from mvlr_gui.study.comparison import RUN_HEADERS, run_rows
 from mvlr_gui.study.project import Pin
 from mvlr_gui.widgets.grid import Grid
 from mvlr_gui.widgets.overlay import Overlay
@@ -28,22 +27,9 @@ class PinsPanel(Panel):
 
     def refresh(self) -> None:
         shown = runs_on_show(self.lab)
-        runs = [results for _, results, _ in shown]
         self.overlay.show_runs(shown, keys_for(shown))
-        settings = run_titles(runs, always=("alpha", "scaling")) if runs else []
-        rows = [
-            [
-                name.capitalize(),
-                title,
-                STATUS_WORDS[each.run.status],
-                f"{each.run.steps:,}",
-                format_number(each.run.costs[-1], 6),
-            ]
-            for (name, each, _), title in zip(shown, settings, strict=True)
-        ]
-        self.grid.show_list(
-            ["Run", "Settings", "Status", "Steps", "Final J"], rows, [colour for _, _, colour in shown]
-        )
+        rows = run_rows({name.capitalize(): results for name, results, _ in shown})
+        self.grid.show_list(RUN_HEADERS, rows, [colour for _, _, colour in shown])
         self.grid.setFixedHeight(
             self.grid.height_for(min(max(len(rows), 2), 3 if self.lab.look.projector else 6))
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.basics import Array, InputError, Progress
 from mvlr_gui.state.document import Document
@@ -40,12 +41,13 @@ class Lab(QObject):
     enlargement_asked = Signal(object)
     """A card asks to fill the window, or to stop filling it."""
 
-    def __init__(self, parent: QObject, project: Project) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget, project: Project) -> None:
+        super().__init__(window)
+        self._window = window
         self.document = Document(self, project)
         self.jobs, self.playhead, self.selection = Jobs(self), Playhead(self), Selection(self)
         self.look = look_for(preferences().value("theme") == "dark", projector=False)
-        apply_look(self.look)
+        apply_look(self.look, self._window)
         self.results: Results | None = None
         """The newest that are ready. They trail the document by one computation."""
         self.fault = ""
@@ -93,7 +95,7 @@ class Lab(QObject):
         self.look = look_for(
             old.dark if dark is None else dark, old.projector if projector is None else projector
         )
-        apply_look(self.look)
+        apply_look(self.look, self._window)
         self.look_changed.emit()
 
     def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:

@@ -1,6 +1,6 @@
 """Runs side by side: what sets them apart, the α sweep and the scaling race."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -14,6 +14,7 @@ from mvlr_gui.study.settings import OPTIMISER_TITLES, Settings
 
 RUNGS = 7
 SWEEP_STEPS = 100  # Enough to tell the curves apart; the rest is forecast.
+RUN_HEADERS = ("Run", "Settings", "Status", "Steps", "Final J")
 STATUS_WORDS = {"converged": "converged", "step_limit": "stopped short", "diverged": "diverged"}
 
 
@@ -54,6 +55,21 @@ def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]
         ", ".join([each[key] for key in keys or ["alpha"]])
         + ("" if results.data.table is runs[-1].data.table else ", earlier data")
         for each, results in zip(described, runs, strict=True)
+    ]
+
+
+def run_rows(runs: Mapping[str, Results]) -> list[list[str]]:
+    """A table of named runs, under `RUN_HEADERS`."""
+    titles = run_titles(list(runs.values()), always=("alpha", "scaling")) if runs else []
+    return [
+        [
+            name,
+            title,
+            STATUS_WORDS[each.run.status],
+            f"{each.run.steps:,}",
+            format_number(each.run.costs[-1], 6),
+        ]
+        for (name, each), title in zip(runs.items(), titles, strict=True)
     ]
 
 

@@ -14,6 +14,7 @@ from engine.basics import Array, Indices, InputError, Mask
 Kind: TypeAlias = Literal["number", "category", "date", "text"]
 
 MAX_ROWS = 10_000_000
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")  # A spreadsheet works out a cell that starts with one of these.
 EPOCH = datetime(1970, 1, 1)
 
 

@@ -12,14 +12,13 @@ import numpy as np
 from engine.basics import Array, Indices, InputError, Mask, Progress
 from mvlr_gui.study.edits import among
 from mvlr_gui.study.numbers import format_number, rounded, typed_number
-from mvlr_gui.study.table import Column
+from mvlr_gui.study.table import FORMULA_SIGNS, Column
 from mvlr_gui.study.table_sheet import Sheet
 
 EXCERPT_CELLS = 100_000
 MOST_COPIED_CELLS = 20_000_000
 LONGEST_NUMBER = 16
 LONGEST_TEXT = 200
-FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 """A spreadsheet runs a cell that starts with one of these, unless an apostrophe stands before it."""
 
 

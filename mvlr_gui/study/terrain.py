@@ -123,7 +123,7 @@ class Terrain:
 
 def rises_in_view(cut: Slice, middle: Array, half_size: Array) -> Array:
     """Heights above the floor for contours across a view, highest first, and denser near the floor."""
-    radii = np.sqrt(cut.rise(middle + _GRID * half_size))
+    radii = np.sqrt(np.minimum(cut.rise(middle + _GRID * half_size), 1e300))
     lowest = radii.min() if radii.min() > radii.max() / 2 else 0.0
     return np.asarray(
         (lowest + (radii.max() - lowest) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 1.5) ** 2

@@ -13,7 +13,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mvlr_gui.commands.exports import record_animation
+from mvlr_gui.commands.exports import Exports
 from mvlr_gui.study.project import Project
 from mvlr_gui.study.settings import Settings
 from mvlr_gui.study.table import Column, Table
@@ -135,7 +135,7 @@ def test_the_animation_plays_the_run_and_leaves_the_playhead(app, export):
 @pytest.mark.parametrize("interruption", ["cancel", "edit"])
 def test_an_interrupted_animation_leaves_the_old_file(app, tmp_path, qtbot, interruption):
     (path := tmp_path / "old.gif").write_text("old")
-    record_animation(app.window, path)
+    app.window.findChild(Exports).record(path)
     qtbot.waitUntil(lambda: 0 < app.lab.playhead.position < 2, timeout=20_000)
     if interruption == "cancel":
         app.press("Esc")

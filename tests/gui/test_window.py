@@ -39,6 +39,10 @@ AWKWARD = {
     "tiny values": ({name: 1e-60 * cells for name, cells in NOISE.items()}, {"scaling": "none"}),
     "far from zero": ({name: 1e12 + cells for name, cells in NOISE.items()}, {"scaling": "none"}),
     "blown up": (NOISE, {"alpha": 1e200}),
+    "far wanderer": (
+        NOISE | {"a": 1e9 * NOISE["a"]},
+        {"optimiser": "adam", "alpha": 1e140, "scaling": "none"},
+    ),
     "far start": (NOISE, {"start": (1e100, -1e100, 0.0)}),
     "no steps": (NOISE, {"steps": 0}),
     "degree 15": (NOISE | {"a": 2000 + np.arange(30)}, {"degree": 15, "features": ("a",)}),

@@ -12,7 +12,7 @@ from engine import SCALINGS
 from engine.basics import Progress
 from mvlr_gui import __version__
 from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.comparison import STATUS_WORDS, described_settings, run_titles
+from mvlr_gui.study.comparison import RUN_HEADERS, described_settings, run_rows
 from mvlr_gui.study.inference import Coefficients, fit_figures
 from mvlr_gui.study.notation import notation_named
 from mvlr_gui.study.numbers import counted, format_number, listed
@@ -190,18 +190,7 @@ def _pins(results: Results, pinned: Mapping[Pin, Results]) -> Iterator[str]:
     if not pinned:
         return
     runs = {f"Pin {pin.number}": each for pin, each in pinned.items()} | {"Current": results}
-    titles = run_titles(list(runs.values()), always=("alpha", "scaling"))
-    rows = [
-        [
-            name,
-            title,
-            STATUS_WORDS[each.run.status],
-            f"{each.run.steps:,}",
-            format_number(each.run.costs[-1], 6),
-        ]
-        for (name, each), title in zip(runs.items(), titles, strict=True)
-    ]
-    yield _table(["Run", "Settings", "Status", "Steps", "Final J"], rows, words=(0, 1, 2))
+    yield _table(RUN_HEADERS, run_rows(runs), words=(0, 1, 2))
 
 
 def _answers(project: Project) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.basics import Progress, stage
-from mvlr_gui.files.csv_writing import Cells, write_csv
+from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.study.analysis import Results
 from mvlr_gui.study.inference import Coefficients
 from mvlr_gui.study.inputs import over_rows
@@ -62,9 +62,4 @@ def write_predictions(path: Path, results: Results, progress: Progress) -> None:
         "residual (actual − predicted)": target.usable - predicted,
         "row was": Column("", "category", roles, ROLES),
     }
-    columns: dict[str, Cells] = dict(table.by_name)
-    for name, cells in added.items():
-        while name in columns:
-            name += " (new)"
-        columns[name] = cells
-    write_csv(path, list(columns.items()), stage(progress, 1, 4, span=3))
+    write_csv(path, beside(table, added), stage(progress, 1, 4, span=3))
