@@ -1,6 +1,7 @@
 """`mvlr`: the entry point of the window."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -44,6 +45,7 @@ def main() -> int:
             return _register(arguments.install)
 
     leave_cores_for_drawing()
+    gc.disable()  # Imports leave no garbage, and once the window is up it collects for itself.
     with explaining_what_is_missing():
         from mvlr_gui.desktop.application import Application
 

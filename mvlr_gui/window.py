@@ -21,6 +21,7 @@ from mvlr_gui.panels.solvers import SolversPanel
 from mvlr_gui.panels.status import StatusPanel
 from mvlr_gui.panels.table import TablePanel
 from mvlr_gui.panels.transport import TransportPanel
+from mvlr_gui.state.jobs import window_first
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project import Project
 from mvlr_gui.tabs.pages import PAGES
@@ -147,6 +148,9 @@ class MainWindow(QMainWindow):
             if is_plain and (event.key() in _NAVIGATION or is_typing):
                 event.accept()
                 return True
+        if event.type() == QEvent.Type.UpdateRequest:
+            with window_first():
+                return super().event(event)
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -12,6 +12,7 @@ from mvlr_gui.commands.recent import RecentFiles
 from mvlr_gui.commands.saving import Saver
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project import SUFFIX
+from mvlr_gui.files.reading import load_libraries
 from mvlr_gui.state.shelf import shelf_of
 from mvlr_gui.study.examples import EXAMPLES, example_project
 from mvlr_gui.study.project import Project
@@ -70,7 +71,11 @@ def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
         saver.wait()  # It may be writing this very file.
         opener.open(Source(path.absolute()))
 
+    # While the user looks for the file, what reading it needs can be loaded.
+    preparing = window.lab.jobs.lane()
+
     def choose_file() -> None:
+        preparing.submit("Getting ready", lambda progress: load_libraries(), lambda _: None)
         if path := ask_open_path(window, "Open", "Data and projects", f"*{SUFFIX} {DATA_FILES}"):
             open_path(path)
 

@@ -91,12 +91,17 @@ class ContourPanel(PlotCard):
             marks = self._mistake.moving(position, dotted=True) | marks
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
             marks["legend"] = Legend(keys, "bottom right")
+        # Clear of the start, which is there to be dragged.
+        is_high = self.plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * self.fontMetrics().height()
+        corner = "bottom right" if is_high and not self._mistake else "top left"
         if "current escape" in marks:
             text = f"Step {self.lab.step_of(results):,} is off the chart"
-            marks["caption"] = Caption(text, look.error if results.run.status == "diverged" else look.text)
+            marks["caption"] = Caption(
+                text, look.error if results.run.status == "diverged" else look.text, corner
+            )
         else:
             marks["caption"] = Caption(
-                scene.terrain.caption(scene.held_theta(position), self.lab.notation), look.muted
+                scene.terrain.caption(scene.held_theta(position), self.lab.notation), look.muted, corner
             )
         if self._pointer is not None and scene.cut:
             text = f"J = {format_number(float(scene.cut.costs(self._pointer)))}"

@@ -1,7 +1,8 @@
 """Background work, so that the window never waits for a computation."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from threading import Thread
@@ -12,6 +13,20 @@ from PySide6.QtCore import QObject, Qt, Signal
 from engine.basics import Cancelled, InputError, Progress
 
 Value = TypeVar("Value")
+
+LONGEST_HOLD_SECONDS = 0.1
+_held_until = 0.0
+
+
+@contextmanager
+def window_first() -> Iterator[None]:
+    """Jobs pause meanwhile. Sharing Python with them, call by call, makes a paint three times as slow."""
+    global _held_until
+    outer, _held_until = _held_until, time.monotonic() + LONGEST_HOLD_SECONDS
+    try:
+        yield
+    finally:
+        _held_until = outer
 
 
 @dataclass(eq=False)
@@ -28,6 +43,8 @@ class Job:
 
     def report(self, share: float) -> None:
         self.share = share
+        while time.monotonic() < _held_until:
+            time.sleep(0.001)
         if time.monotonic() >= self.deadline:
             raise Cancelled
 
@@ -111,7 +128,8 @@ class Lane(QObject):
         wanted = self.running is not None and time.monotonic() < self.running.deadline
         self._start_next()
         if outcome and wanted:
-            outcome()
+            with window_first():
+                outcome()
 
 
 def _raise(job: Job, error: BaseException) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.basics import Array, InputError, Progress
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.home import preferences
-from mvlr_gui.state.jobs import Jobs
+from mvlr_gui.state.jobs import Jobs, window_first
 from mvlr_gui.state.playhead import Playhead
 from mvlr_gui.state.selection import Selection
 from mvlr_gui.study.analysis import Results, analyse
@@ -159,7 +159,8 @@ class Lab(QObject):
         if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins):
             self.refit()
         if old.view != new.view:
-            self.view_changed.emit()
+            with window_first():
+                self.view_changed.emit()
 
     def _show_refusal(self, error: InputError) -> None:
         self.notify(str(error))

@@ -4,6 +4,7 @@ Each group runs in a process of its own, on fresh random data. The window's grou
 """
 
 import argparse
+import compileall
 import os
 import platform
 import subprocess
@@ -30,6 +31,8 @@ def main():
         import_module(f"tests.benchmarks.{arguments.groups[0]}").measure(arguments.long)
         return 0
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    for package in ("engine", "mvlr_gui"):  # As pip does on installing.
+        compileall.compile_dir(package, quiet=1)
     failed = False
     for group in arguments.groups or GROUPS:
         with tempfile.TemporaryDirectory() as home:

@@ -20,6 +20,9 @@ from mvlr_gui.app import leave_cores_for_drawing
 leave_cores_for_drawing()
 from tests.benchmarks.screen import Screen
 screen = Screen()
+if len(sys.argv) > 2:
+    from mvlr_gui.files.reading import load_libraries
+    load_libraries()
 seconds, freeze = screen.act(lambda: screen.window.open_asked.emit(Path(sys.argv[1])))
 status = dict(row.split(":") for row in Path("/proc/self/status").read_text().splitlines())
 peak = int(status["VmHWM"].split()[0]) / 1000
@@ -38,7 +41,8 @@ def _run(code, *arguments):
 def measure(long):
     columns = (
         "Rows × 10",
-        "Window, to the drawn fit",
+        "File › Open, to the drawn fit",
+        "The same, loading Polars too",
         "Longest freeze",
         "Peak memory",
         "`mvlr-fit`",
@@ -53,9 +57,10 @@ def measure(long):
             pl.DataFrame({f"x{j + 1}": column for j, column in enumerate(X.T)} | {"y": y}).write_csv(path)
             repeats = 1 if rows > 1_000_000 else 3
             runs = [_run(IN_WINDOW, path) for _ in range(repeats)]
+            ready = np.median([_run(IN_WINDOW, path, "ready")[0] for _ in range(repeats)])
             seconds, freeze, peak = np.median([run[:3] for run in runs], axis=0)
             command, summary = median_time(partial(_run, FIT, path, "--json"), repeats)
             peer, _ = median_time(partial(pd.read_csv, path), repeats)
         for found in (runs[0][3], [term["value"] for term in summary["coefficients"]]):
             np.testing.assert_allclose(found, wanted, rtol=1e-6)
-        line(f"{rows:,}", ms(seconds), ms(freeze), f"{peak:.0f} MB", ms(command), ms(peer))
+        line(f"{rows:,}", ms(ready), ms(seconds), ms(freeze), f"{peak:.0f} MB", ms(command), ms(peer))

@@ -31,10 +31,15 @@ window.show()
 application.exec()
 """
 OURS = """
-from mvlr_gui.app import main
-from mvlr_gui.widgets.plot import Plot
-Plot.paintEvent = stop_after(Plot.paintEvent, lambda plot: "current path" in plot.marks)
-main()
+from mvlr_gui import app
+guard = app.explaining_what_is_missing
+def watch_plots():
+    # Just where the app itself first loads Qt.
+    from mvlr_gui.widgets.plot import Plot
+    Plot.paintEvent = stop_after(Plot.paintEvent, lambda plot: "current path" in plot.marks)
+    return guard()
+app.explaining_what_is_missing = watch_plots
+app.main()
 """
 
 

@@ -4,6 +4,8 @@ The imports stand inside the functions, so that Polars is loaded only when somet
 """
 
 from collections.abc import Sequence
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 from engine.basics import Progress, no_progress
@@ -15,6 +17,7 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "column_from_texts",
+    "load_libraries",
     "preview_lines",
     "read_table",
     "read_text",
@@ -28,6 +31,15 @@ def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress 
     from mvlr_gui.files.reading import formats
 
     return formats.read(path, options, progress)
+
+
+@cache
+def load_libraries() -> None:
+    """Polars and chardet take a third of a second over their first file, so give them a tiny one."""
+    from mvlr_gui.files.reading import delimited, formats, source  # noqa: F401
+
+    text = source.as_text(BytesIO(b"x,y\n1,2.5\n3,4.5\n"), None, no_progress)
+    delimited.read(text.stream, AUTOMATIC, no_progress)
 
 
 def preview_lines(path: Path, options: ReadOptions = AUTOMATIC) -> list[str]:
