@@ -162,10 +162,15 @@ class TablePanel(Card):
 
 def _layout_of(sheet: Sheet) -> tuple[object, ...]:
     """Sheets that agree on this need the same column widths."""
-    return sheet.table, sheet.mode, sheet.results and sheet.results.settings.surface_key
+    settings = sheet.results.settings if sheet.results else None
+    return (
+        sheet.table,
+        sheet.mode,
+        settings and (settings.surface_key if sheet.mode == "scaled" else settings.rows_key),
+    )
 
 
 def _is_another_run(sheet: Sheet, old: Sheet) -> bool:
-    """Whether only the descent differs, so that only ŷ and the residuals need painting again."""
+    """Given the same layout, whether only ŷ and the residuals need painting again."""
     new, last = sheet.results, old.results
-    return bool(new and last and new is not last and new.exact is last.exact)
+    return bool(new and last and new is not last and new.data is last.data)

@@ -42,6 +42,7 @@ def timed(work):
 
 def median_time(work, repeats=5):
     """After one run to warm up."""
+    time.sleep(0.3)  # The last library's matrix threads go on spinning for a while.
     value = work()
     return float(np.median([timed(work)[0] for _ in range(repeats)])), value
 
