@@ -67,6 +67,8 @@ class MainWindow(QMainWindow):
 
         lab.enlargement_asked.connect(self.enlarger.toggle)
         lab.view_changed.connect(self.show_tab)
+        # A key meant for the playhead must not be typed into the new data.
+        lab.document.replaced.connect(self.stack.setFocus)
         lab.document.changed.connect(self._show_title)
         for signal in (
             lab.document.changed,

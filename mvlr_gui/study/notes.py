@@ -9,12 +9,16 @@ from engine.basics import Array
 from mvlr_gui.study.dataset import Dataset
 from mvlr_gui.study.messages import Fix, Message
 from mvlr_gui.study.notation import weighted_sum
-from mvlr_gui.study.numbers import counted, listed, listed_rows, quoted
+from mvlr_gui.study.numbers import counted, format_number, listed, listed_rows, quoted
 from mvlr_gui.study.settings import Settings
+
+MISSING_CODES = {-99.0, -200.0, -999.0, -9999.0, -99999.0, 999.0, 9999.0, 99999.0}
+CODES_SOUGHT_IN = 100  # Columns.
 
 
 def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Message]:
     yield from _degeneracy(data, exact, settings)
+    yield from _codes(data)
     yield from _rows(data)
     yield from _encoding(data)
     if exact.r_squared is None:
@@ -24,6 +28,23 @@ def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Mes
     elif not settings.intercept:
         text = "Without an intercept, R² is measured about zero (uncentred), not about the mean."
         yield Message("uncentred", "info", text)
+
+
+def _codes(data: Dataset) -> Iterator[Message]:
+    """A usual code for a missing value that recurs, far beyond all the other values of its column."""
+    found: dict[float, list[str]] = {}
+    for column in (data.target, *data.encoding.inputs[:CODES_SOUGHT_IN]):
+        values = column.usable[data.sample.positions]
+        for code in (
+            {float(values.min()), float(values.max())} & MISSING_CODES if column.kind == "number" else ()
+        ):
+            rest = values[values != code]
+            if 2 < len(rest) < len(values) - 1 and (rest / code).max() < 0.5:
+                found.setdefault(code, []).append(column.name)
+    for code, names in found.items():
+        where = listed([f"“{name}”" for name in names], most=2)
+        text = f"{format_number(code)} in {where} may stand for a missing value, but is fitted as it is. "
+        yield Message("suspect_code", "warning", text + "To mark it, right-click such a cell.")
 
 
 def _rows(data: Dataset) -> Iterator[Message]:

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 from mvlr_gui.widgets.grid import AnyIndex, Grid
 from mvlr_gui.widgets.text import described, plain_tip
 
-LEAST_WORD_DIGITS = 11
 LEAST_ENTRY_DIGITS = 9
 _Hint = QAbstractItemDelegate.EndEditHint
 
@@ -53,21 +52,6 @@ class ExplainedGrid(Grid):
         self.explained.setSourceModel(self.cells)
         self.setModel(self.explained)
         self.selectionModel().currentRowChanged.connect(self.picked)
-
-    def least_widths(self) -> dict[int, int]:
-        """By column, in digits."""
-        return {}
-
-    def _measure(self, afresh: bool) -> None:
-        """Where room is short, words are cut, so that the numbers stay in view."""
-        super()._measure(afresh=True)
-        digit, count = self.fontMetrics().horizontalAdvance("0"), len(self.cells.headers)
-        for place, digits in self.least_widths().items():
-            self.setColumnWidth(place, max(self.columnWidth(place), digits * digit))
-        for place in reversed([place for place in self.cells.words if place < count]):
-            excess = self.horizontalHeader().length() - self.viewport().width()
-            width = self.columnWidth(place)
-            self.setColumnWidth(place, min(max(width - excess, LEAST_WORD_DIGITS * digit), width))
 
 
 @dataclass(frozen=True)

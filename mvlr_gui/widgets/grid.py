@@ -13,6 +13,7 @@ AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 MEASURED_ROWS = 30
 MEASURED_COLUMNS = 60
+LEAST_WORD_DIGITS = 11
 
 # Qt asks for seven roles a cell at each paint, and looking an enum up costs more than the answer.
 _DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
@@ -143,10 +144,25 @@ class Grid(QTableView):
         ]
         if cells.colours:
             widths[0] += 24
+        for place, digits in self.least_widths().items():
+            if place < len(widths):
+                widths[place] = max(widths[place], digits * width_of("0"))
         if not afresh:
             widths = list(map(max, widths, self._widths))
         if afresh or widths != self._widths:
             self._widths = widths
-            spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
-            for place, width in enumerate(widths):
-                self.setColumnWidth(place, width + spare)
+            self._share_out(list(widths))
+
+    def least_widths(self) -> dict[int, int]:
+        """By column, in digits."""
+        return {}
+
+    def _share_out(self, widths: list[int]) -> None:
+        """Where room is short, words are cut, so that the numbers stay in view."""
+        room, least = self.viewport().width(), LEAST_WORD_DIGITS * self.fontMetrics().horizontalAdvance("0")
+        worded = [place for place in self.cells.words if place < len(widths)]
+        for place in sorted(worded, key=widths.__getitem__, reverse=True):
+            widths[place] = min(max(room - sum(widths) + widths[place], least), widths[place])
+        spare = max(room - sum(widths), 0) // max(len(widths), 1)
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width + spare)

@@ -197,3 +197,22 @@ def test_the_sheet_of_keys_and_the_about_box(app):
     with app.answering(lambda box: rows.append(box.text())):
         app.trigger("about")
     assert "MVLR Lab" in rows[-1]
+
+
+def test_long_names_leave_the_numbers_and_titles_in_view(app):
+    app.load(
+        {
+            f"{name}: the distance to the nearest station, in metres, on foot": cells
+            for name, cells in NOISE.items()
+        }
+    )
+    grid, plot = app.find("solvers_table"), app.plot("fit")
+    assert grid.horizontalHeader().length() <= grid.viewport().width()
+    for axis in plot.axes.values():
+        assert plot.rect().contains(axis.label.sceneBoundingRect().adjusted(5, 5, -5, -5).toRect())
+
+
+def test_opening_other_work_takes_the_keys_from_the_table(app):
+    app.click_cell("data_table", 1, 1)
+    app.trigger("example_cars")
+    assert app.window.focusWidget() is app.window.stack

@@ -165,3 +165,14 @@ def test_a_counter_is_the_feature_when_there_is_no_other():
     assert default_settings(table_of(t=range(50), level=np.arange(50) ** 1.5)) == Settings("level", ("t",))
     assert default_settings(table_of(x=[1, 2, 3, 4], z=[5, 1, 7, 2], y=[2, 4, 5, 9])).features[0] == "x"
     assert default_settings(table_of(word=["a", "b"])) == Settings()
+
+
+def test_a_likely_code_for_missing_values_is_pointed_out():
+    table = table_of(
+        gas=[2.6, -200, 2.2, 1.6, -200, 1.2], cold=[-200, -200, -150, 0, 80, 7], y=[1, 2, 3, 4, 5, 999]
+    )
+    settings = Settings("y", ("gas", "cold"))
+    notes = [each.text for each in analyse(table, settings).notes if each.name == "suspect_code"]
+    assert [text[:25] for text in notes] == ["−200 in “gas” may stand f"]
+    marked = Table((replace(table.columns[0], missing_codes=(-200.0,)), *table.columns[1:]))
+    assert named(analyse(marked, settings), "suspect_code") is None

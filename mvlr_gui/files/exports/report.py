@@ -32,6 +32,8 @@ h3 { margin-top: 14px; margin-bottom: 4px; }
 p { margin-top: 6px; margin-bottom: 6px; }
 table { border-collapse: collapse; margin-top: 6px; margin-bottom: 6px; font-size: 9pt; }
 th, td { padding: 3px 6px; border-bottom: 1px solid #d3d8e0; overflow-wrap: anywhere; }
+table.wide { font-size: 7.5pt; }
+table.wide th, table.wide td { padding: 3px; }
 th { background: #f1f3f6; }
 .muted { color: #5b6676; }
 .equation { font-weight: bold; }
@@ -93,7 +95,10 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], words: Sequenc
         return "<tr>" + "".join(f'<{tag} align="{side}">{text}</{tag}>' for side, text in pairs) + "</tr>"
 
     head = f"<thead>{line('th', headers)}</thead>" if headers else ""
-    return "\n".join([f'<table width="100%">{head}', *(line("td", row) for row in rows), "</table>"])
+    kind = "wide" if len(headers) > 6 else "plain"
+    return "\n".join(
+        [f'<table class="{kind}" width="100%">{head}', *(line("td", row) for row in rows), "</table>"]
+    )
 
 
 def _left_out(total: int, where: str = "") -> str:

@@ -165,7 +165,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for (side, axis), title in zip(self.axes.items(), self.titles, strict=True):
             axis.setVisible(self._has_axes and bool(title))
             if axis.isVisible():
-                room = int(area.width() if side == "bottom" else self.height() - 20)
+                room = int(area.width() if side == "bottom" else area.height() + 10)
                 title = QFontMetrics(self.font()).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
                 axis.setPen(self.look.muted)
                 axis.setTextPen(self.look.muted)
@@ -176,6 +176,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                     places[side].height() if side == "bottom" else places[side].width()
                 )
                 axis.setGeometry(places[side])
+                axis.resizeEvent()  # This centres the new title.
                 axis.setTicks([tick_lists[side]])
         for layer in (self._still, self._moving):
             layer.reframe(self.frame, self.font())
