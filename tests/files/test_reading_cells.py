@@ -38,6 +38,7 @@ def texts(column):
         (["−2", "(3.5)", "4-", "–5", "１２"], [-2, -3.5, -4, -5, 12], ""),
         (["$1,200", "-$3", "$-4", "($5.50)", "$ (6)", "7"], [1200, -3, -4, -5.5, -6, 7], "$"),
         (["12,50 €", "1.200 €", "3,- €"], [12.5, 1200, 3], "€"),
+        (["Rs. 4,25,000/-", "Rs. 80/-"], [425000, 80], "Rs."),
         (["45%", "7.5 %", "0"], [45, 7.5, 0], "%"),
         (["40 kms", "5 km", "6KM", "7 kms", "8"], [40, 5, 6, 7, 8], "kms"),
         (["20 m²", "30 m2"], [20, 30], "m²"),
@@ -133,11 +134,19 @@ def test_names_are_text():
         "2024年1月31日",
         "2024-01-31T01:30:00+01:30",
         "1/31/2024 12:00 AM",
+        "20240131T000000",
+        "2024/01/31 1:00:00 AM GMT+1",
+        "2024-01-30T18:30:00-0530",
     ],
 )
 def test_dates(written):
     column = column_from_texts("x", [written])
     assert (column.kind, column.values[0]) == ("date", days(2024, 1, 31))
+
+
+def test_a_quarter_is_its_first_day():
+    column = column_from_texts("x", ["2023Q4", "2024-Q1", "Q2 2024"])
+    assert column.values.tolist() == [days(2023, 10, 1), days(2024, 1, 1), days(2024, 4, 1)]
 
 
 def test_times_months_and_impossible_dates():

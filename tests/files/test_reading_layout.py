@@ -8,6 +8,7 @@ from mvlr_gui.files.reading import ReadOptions, read_text
 HEADER = "town,area,price\n"
 BODY = "Ash,50.5,100\nOak,61,130\nElm,72.25,170\nYew,80,210\n"
 ROWS = [line.split(",") for line in BODY.splitlines()]
+GROUPED = ["Men n", "Men pay", "Women n", "Women pay"]
 
 
 def contents(text, **options):
@@ -69,6 +70,12 @@ SAME_TABLE = {
     "semicolons left by a spreadsheet": (HEADER + BODY).replace("\n", ";;\n"),
     "row count": HEADER + BODY + "(4 rows)\n",
     "second table": HEADER + BODY + "\nRates\nbank,rate,term\nCity,4.5,20\n",
+    "numbered columns": HEADER + "(1),(2),(3)\n" + BODY,
+    "barely numbered columns": HEADER + "1,2,3\n" + BODY,
+    "heading merged over two names": "town,Figures,\n,area,price\n,m²,$\n" + BODY,
+    "exact means after a gap": HEADER + BODY + "\nTypical,65.9375,152.5\n",
+    "footnote marks": HEADER + "Ash,50.5*,100 [p]\nOak,61¹,130 (r)\nElm,72.25 ± 0.5,170[2]\nYew,80,210†\n",
+    "status flags": HEADER + "Ash,50.5 p,100 b\nOak,61 ep,130\nElm,72.25,170 d\nYew,80 b,210\n",
     "end-of-file mark": HEADER + BODY + "\x1a",
 }
 
@@ -112,6 +119,12 @@ def test_odd_rows_of_data_stay(line, place):
         ("@attribute a real\n@attribute kind {x,y}\n@data\n5.1,3.5,x\n4.9,3,y\n", None, 2),
         ("CRIM is the crime rate by town\n\n0.5 18 2.3\n0.2 0 7\n", None, 2),
         ("Ann,1\nBob,2\nMax,2\n", None, 3),
+        ("3,2,setosa,virginica\n5.1,3.5,0\n4.9,3,1\n4.7,3.2,0\n", None, 3),
+        ("3 3\n5.1 3.5 0\n4.9 3 1\n4.7 3.2 0\n", None, 3),
+        ("# name: A\n# type: matrix\n# rows: 2\n# columns: 3\n 1.5 7 2\n 4 2 9\n\n", None, 2),
+        ("land,1960,2020,2021,2022\nA,,1500,2,3\nB,,2900,4,1\n", ["land", "1960", "2020", "2021", "2022"], 2),
+        ("land,Men,,Women,\n,n,pay,n,pay\nA,1,2,3,4\nB,5,6,7,9\n", ["land", *GROUPED], 2),
+        ("Samples\t3\t3\nX0\t0\t0\nX\tu\ti\tNote\n\t1\t2\n\t3\t5\n\t4\t9\n", ["X", "u", "i", "Note"], 3),
         ("Results\n1 2\n3 4\n", None, 2),
         ("Ann,1\nBob,2\nCy,absent\nDi,4\nEd,5\nFay,6\n", None, 6),
         ("country,2019,2020\nPeru,1.5,2.5\nChad,3,4\n", ["country", "2019", "2020"], 2),
@@ -203,3 +216,33 @@ def test_a_line_that_ends_early_is_reported():
 def test_refusals_name_the_cause(text, options, cause):
     with pytest.raises(InputError, match=cause):
         contents(text, **options)
+
+
+@pytest.mark.parametrize("place", [0, 14])
+def test_a_named_whole_is_left_out_only_if_its_parts_add_up(place):
+    parts = [[f"land {chr(97 + i)}", str(10 + i * i), str(i % 5)] for i in range(14)]
+    total = sum(int(row[1]) for row in parts)
+    for stated in (total, total + 1):
+        rows = [*parts[:place], ["World", str(stated), "2"], *parts[place:]]
+        found = contents("land,people,rate\n" + "\n".join(map(",".join, rows)))[1]
+        assert found == (parts if stated == total else rows)
+
+
+def test_flags_are_reported_and_units_are_not_taken_for_them():
+    reading = read_text("cost,wait\n$5*,3 s\n$6,4 d\n$7,5 s\n$8,2 d\n$9,1\n")
+    cost, wait = reading.table.columns
+    assert (cost.unit, cost.values.tolist()) == ("$", [5, 6, 7, 8, 9])
+    assert wait.kind != "number"
+    assert "Read 1 number without the mark or flag that follows: “$5*” in row 1." in reading.notes
+
+
+def test_octave_variables_stand_side_by_side():
+    def saved(name, rows, columns, body):
+        return f"# name: {name}\n# type: matrix\n# rows: {rows}\n# columns: {columns}\n{body}\n\n"
+
+    text = (
+        "# Created by Octave 8.4.0\n"
+        + saved("X", 3, 2, " 1 2.5\n 3 4\n 5 7\n")
+        + saved("y", 1, 3, " 9 8 6\n")
+    )
+    assert contents(text) == (["X_1", "X_2", "y"], [["1", "2.5", "9"], ["3", "4", "8"], ["5", "7", "6"]])

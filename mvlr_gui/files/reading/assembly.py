@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from engine.basics import Indices, Progress
 from mvlr_gui.files.reading.columns import Cells
 from mvlr_gui.files.reading.conventions import settle_decimal, settle_order
+from mvlr_gui.files.reading.flags import without_flags
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.layout import Layout, find_layout
 from mvlr_gui.files.reading.options import Reading, ReadOptions
@@ -26,7 +29,19 @@ class Origin:
 
 def assemble(grid: Grid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
     progress(0.8)
-    return reading_of(grid, find_layout(grid, origin.lengths, options), origin, options, progress)
+    grid, flagged = without_flags(grid)
+    layout = find_layout(grid, origin.lengths, options)
+    reading = reading_of(grid, layout, origin, options, progress)
+    if not flagged.any():
+        return reading
+    numbers = [i for i, c in zip(layout.names, reading.table.columns, strict=True) if c.kind == "number"]
+    rows, columns = np.nonzero(flagged[grid.places[np.ix_(numbers, layout.rows)]].T)
+    shown = examples(
+        (f"row {row + 1}", grid.row_texts(layout.rows[row])[numbers[column]])
+        for row, column in zip(rows, columns, strict=True)
+    )
+    note = f"Read {counted(len(rows), 'number')} without the mark or flag that follows: {shown}."
+    return replace(reading, notes=(*reading.notes, note)) if len(rows) else reading
 
 
 def settle(columns: Sequence[tuple[Cells, Kind]], options: ReadOptions, likely_marks: str) -> ReadOptions:

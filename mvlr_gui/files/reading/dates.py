@@ -21,12 +21,13 @@ MONTHS = (
     "dec december dez dezember déc décembre dic diciembre dezembro dicembre",
 )
 MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+MONTH_NUMBERS |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 
 YEAR, TWO = "[12][0-9]{3}", "[0-9]{1,2}"
 NAME, ORDINAL = r"[a-zà-û]{3,10}", r"(?:st|nd|rd|th|\.)?"
 CLOCK = (
     rf"(?:(?:t|,? )(?<hour>{TWO}):(?<minute>[0-9]{{2}})(?::(?<second>[0-9]{{2}}(?:\.[0-9]+)?))?"
-    r" ?(?<half>[ap]m)? ?(?:z|utc|gmt|(?<zone>[-+][0-9]{2}(?::?[0-9]{2})?))?)?"
+    r" ?(?<half>[ap]m)? ?(?:z|utc|gmt)?(?<zone>[-+][0-9]{1,2}(?::?[0-9]{2})?)?)?"
 )
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 IN_NUMBERS = (
@@ -40,15 +41,18 @@ IN_KNOWN_ORDER = (
     rf"(?<day>{TWO}){ORDINAL}[-/ ]?(?<month>{NAME})\.?,?[-/ ]?(?<year>{YEAR}|[0-9]{{2}})",
     rf"(?<month>{NAME})\.?[- ](?<day>{TWO}){ORDINAL},?[- ](?<year>{YEAR})",
     rf"(?<year>{YEAR})[-/m](?<month>[0-9]{{2}})(?<day>)",
-    rf"(?<month>{NAME}|[0-9]{{2}})[-/ ](?<year>{YEAR})(?<day>)",
+    rf"(?<year>{YEAR})[-/ ]?(?<month>q[1-4])(?<day>)",
+    rf"(?<month>{NAME}|[0-9]{{2}}|q[1-4])[-/ ](?<year>{YEAR})(?<day>)",
 )
+COMPACT = rf"^({YEAR})([0-9]{{2}})([0-9]{{2}})t([0-9]{{2}})([0-9]{{2}})"
 LIKE_A_DATE = r"[0-9]{4}|[0-9][-/. ]?[0-9a-zà-û]+\.?,?[-/. ]?[0-9]{2}"
 LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER)
 
 
 def dates(texts: pl.Series) -> pl.DataFrame:
     """Form and value of each text. The form is null where the text is no date."""
-    found = pl.DataFrame({"text": texts.str.to_lowercase()}).with_columns(
+    spelt_out = texts.str.to_lowercase().str.replace(COMPACT, "$1-$2-$3 $4:$5:")
+    found = pl.DataFrame({"text": spelt_out}).with_columns(
         form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)
     )
     # The patterns are costly to build, and most files need none.
@@ -72,7 +76,8 @@ def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
     short = pl.col("year").cast(pl.Int32)
     year = short + pl.when(short < 69).then(2000).when(short < 100).then(1900).otherwise(0)
     month, day = pl.col("month").replace(MONTH_NUMBERS), pl.col("day").replace("", "1")
-    half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").str.pad_end(5, "0").cast(pl.Float64)
+    half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").cast(pl.Float64)
+    zone = pl.when(pl.col("zone").str.len_bytes() <= 3).then(zone * 100).otherwise(zone)
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
     ahead = (zone.sign() * (zone.abs() // 100 * 60 + zone.abs() % 100)).fill_null(0)
     seconds = (hour * 60 + number("minute") - ahead) * 60 + number("second")

@@ -10,7 +10,7 @@ from typing import TextIO
 import numpy as np
 
 from engine.basics import Indices, InputError, Progress
-from mvlr_gui.files.reading import fields, forms
+from mvlr_gui.files.reading import fields, forms, octave
 from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.blocks import parse
 from mvlr_gui.files.reading.grid import Grid
@@ -59,7 +59,10 @@ def next_block(stream: TextIO, size: int, more_lines: int = 1) -> str:
 
 
 def read_head(stream: TextIO) -> str:
-    return next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
+    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
+    if head.startswith(octave.SIGNATURE):
+        return octave.side_by_side(head + stream.read().removesuffix("\n") + "\n")
+    return head
 
 
 def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:

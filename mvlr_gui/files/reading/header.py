@@ -14,6 +14,7 @@ SEARCHED_ROWS = 500
 BODY_SAMPLE = 200
 MOST_SUBHEADERS = 5
 DETAIL = re.compile(rf"{REMARK}|(?i:^(?:(?:data )?source|title|author|report)$)")
+COMMENTED_DETAIL = re.compile(r"[#%] +(?:\w+: +\S+$|(?i:created|generated) by )")
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
     r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
@@ -41,6 +42,8 @@ def find_header(rows: Rows, wanted: int | None) -> Header:
         row = int(top[np.argmax(rows.filled[top] >= rows.span)])
         return Header(None, row) if wanted == 0 else Header(row, row + 1)
 
+    if len(top) > 2 and states_the_size(rows, top[0]):
+        top = top[1:]
     first = first_data_row(rows, top)
     above = [int(row) for row in top[top < first]]
     if named := [row for row in above if could_be_names(rows, row)]:
@@ -53,6 +56,14 @@ def find_header(rows: Rows, wanted: int | None) -> Header:
     return Header(None, next((row for row in above if is_data_with_gaps(rows, row)), first))
 
 
+def states_the_size(rows: Rows, row: int) -> bool:
+    """Whether a first line such as "150 4" counts the rows and the columns below it, a target aside."""
+    if not (rows.uneven[row] or rows.words[row]) or not forms.is_number(rows.forms[:2, row]).all():
+        return False
+    height, *width = rows.grid.values[:2, row]
+    return bool(height == np.count_nonzero(~rows.blank) - 1 and {*width} & {rows.span, rows.span - 1})
+
+
 def first_data_row(rows: Rows, top: Indices) -> int:
     """The first row of values, other than details such as "Rows, 100" above the table."""
     solid = top[(rows.fits[top] > rows.words[top]) & (2 * rows.filled[top] >= rows.span)]
@@ -63,7 +74,9 @@ def first_data_row(rows: Rows, top: Indices) -> int:
     # New names that stand apart, over more data than there is above them, start the real table.
     for row in top[(top > first) & (rows.filled[top] >= rows.span)]:
         earlier, later = solid[solid < row], solid[solid > row]
-        apart = rows.after_blank[row] or ((rows.filled[earlier] < rows.span) | rows.uneven[earlier]).all()
+        in_margin = (rows.forms[:, earlier][~rows.used_columns] == forms.WORD).any(axis=0)
+        unlike = (rows.filled[earlier] < rows.span) | rows.uneven[earlier] | in_margin
+        apart = rows.after_blank[row] or unlike.all()
         worded = rows.words[row] >= (rows.value_columns & rows.used_columns).sum() and not rows.fits[row]
         if apart and len(later) > len(earlier) and (worded or has_number_names(rows, row)):
             texts = rows.grid.row_texts(row)
@@ -84,7 +97,7 @@ def has_number_names(rows: Rows, row: int) -> bool:
     labelled = rows.filled[row] > len(names) or not rows.forms[rows.used_columns, row].all()
     whole = (names == np.round(names)).all()
     if whole and names.min() >= 1700 and names.max() <= 2200:
-        if len(names) >= 3 and np.abs(steps).max() <= 10:
+        if len(names) >= 3 and np.median(np.abs(steps)) <= 10:
             return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names) + 100) < 0.9)
         unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.1
         return bool(unlike and (labelled or (len(names) > 1 and np.abs(steps).max() <= 50)))
@@ -104,9 +117,12 @@ def could_be_names(rows: Rows, row: int) -> bool:
 
 def is_preamble(rows: Rows, row: int) -> bool:
     """Whether a line neither splits as the table's do, nor leads into it as a faulty header would."""
+    texts = rows.grid.row_texts(row)
+    if COMMENTED_DETAIL.match(" ".join(texts).strip()):
+        return True
     if not rows.uneven[row]:
         return False
-    commented = rows.grid.row_texts(row)[0].startswith(("#", "%", "@"))
+    commented = texts[0].startswith(("#", "%", "@"))
     commented_names = rows.filled[row] == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
     return bool(rows.blank[row + 1] and rows.filled[row] != rows.span) or (commented and not commented_names)
 
@@ -120,7 +136,8 @@ def is_part_of_a_header(rows: Rows, row: int) -> bool:
 
 def is_data_with_gaps(rows: Rows, row: int) -> bool:
     gaps = (rows.forms[rows.value_columns, row] == forms.MISSING).any()
-    return bool((rows.fits[row] or gaps) and rows.filled[row] >= rows.span and not rows.uneven[row])
+    whole = rows.filled[row] >= rows.span and not rows.uneven[row]
+    return bool((rows.fits[row] or gaps) and whole and not is_preamble(rows, row))
 
 
 def best_names(rows: Rows, candidates: list[int]) -> int:
@@ -156,10 +173,19 @@ def is_subheader(rows: Rows, row: int) -> bool:
     return described or looks_like_units(rows, row)
 
 
+def numbers_the_columns(rows: Rows, row: int) -> bool:
+    """Whether a row is (1), (2), (3). Bare, it may be data, unless a number stands over a column of words."""
+    texts = [text for text in rows.grid.row_texts(row) if text]
+    counting = [str(number + 1) for number in range(len(texts))]
+    if len(texts) < max(rows.span, 3) or [text.strip("()[]") for text in texts] != counting:
+        return False
+    return texts != counting or not rows.value_columns[rows.used_columns].all()
+
+
 def header_at(rows: Rows, header: int) -> Header:
     under = []
     for row in range(header + 1, min(header + 1 + MOST_SUBHEADERS, rows.grid.height)):
-        if is_subheader(rows, row):
+        if is_subheader(rows, row) or numbers_the_columns(rows, row):
             under.append(row)
         elif not rows.blank[row]:
             break

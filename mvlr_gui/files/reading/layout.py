@@ -1,6 +1,7 @@
 """Where the table stands in a grid: its names, its columns and its rows."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from engine.basics import Indices, InputError
 from mvlr_gui.files.reading import forms
 from mvlr_gui.files.reading.fields import SPACE_RUNS
 from mvlr_gui.files.reading.grid import Grid
-from mvlr_gui.files.reading.header import Header, find_header
+from mvlr_gui.files.reading.header import UNIT, Header, find_header
 from mvlr_gui.files.reading.limits import check_rows
 from mvlr_gui.files.reading.names import distinct_names
 from mvlr_gui.files.reading.options import ReadOptions
@@ -65,9 +66,24 @@ def written_names(grid: Grid, header: Header) -> list[str]:
         return [""] * grid.width
     names = list(grid.row_texts(header.row))
     for row in header.neighbours:
-        names = [name or other for name, other in zip(names, grid.row_texts(row), strict=True)]
+        others = grid.row_texts(row)
+        names = stacked(names, others) if row > header.row else stacked(others, names, lower_leads=True)
     names[0] = COMMENT_MARK.sub("", names[0])
     return [name.removesuffix(" 00:00:00") for name in names]
+
+
+def stacked(upper: list[str], lower: list[str], lower_leads: bool = False) -> list[str]:
+    """Names from two rows. A heading merged over several columns yields to theirs, or tells repeats apart."""
+    names, group, repeats = [], "", Counter(lower)
+    for place, (above, below) in enumerate(zip(upper, lower, strict=True)):
+        merged = upper[place + 1 : place + 2] == [""] and lower[place + 1] and not UNIT.fullmatch(below)
+        if above or not below:
+            group = above if merged else ""
+        if below and group:
+            names.append(f"{group} {below}" if repeats[below] > 1 else below)
+        else:
+            names.append((below or above) if lower_leads else (above or below))
+    return names
 
 
 def aligned(names: list[str], grid: Grid, header: Header, body: Indices, lengths: Indices) -> list[str]:

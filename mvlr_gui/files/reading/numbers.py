@@ -8,10 +8,12 @@ CODES = "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN
 CURRENCY = rf"[A-Z]{{0,3}}\p{{Sc}}|(?:{CODES}|Rs|Rp|RM|[Kk]r|Fr)\.?"
 UNIT_WORD = r"[\pL\p{Sc}%‰°/'\x22′″][\pL\p{Sc}°/·.^²³]*"
 UNIT = rf"{UNIT_WORD}(?: {UNIT_WORD})?|(?:[ck]?m|ft|in|m/s)\^?[23]"
+MARK = r"[*†‡]+|\[(?:[a-jn-z]|(?:note )?[0-9]+)\]|\([a-jn-z]\)|[¹²³⁴-⁹]⁾|¹|± ?[0-9.,]+"
+"""A footnote mark or an error bar. Of the letters, k and m may be multipliers."""
 PARTS = (
     rf"^(?<open>\()? ?(?<sign>[-+])? ?(?<currency>{CURRENCY})? ?(?<inner>[-+(])? ?"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:[eED][-+]?[0-9]+)?)"
-    rf"(?<after>[-)])? ?(?<unit>{UNIT})?(?<close>\))?$"
+    rf"(?<after>[-)])? ?(?<unit>{UNIT})?(?<close>\))?(?: ?(?<mark>{MARK}))?$"
 )
 
 
@@ -40,7 +42,8 @@ def plain_number(text: pl.Expr) -> pl.Expr:
 
 def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
     """Form, value and unit of each text. The form is null where the text is no number."""
-    parts = texts.str.replace(r"([0-9])[.,]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
+    # Prices may end in a dash: 12,- € or Rs. 12/-.
+    parts = texts.str.replace(r"([0-9])[.,/]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
     digits, inner, after = pl.col("digits"), pl.col("inner"), pl.col("after")
     by_point, by_comma = digits.str.contains(grammar(".", ",")), digits.str.contains(grammar(",", "."))
     has_point, has_comma = digits.str.contains(".", literal=True), digits.str.contains(",", literal=True)
@@ -71,7 +74,7 @@ def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
     return parts.with_columns(form=form).select(
         "form",
         value=pl.when(signs.is_in(["-", "()"])).then(-size).otherwise(size),
-        unit=pl.concat_str("currency", "unit", ignore_nulls=True).replace("", None),
+        unit=pl.concat_str("currency", "unit", "mark", ignore_nulls=True).replace("", None),
     )
 
 

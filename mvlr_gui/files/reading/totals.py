@@ -27,6 +27,7 @@ SUMMARY = rf"{TOTAL}|^(?:{'|'.join(STATISTICS)})[.:]?$"
 FIRST_NAMES = ("max", "min")
 """With one number beside it, such a last row may well be a person who ties for the top or the bottom."""
 LABEL_COLUMNS = 3
+PARTS_BEYOND_CHANCE = 12
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -37,7 +38,11 @@ def without_totals(rows: Rows, body: Indices) -> Indices:
     if labels.height:
         body = np.setdiff1d(body, subtotals(rows, body, labels), assume_unique=True)
         body = body[body < start_of_summary(rows, body, labels)]
-    return body[:-1] if len(body) > 3 and is_unlabelled_total(rows, body[:-1], body[-1]) else body
+    if len(body) <= 3:
+        return body
+    if is_unlabelled_total(rows, body[:-1], body[-1]) or is_named_whole(rows, body[:-1], body[-1]):
+        return body[:-1]
+    return body[1:] if is_named_whole(rows, body[1:], body[0]) else body
 
 
 def labels_of(rows: Rows, body: Indices) -> pl.DataFrame:
@@ -110,6 +115,20 @@ def stated_and_above(rows: Rows, above: Indices, row: int) -> list[tuple[float, 
     return [(got, known) for got, values in pairs if len(known := values[np.isfinite(values)]) > 1]
 
 
+def is_named_whole(rows: Rows, others: Indices, row: int) -> bool:
+    """Whether a row such as "World" is the exact sum of many different parts. Its rates need not add up."""
+    if not (rows.forms[:, row] == forms.WORD).any():
+        return False
+    stated = rows.grid.values[:, row]
+    large = stated > np.nansum(np.abs(rows.grid.values[:, others[:LAST_ROWS]]), axis=1) * 0.999
+    parts = 0
+    for column in np.flatnonzero(large & rows.number_columns):
+        values = np.nan_to_num(rows.grid.values[column, others])
+        if values.min() >= 0 and np.isclose(stated[column], values.sum(), rtol=1e-9, atol=0):
+            parts += len(np.unique(values[values > 0])) - 1
+    return parts >= PARTS_BEYOND_CHANCE
+
+
 def is_unlabelled_total(rows: Rows, above: Indices, row: int) -> bool:
     """Whether a row holds its columns' sums, or a few lone means, in a way that chance would not give."""
     columns = np.flatnonzero(rows.number_columns & forms.is_number(rows.forms[:, row]))
@@ -118,7 +137,9 @@ def is_unlabelled_total(rows: Rows, above: Indices, row: int) -> bool:
     for column in columns:
         stated, values = rows.grid.values[column, row], rows.grid.values[column, above]
         total, count = np.nansum(values), np.count_nonzero(np.abs(values) > 0)
-        figures = [total, total / max(np.isfinite(values).sum(), 1)] if lone else [total]
+        figures = (
+            [total, total / max(np.isfinite(values).sum(), 1)] if lone or rows.after_blank[row] else [total]
+        )
         if count < 3 or not np.isclose(stated, figures, rtol=1e-9, atol=0).any():
             return False
     if not len(columns) or sparse or rows.words[row]:
