@@ -23,12 +23,14 @@ from mvlr_gui.study.numbers import parse_count, parse_number
 from mvlr_gui.study.project import Project
 from mvlr_gui.study.settings import Settings
 
+_DESCENT_OPTIONS = {"alpha", "steps", "early_stop", "optimiser", "beta", "batch_size"}
+
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        # argparse takes -1e3 and -0,5 for options.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
+        # argparse takes -1e3, -$5 and a column called -x for options.
+        self._negative_number_matcher = re.compile(r"-[^-]")
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
@@ -67,7 +69,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("model").add_argument
     add("--target", metavar="NAME", help="the column to predict")
-    add("--features", nargs="+", metavar="F", help="columns, or formulas such as width*depth")
+    add(
+        "--features", nargs="+", action="extend", metavar="F", help="columns, or formulas such as width*depth"
+    )
     add("--degree", type=count, metavar="D", help="powers of each numeric feature, up to D")
     add("--interactions", action="store_true", help="add cross terms")
     add("--no-intercept", dest="intercept", action="store_false", help="fit through the origin")
@@ -99,7 +103,12 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("output").add_argument
     add("--columns", action="store_true", default=False, help="list the columns, and fit nothing")
     add(
-        "--predict", nargs="+", metavar="V", default=None, help="a raw value for each column the features use"
+        "--predict",
+        nargs="+",
+        action="extend",
+        metavar="V",
+        default=None,
+        help="a raw value for each column the features use",
     )
     add("--fitted", action="store_true", default=False, help="include the fitted value of each row used")
     add("--json", action="store_true", default=False, help="print one JSON object")
@@ -129,7 +138,10 @@ def _summary(arguments: argparse.Namespace) -> dict[str, Any]:
         return columns_summary(project)
     find = analyse if arguments.solver == "descent" else solve
     found = find(project.table, _settings(project, _given(arguments, Settings)))
-    return fit_summary(project, found, arguments.predict, arguments.fitted)
+    summary = fit_summary(project, found, arguments.predict, arguments.fitted)
+    if find is solve and _DESCENT_OPTIONS & vars(arguments).keys():
+        summary["notes"].append("The options for descent have no effect without --solver descent.")
+    return summary
 
 
 def _how_to_choose(error: Ambiguous) -> str:

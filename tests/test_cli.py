@@ -123,3 +123,17 @@ def test_wrong_usage_gets_one_line_and_status_2(data, capsys):
 def test_it_runs_without_qt(data):
     code = "import sys; from mvlr_gui.cli import main; main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, data], capture_output=True).returncode == 0
+
+
+def test_dashes_repeated_options_and_time_zones(tmp_path, capsys):
+    path = tmp_path / "odd.csv"
+    rows = [(1, 5), (2, -3), (4, 8), (7, 1), (9, 2)]
+    path.write_text("day,-x,-y\n" + "".join(f"1970-01-0{d + 1},${x},{24 * d + 3 * x}\n" for d, x in rows))
+    model = ["--target", "-y", "--features", "day", "--features", "-x"]
+    assert main([str(path), "--json", *model, "--predict", "1970-01-02T00:00+02:00", "-$4"]) == 0
+    assert json.loads(capsys.readouterr().out)["prediction"] == pytest.approx(22 - 12)
+
+
+def test_descent_options_are_not_ignored_in_silence(fit):
+    assert any("--solver descent" in note for note in fit("--alpha", 0.1)["notes"])
+    assert not any("--solver descent" in note for note in fit("--alpha", 0.1, "--solver", "descent")["notes"])

@@ -14,13 +14,28 @@ FEW_TERMS = 20
 MOST_LEVELS = 10
 EXAMINED_ROWS = 2_000
 
-_IDENTIFIERS = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone", "ssn", "isbn", "sku"}
+_IDENTIFIERS = {
+    "id",
+    "uid",
+    "uuid",
+    "zip",
+    "zipcode",
+    "postcode",
+    "phone",
+    "ssn",
+    "isbn",
+    "sku",
+    "identifier",
+}
 _COUNTERS = {"no", "nr", "num", "number", "index", "idx", "row", "rownames", "serial", "key", "code", "obs"}
+_COUNTERS |= {"record", "subject", "participant", "respondent"}
+_CALENDAR = {"year", "yr", "quarter", "month"}
 _UNNAMED = {"column", "unnamed"}
 # Words that often name what is to be predicted, the surest first.
 _OUTCOMES = (
     {"y", "target", "response", "outcome", "label"},
     {"price", "saleprice", "sales", "charges", "salary", "rent", "revenue", "profit", "mpg", "medv"},
+    {"preis", "prix", "precio", "prezzo", "preço", "miete", "loyer", "umsatz", "gehalt", "salaire"},
     {"cost", "value", "count", "cnt", "yield", "strength", "quality", "output"},
 )
 
@@ -29,17 +44,27 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def is_identifier(column: Column) -> bool:
+def is_identifier(column: Column, table: Table) -> bool:
     """Whether the column numbers or names its rows, and so says nothing about them."""
     words, values = _words(column.name), column.usable[:EXAMINED_ROWS]
     values = values[~np.isnan(values)]
     if column.kind == "date" or not len(values) or (values % 1).any():
         return False
-    if words and {words[0], words[-1]} & _IDENTIFIERS:
+    first, last = (words[0], words[-1]) if words else ("", "")
+    if last in _IDENTIFIERS or first == "id" or (first in _IDENTIFIERS and last in _COUNTERS):
+        return True
+    # pandas and R leave their row labels unnamed, and keep them through filtering and shuffling.
+    if column.name == "column_1" and not any(other.name == "column_2" for other in table.columns[1:2]):
+        return True
+    if re.fullmatch(r"Unnamed: 0(\.\d+)*", column.name):
         return True
     if column.kind != "number" or len(np.unique(values)) < len(values):
         return False
-    if column.name.strip() == "#" or (words and (words[-1] in _COUNTERS or words[-1].endswith("id"))):
+    if column.name.strip() == "#" or (last in _COUNTERS and len(words) == 1 and last != "no"):
+        return True
+    # "Price index" and "amount paid" only end as counters do, so the place or the values must agree.
+    ends_so = last in _COUNTERS or (last.endswith("id") and not last.endswith(("paid", "acid")))
+    if ends_so and (column is table.columns[0] or np.ptp(values) < 2 * len(column.values)):
         return True
     # In a short table, 1, 2, 3… under a real name is as likely to be hours or doses.
     counts_up = values[0] in (0, 1) and (values[1:] > values[:-1]).all() and values[-1] <= 1.1 * len(values)
@@ -71,14 +96,15 @@ def _default_target(numbers: list[Column]) -> Column:
         for column in reversed(numbers):
             if outcomes.intersection(_words(column.name)) - ({"y"} if is_coordinate else set()):
                 return column
-    return numbers[-1]
+    measured = [column for column in numbers if column.name.lower() not in _CALENDAR]
+    return (measured or numbers)[-1]
 
 
 def default_settings(table: Table, target_name: str = "") -> Settings:
     """The target, unless one is given, and the features that can sensibly predict it."""
     rows = table.row_count
     filled = [c for c in table.columns if rows and c.missing_count <= rows / 2 and _varies(c)]
-    sound = [column for column in filled if not is_identifier(column)]
+    sound = [column for column in filled if not is_identifier(column, table)]
     numbers = [column for column in sound if column.kind == "number"]
     on_offer = numbers or [column for column in table.columns if column.kind == "number"]
     if not target_name and not on_offer:

@@ -1,5 +1,6 @@
 """How raw columns become the numbers of X: formulas are worked out, and categories become indicators."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -81,11 +82,14 @@ class Encoding:
             return known[level_key(text)]
         if column.kind == "date":
             try:
-                return (datetime.fromisoformat(text.strip()).replace(tzinfo=None) - EPOCH) / timedelta(days=1)
+                moment = datetime.fromisoformat(text.strip())
             except ValueError:
                 raise InputError(f"“{column.name}” takes a date such as 2024-03-31, not “{text}”.") from None
+            ahead = moment.utcoffset() or timedelta()
+            return (moment.replace(tzinfo=None) - EPOCH - ahead) / timedelta(days=1)
+        unit = re.escape(column.unit)
         try:
-            return parse_number(text.strip().removeprefix(column.unit).removesuffix(column.unit))
+            return parse_number(re.sub(rf"^([-+−]?){unit} *|{unit}$", r"\1", text.strip()))
         except InputError as error:
             raise InputError(f"{column.name}: {error}") from None
 

@@ -161,6 +161,18 @@ def test_the_default_model_leaves_out_what_cannot_predict():
     assert retargeted(table, Settings("Price", ("area", "area*rooms", "town")), "area").features == ("town",)
 
 
+@pytest.mark.parametrize("labels", ["column_1", "Unnamed: 0", "RECORD", "Sr. No."])
+def test_shuffled_row_labels_are_no_feature(labels):
+    table = table_of(**{labels: [70, 3, 41, 18, 9]}, area=[5, 1, 7, 2, 4], y=[2, 4, 5, 9, 1])
+    assert default_settings(table) == Settings("y", ("area",))
+
+
+@pytest.mark.parametrize("name", ["amount paid", "price index", "phone calls", "NO", "lipid"])
+def test_a_measure_with_a_name_like_a_counter_is_the_target(name):
+    table = table_of(area=[5, 1, 7, 2, 4], **{name: [70, 3, 41, 18, 9]}, year=[2001, 2002, 2003, 2004, 2005])
+    assert default_settings(table) == Settings(name, ("area", "year"))
+
+
 def test_a_counter_is_the_feature_when_there_is_no_other():
     assert default_settings(table_of(t=range(50), level=np.arange(50) ** 1.5)) == Settings("level", ("t",))
     assert default_settings(table_of(x=[1, 2, 3, 4], z=[5, 1, 7, 2], y=[2, 4, 5, 9])).features[0] == "x"
