@@ -149,6 +149,11 @@ def test_a_quarter_is_its_first_day():
     assert column.values.tolist() == [days(2023, 10, 1), days(2024, 1, 1), days(2024, 4, 1)]
 
 
+def test_dotted_dates_have_the_day_first_unless_one_shows_otherwise():
+    assert column_from_texts("x", ["01.02.2024"]).values[0] == days(2024, 2, 1)
+    assert column_from_texts("x", ["01.02.2024", "01.13.2024"]).values[0] == days(2024, 1, 2)
+
+
 def test_times_months_and_impossible_dates():
     column = column_from_texts("x", ["2024-02-29 18:00", "2024-03", "Apr 2024", "2023-02-29"])
     np.testing.assert_array_equal(

@@ -76,6 +76,8 @@ SAME_TABLE = {
     "exact means after a gap": HEADER + BODY + "\nTypical,65.9375,152.5\n",
     "footnote marks": HEADER + "Ash,50.5*,100 [p]\nOak,61¹,130 (r)\nElm,72.25 ± 0.5,170[2]\nYew,80,210†\n",
     "status flags": HEADER + "Ash,50.5 p,100 b\nOak,61 ep,130\nElm,72.25,170 d\nYew,80 b,210\n",
+    "footnotes under a total": HEADER + BODY + "Total,263.75,610\n1 Estimated,,\n2,Revised figure,\n",
+    "comment after a row": HEADER + BODY.replace("130", "130 # check"),
     "end-of-file mark": HEADER + BODY + "\x1a",
 }
 
@@ -125,6 +127,8 @@ def test_odd_rows_of_data_stay(line, place):
         ("land,1960,2020,2021,2022\nA,,1500,2,3\nB,,2900,4,1\n", ["land", "1960", "2020", "2021", "2022"], 2),
         ("land,Men,,Women,\n,n,pay,n,pay\nA,1,2,3,4\nB,5,6,7,9\n", ["land", *GROUPED], 2),
         ("Samples\t3\t3\nX0\t0\t0\nX\tu\ti\tNote\n\t1\t2\n\t3\t5\n\t4\t9\n", ["X", "u", "i", "Note"], 3),
+        ("t (s) v [m/s] n\n1 2.5 3\n2 4 7\n", ["t (s)", "v [m/s]", "n"], 2),
+        ("# t (s) v (m/s)\n1 2.5\n2 4\n", ["t (s)", "v (m/s)"], 2),
         ("Results\n1 2\n3 4\n", None, 2),
         ("Ann,1\nBob,2\nCy,absent\nDi,4\nEd,5\nFay,6\n", None, 6),
         ("country,2019,2020\nPeru,1.5,2.5\nChad,3,4\n", ["country", "2019", "2020"], 2),

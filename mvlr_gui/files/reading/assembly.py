@@ -35,7 +35,7 @@ def assemble(grid: Grid, origin: Origin, options: ReadOptions, progress: Progres
     if not flagged.any():
         return reading
     numbers = [i for i, c in zip(layout.names, reading.table.columns, strict=True) if c.kind == "number"]
-    rows, columns = np.nonzero(flagged[grid.places[np.ix_(numbers, layout.rows)]].T)
+    rows, columns = np.nonzero(flagged[grid.places[numbers][:, layout.rows]].T)
     shown = examples(
         (f"row {row + 1}", grid.row_texts(layout.rows[row])[numbers[column]])
         for row, column in zip(rows, columns, strict=True)

@@ -1,10 +1,12 @@
 """Texts into cells: each gets a form, a value and a unit, by rules that see no other cell."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from mvlr_gui.files.reading import forms
-from mvlr_gui.files.reading.dates import dates
-from mvlr_gui.files.reading.numbers import dressed_numbers, plain_number
+from mvlr_gui.files.reading.dates import LIKE_A_DATE, dates
+from mvlr_gui.files.reading.numbers import LIKE_A_NUMBER, dressed_numbers, plain_number
 
 MISSING_WORDS = (
     r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
@@ -23,6 +25,7 @@ LOOKALIKES = {
     **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
 }
+UNTIDY = r"[^ -~]|  |;$|^['=]"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
 
 
@@ -49,8 +52,15 @@ def read_cells(texts: pl.Series) -> pl.DataFrame:
     return pl.concat([cells, read])[pl.select(place).to_series()]
 
 
-def read_words(texts: pl.Series) -> pl.DataFrame:
-    """The same for cells that are not plain numbers."""
+def only_where(
+    wanted: pl.Series, read: Callable[[pl.Series], pl.DataFrame], texts: pl.Series
+) -> pl.DataFrame:
+    """Spend a costly reading on the wanted texts alone. The others get nulls."""
+    return read(texts.filter(wanted))[pl.select(pl.when(wanted).then(wanted.cum_sum() - 1)).to_series()]
+
+
+def tidied(texts: pl.Series) -> pl.DataFrame:
+    """Each text as it is kept, and in the plain characters in which numbers and dates are looked for."""
     text = (
         texts.str.replace_all(INVISIBLE, "")
         .str.replace_all(r"\s{2,}|[^\S ]", " ")
@@ -59,9 +69,14 @@ def read_words(texts: pl.Series) -> pl.DataFrame:
         .str.replace(r"^'([^']*)'$|^=\x22([^\x22]*)\x22$", "$1$2")
         .str.normalize("NFC")
     )
-    plain = text.str.replace_many(LOOKALIKES).str.strip_prefix("'")
-    number, date = dressed_numbers(plain), dates(plain)
-    is_date = date["form"].is_not_null()
+    return pl.DataFrame({"text": text, "plain": text.str.replace_many(LOOKALIKES).str.strip_prefix("'")})
+
+
+def read_words(texts: pl.Series) -> pl.DataFrame:
+    """What `read_cells` gives, for cells that are not plain numbers."""
+    text, plain = (each.fill_null(texts) for each in only_where(texts.str.contains(UNTIDY), tidied, texts))
+    date = only_where(plain.str.contains(LIKE_A_DATE), dates, plain)
+    number = only_where(date["form"].is_null() & plain.str.contains(LIKE_A_NUMBER), dressed_numbers, plain)
     form = (
         pl.when(text == "")
         .then(forms.EMPTY)
@@ -73,5 +88,5 @@ def read_words(texts: pl.Series) -> pl.DataFrame:
     )
     return pl.select(text=text, form=form.cast(pl.UInt8)).with_columns(
         value=pl.when(pl.col("form") >= forms.DATE).then(pl.coalesce(date["value"], number["value"])),
-        unit=pl.when((pl.col("form") >= forms.NUMBER) & ~is_date).then(number["unit"]),
+        unit=pl.when(pl.col("form") >= forms.NUMBER).then(number["unit"]),
     )

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.basics import Array, InputError
+from engine.basics import Array, InputError, Mask
 from mvlr_gui.files.reading import forms
 from mvlr_gui.files.reading.columns import Cells
 from mvlr_gui.files.reading.dates import month_first
@@ -74,6 +74,11 @@ def monthly(day_first: Array, swapped: Array) -> set[bool]:
     }
 
 
+def dotted(cells: Cells, doubtful: Mask) -> set[bool]:
+    """Wherever dates are written 01.02.2024, the day comes first."""
+    return {True} if cells.texts(doubtful).str.contains(r"^[0-9]+\.").all() else set()
+
+
 def settle_order(columns: Sequence[Cells], options: ReadOptions) -> ReadOptions:
     """Correct the doubtful dates in place."""
     in_file = proven(columns, ORDER_PROOF)
@@ -86,7 +91,10 @@ def settle_order(columns: Sequence[Cells], options: ReadOptions) -> ReadOptions:
         day_first = options.day_first
         if day_first is None:
             day_first = only(
-                proven([cells], ORDER_PROOF) or in_file or monthly(cells.values[doubtful], swapped)
+                proven([cells], ORDER_PROOF)
+                or in_file
+                or monthly(cells.values[doubtful], swapped)
+                or dotted(cells, doubtful)
             )
         if day_first is None:
             raise Ambiguous(

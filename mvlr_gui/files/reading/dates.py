@@ -45,7 +45,7 @@ IN_KNOWN_ORDER = (
     rf"(?<month>{NAME}|[0-9]{{2}}|q[1-4])[-/ ](?<year>{YEAR})(?<day>)",
 )
 COMPACT = rf"^({YEAR})([0-9]{{2}})([0-9]{{2}})t([0-9]{{2}})([0-9]{{2}})"
-LIKE_A_DATE = r"[0-9]{4}|[0-9][-/. ]?[0-9a-zà-û]+\.?,?[-/. ]?[0-9]{2}"
+LIKE_A_DATE = r"(?i)[12][0-9]{3}|[0-9](?:[-/. a-zà-û,]{3,}|[-/.][0-9]+[-/.])[0-9]{2}"
 LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER)
 
 
@@ -55,8 +55,9 @@ def dates(texts: pl.Series) -> pl.DataFrame:
     found = pl.DataFrame({"text": spelt_out}).with_columns(
         form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)
     )
-    # The patterns are costly to build, and most files need none.
-    for layout in LAYOUTS if found["text"].str.contains(LIKE_A_DATE).any() else ():
+    for layout in LAYOUTS:
+        if not found["form"].has_nulls():
+            break  # The patterns are costly to build, and most files need none.
         pattern = f"^{WEEKDAY}{layout}{CLOCK}$"
         if found["text"].str.contains(pattern).any():
             parts = found["text"].str.extract_groups(pattern).struct.unnest()

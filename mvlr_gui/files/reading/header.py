@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.basics import Indices, InputError
 from mvlr_gui.files.reading import forms
+from mvlr_gui.files.reading.names import with_units_joined
 from mvlr_gui.files.reading.remarks import REMARK
 from mvlr_gui.files.reading.rows import Rows
 
@@ -123,7 +124,8 @@ def is_preamble(rows: Rows, row: int) -> bool:
     if not rows.uneven[row]:
         return False
     commented = texts[0].startswith(("#", "%", "@"))
-    commented_names = rows.filled[row] == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
+    names = with_units_joined([text for text in texts if text])
+    commented_names = len(names) == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
     return bool(rows.blank[row + 1] and rows.filled[row] != rows.span) or (commented and not commented_names)
 
 

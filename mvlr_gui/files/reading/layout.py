@@ -13,7 +13,7 @@ from mvlr_gui.files.reading.fields import SPACE_RUNS
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.header import UNIT, Header, find_header
 from mvlr_gui.files.reading.limits import check_rows
-from mvlr_gui.files.reading.names import distinct_names
+from mvlr_gui.files.reading.names import distinct_names, with_units_joined
 from mvlr_gui.files.reading.options import ReadOptions
 from mvlr_gui.files.reading.remarks import drop_remarks
 from mvlr_gui.files.reading.rows import Rows, usual_length
@@ -50,7 +50,7 @@ def find_layout(grid: Grid, lengths: Indices | None, options: ReadOptions) -> La
     names, notes = written_names(grid, header), skipped(rows, header, body)
     if lengths is not None:
         spaced = options.separator in SPACE_RUNS
-        names = aligned(names, grid, header, body, lengths)
+        names = aligned(names, grid, header, body, lengths, spaced)
         notes += check_lengths(grid, names, body, lengths, spaced)
     in_body = np.zeros(grid.height, bool)
     in_body[body] = True
@@ -86,13 +86,18 @@ def stacked(upper: list[str], lower: list[str], lower_leads: bool = False) -> li
     return names
 
 
-def aligned(names: list[str], grid: Grid, header: Header, body: Indices, lengths: Indices) -> list[str]:
-    """Mend a header that is one field off: NumPy puts a # before it, and R gives row names no name."""
+def aligned(
+    names: list[str], grid: Grid, header: Header, body: Indices, lengths: Indices, spaced: bool
+) -> list[str]:
+    """Mend a header that NumPy put a # before, that spaces cut at its units, or that lacks R's row names."""
     if header.row is None:
         return names
     named, usual = int(lengths[header.row]), usual_length(lengths[body])
-    if named == usual + 1 and names[0] in ("#", "%"):
-        return [*names[1:], ""]
+    commented = names[0] in ("#", "%")
+    if named > usual and (spaced or commented):
+        joined = with_units_joined(names[:named])
+        if len(joined) - commented == usual:
+            return joined[-usual:] + [""] * (len(names) - usual)
     if named >= usual or not grid.forms[named:, body].any():
         return names
     first = grid.texts(0, body)

@@ -8,8 +8,9 @@ CODES = "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN
 CURRENCY = rf"[A-Z]{{0,3}}\p{{Sc}}|(?:{CODES}|Rs|Rp|RM|[Kk]r|Fr)\.?"
 UNIT_WORD = r"[\pL\p{Sc}%‰°/'\x22′″][\pL\p{Sc}°/·.^²³]*"
 UNIT = rf"{UNIT_WORD}(?: {UNIT_WORD})?|(?:[ck]?m|ft|in|m/s)\^?[23]"
-MARK = r"[*†‡]+|\[(?:[a-jn-z]|(?:note )?[0-9]+)\]|\([a-jn-z]\)|[¹²³⁴-⁹]⁾|¹|± ?[0-9.,]+"
-"""A footnote mark or an error bar. Of the letters, k and m may be multipliers."""
+MARK = r"[*†‡]+|\[(?:[a-jn-z]|(?:note )?[0-9]+)\]|\([a-jn-z]\)|[¹²³⁴-⁹]⁾|¹|± ?[0-9.,]+|# .*"
+"""A footnote mark, an error bar or a comment. Of the letters, k and m may be multipliers."""
+LIKE_A_NUMBER = rf"^[-+( ]*(?:{CURRENCY})?[-+( .,]*[0-9]"
 PARTS = (
     rf"^(?<open>\()? ?(?<sign>[-+])? ?(?<currency>{CURRENCY})? ?(?<inner>[-+(])? ?"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:[eED][-+]?[0-9]+)?)"

@@ -8,7 +8,7 @@ import polars as pl
 
 from engine.basics import Array, Indices, Mask
 from mvlr_gui.files.reading import forms
-from mvlr_gui.files.reading.remarks import LAST_ROWS
+from mvlr_gui.files.reading.remarks import LAST_ROWS, has_gaps
 from mvlr_gui.files.reading.rows import Rows
 
 TOTAL = (
@@ -36,7 +36,11 @@ def without_totals(rows: Rows, body: Indices) -> Indices:
         return body
     labels = labels_of(rows, body)
     if labels.height:
-        body = np.setdiff1d(body, subtotals(rows, body, labels), assume_unique=True)
+        totals = subtotals(rows, body, labels)
+        body = np.setdiff1d(body, totals, assume_unique=True)
+        below = body[body > totals.max(initial=0)]
+        if len(totals) and not (rows.fits[below].any() or has_gaps(rows, below).any()):
+            body = body[: len(body) - len(below)]  # Footnotes.
         body = body[body < start_of_summary(rows, body, labels)]
     if len(body) <= 3:
         return body
