@@ -170,8 +170,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         _tell(f"mvlr-fit: {error}")
     except MemoryError:
         _tell("mvlr-fit: There is not enough memory for this. Use fewer rows or terms.")
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. This keeps Python's flush at exit quiet.
+    except OSError as error:
+        # A broken pipe is a reader that has seen enough, as `head` does.
+        if not isinstance(error, BrokenPipeError):
+            _tell(f"mvlr-fit: Cannot write the result: {error.strerror}.")
+        # This keeps Python's flush at exit quiet.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,3 +138,15 @@ def test_dashes_repeated_options_and_time_zones(tmp_path, capsys):
 def test_descent_options_are_not_ignored_in_silence(fit):
     assert any("--solver descent" in note for note in fit("--alpha", 0.1)["notes"])
     assert not any("--solver descent" in note for note in fit("--alpha", 0.1, "--solver", "descent")["notes"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /dev/stdin")
+def test_a_full_disk_and_a_piped_file_are_named(data):
+    command = [sys.executable, "-c", "from mvlr_gui.cli import main; raise SystemExit(main())"]
+    with Path("/dev/full").open("w") as full:
+        written = subprocess.run([*command, data, "--columns"], stdout=full, stderr=subprocess.PIPE)
+    assert written.returncode == 1
+    assert written.stderr == b"mvlr-fit: Cannot write the result: No space left on device.\n"
+    piped = subprocess.run([*command, "/dev/stdin"], input=b"x,y\n1,2\n", capture_output=True)
+    assert piped.returncode == 1
+    assert b"is a pipe" in piped.stderr

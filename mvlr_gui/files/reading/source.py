@@ -40,6 +40,8 @@ def unpacked(path: Path) -> Iterator[IO[bytes]]:
     check_bytes(path.stat().st_size)
     with ExitStack() as stack:
         file: IO[bytes] = stack.enter_context(path.open("rb"))
+        if not file.seekable():
+            raise InputError(f"“{path.name}” is a pipe, which can be read only once. Save it as a file.")
         start = signature(file)
         for mark, packer in PACKERS.items():
             if start.startswith(mark):
