@@ -5,7 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 from PySide6.QtWidgets import QApplication
 
 from engine.basics import Progress
@@ -80,6 +91,28 @@ class Report:
             stream.write(content)
 
 
+def keep_headings_with_text(document: QTextDocument) -> None:
+    """Qt has no rule of its own against a heading that is the last thing on its page."""
+
+    def page_of(block: QTextBlock) -> float:
+        top, lines = document.documentLayout().blockBoundingRect(block).top(), block.layout()
+        # A block may have no lines, and Qt crashes when asked for one that is not there.
+        first = lines.lineAt(0).rect().center().y() if lines.lineCount() else 0
+        return (top + first) // document.pageSize().height()
+
+    for block in map(document.findBlockByNumber, range(document.blockCount())):
+        if not block.blockFormat().headingLevel():
+            continue
+        document.pageCount()  # Finishes the layout, which Qt otherwise does bit by bit.
+        text = block
+        while (text.blockFormat().headingLevel() or not text.text()) and text.next().isValid():
+            text = text.next()
+        if page_of(text) > page_of(block):
+            style = block.blockFormat()
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(style)
+
+
 def _pdf(html: str) -> bytes:
     _ = QEventLoop()  # Laying text out starts timers, which a thread can only have with one of these.
     buffer, document = QBuffer(), QTextDocument(useDesignMetrics=True, documentMargin=0)
@@ -92,6 +125,7 @@ def _pdf(html: str) -> bytes:
     page = QRectF(0, 0, PAGE_WIDTH, writer.height() // scale)
     document.setHtml(html)
     document.setPageSize(page.size())
+    keep_headings_with_text(document)
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)

@@ -27,7 +27,6 @@ _BROWSER_STYLE = f"body {{ max-width: {PAGE_WIDTH}px; margin: 24px auto; }} img 
 _STYLE = """
 body { font-family: sans-serif; font-size: 10pt; color: #1b2330; background: #ffffff; }
 h2 { color: #0068b0; margin-top: 22px; margin-bottom: 6px; }
-#Plots { page-break-before: always; }
 h3 { margin-top: 14px; margin-bottom: 4px; }
 p { margin-top: 6px; margin-bottom: 6px; }
 table { border-collapse: collapse; margin-top: 6px; margin-bottom: 6px; font-size: 9pt; }
@@ -76,7 +75,7 @@ def report_html(
             f"<title>{escape(project.title)}: lab report</title><style>{style}</style></head>",
             f"<body><h1>{escape(project.title)}</h1>",
             _paragraph(f"Lab report, {date.today().isoformat()}. Made with MVLR Lab {__version__}.", "muted"),
-            *(f'<h2 id="{title.split()[0]}">{title}</h2>\n{body}' for title, body in bodies.items() if body),
+            *(f"<h2>{title}</h2>\n{body}" for title, body in bodies.items() if body),
             "</body></html>\n",
         ]
     )
