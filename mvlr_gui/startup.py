@@ -28,6 +28,8 @@ from mvlr_gui.window import MainWindow
 
 COMMANDS = (files, history, table, formulas, view, playback, compare, exports, lessons, help)
 WINDOW_SIZE = QSize(1440, 900)
+SHORT_SCREEN = 600
+"""Below this height the data table would leave the plots no room, so it starts hidden."""
 
 
 def create_window(project: Project | None = None) -> MainWindow:
@@ -48,6 +50,8 @@ def launch(arguments: Sequence[str]) -> MainWindow:
     window.closing.connect(lambda: collector.timer.stop())
     faults.install(window)
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
+    if window.height() < SHORT_SCREEN:
+        window.commands["show_tables"].trigger()
     if window.size() == WINDOW_SIZE:
         window.show()
     else:

@@ -108,7 +108,14 @@ def _palette(look: Look) -> QPalette:
 
 
 def _style_sheet(look: Look) -> str:
+    # Fusion's own outline is darker than the window, and so is lost in the dark.
+    fields = f"""
+        QLineEdit {{ border: 1px solid {look.border}; border-radius: 2px; padding: 1px; }}
+        QLineEdit:focus {{ border-color: {look.accent}; }}
+    """
     return f"""
+        {fields * look.dark}
+        QFocusFrame {{ border: 2px solid {look.accent}; }}
         QFrame[card="true"] {{
             background: {look.card}; border: 1px solid {look.border}; border-radius: 6px;
         }}

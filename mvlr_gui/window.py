@@ -27,6 +27,7 @@ from mvlr_gui.study.project import Project
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.busy import BusyBar
 from mvlr_gui.widgets.enlarger import Enlarger
+from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner
 from mvlr_gui.widgets.sections import Stage
 from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
@@ -154,6 +155,15 @@ class MainWindow(QMainWindow):
             with window_first():
                 return super().event(event)
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        # Qt also calls this when it hides or deletes the widget that has the focus.
+        if not (focused := self.focusWidget()) or not focused.isVisible() or not focused.isEnabled():
+            return super().focusNextPrevChild(forward)
+        order_tab_stops(self)
+        moved = super().focusNextPrevChild(forward)
+        ring_focus()
+        return moved
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):

@@ -64,6 +64,7 @@ class BowlPanel(SpaceCard):
             "box": axes["box"],
             "bowl": Polygons(facets, [shades[level] for level in levels], look.accent, 0.85, 0.3),
             "axes": axes["axes"],
+            "heights": axes["heights"],
             "optimum": Marker(space.flat(_lifted(cut, cut.centre)), look.text, "star", 24),
             "caption": Caption(terrain.caption(results.exact.theta, lab.notation), look.muted),
         }

@@ -12,12 +12,14 @@ from mvlr_gui.study.stepwise import can_show_mistake, mistaken_path
 from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.widgets.contour_scene import ContourScene
 from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.parabola_scene import ParabolaScene
 from mvlr_gui.widgets.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Legend, Line, Mark, Marker, Span
 from mvlr_gui.widgets.tracks import Track, runs_on_show
 
+NUDGE_PIXELS = 12
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181)).view(float).reshape(-1, 2)
 
 
@@ -32,7 +34,8 @@ class ContourPanel(PlotCard):
         self.stretch.clicked.connect(lambda on: lab.document.show(equal_axes=not on))
         self.chooser = PlaneChooser(lab)
         self.add_tools(self.stretch, self.chooser)
-        self.plot.setAccessibleDescription("Click or drag to choose where descent starts.")
+        self.plot.setAccessibleDescription("Click, drag or use the arrow keys to move the start.")
+        ArrowKeys(self.plot, self._nudge)
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._start_at)
         self.plot.released.connect(self._let_go)
@@ -94,15 +97,12 @@ class ContourPanel(PlotCard):
         # Clear of the start, which is there to be dragged.
         is_high = self.plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * self.fontMetrics().height()
         corner = "bottom right" if is_high and not self._mistake else "top left"
+        text, colour = scene.terrain.caption(scene.held_theta(position), self.lab.notation), look.muted
         if "current escape" in marks:
             text = f"Step {self.lab.step_of(results):,} is off the chart"
-            marks["caption"] = Caption(
-                text, look.error if results.run.status == "diverged" else look.text, corner
-            )
-        else:
-            marks["caption"] = Caption(
-                scene.terrain.caption(scene.held_theta(position), self.lab.notation), look.muted, corner
-            )
+            colour = look.error if results.run.status == "diverged" else look.text
+        inset = scene.magnifier.frame.width + 6 if scene.magnifier and "bottom" in corner else 0
+        marks["caption"] = Caption(text, colour, corner, beside=inset)
         if self._pointer is not None and scene.cut:
             text = f"J = {format_number(float(scene.cut.costs(self._pointer)))}"
             marks["pointer"] = Labels(self._pointer[None], [text], look.text, (1, 1), 0.95)
@@ -135,6 +135,14 @@ class ContourPanel(PlotCard):
             self._dragging = True
             self._held = self._surface(self.lab.results), (self.plot.frame.x, self.plot.frame.y)
             self._start_at(point)
+
+    def _nudge(self, step: Array) -> None:
+        if results := self.lab.results:
+            start = np.array(self.lab.document.settings.start or results.run.thetas[0])
+            if len(start) == results.problem.size:
+                point = self.scene.terrain.plane.shadow(start) if self.scene else start
+                self._grab(point + step * NUDGE_PIXELS / np.abs(self.plot.frame.scale))
+                self._let_go()
 
     def _start_at(self, point: Array) -> None:
         results, frame = self.lab.results, self.plot.frame

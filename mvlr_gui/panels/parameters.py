@@ -45,7 +45,8 @@ class ParametersPanel(PlotCard):
         # The legend gets a band of its own above the lines.
         band = min(thetas.shape[1] * self.fontMetrics().height() / max(self.plot.height() - 50, 1), 0.35)
         y = y[0], y[1] + (y[1] - y[0]) * band / (1 - band)
-        self.plot.set_axes(x, y, ("step", "value, in scaled units"), whole_x=True)
+        title = "value" if results.settings.scaling == "none" else "value, in scaled units"
+        self.plot.set_axes(x, y, ("step", title), whole_x=True)
         still: dict[str, Mark] = {}
         keys = []
         for j, values in enumerate(thetas.T):

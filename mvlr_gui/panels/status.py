@@ -1,9 +1,11 @@
 """The fitted equation, and what there is to say about the fit."""
 
+from PySide6.QtGui import QResizeEvent
+
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Panel
-from mvlr_gui.widgets.text import LineLabel, Scroller, column, holding, keyboard_focus_only
+from mvlr_gui.widgets.text import LineLabel, Scroller, column, holding
 
 SHOWN_LINES = 3
 _URGENCY = {"error": 0, "warning": 1, "good": 2, "info": 2}
@@ -17,7 +19,7 @@ class StatusPanel(Panel):
         self.equation = LineLabel(heading=True)
         self.equation.setObjectName("equation")
         self.notices = NoticeList(lab)
-        self.scroller = keyboard_focus_only(Scroller().hold(holding(column(self.notices, None))))
+        self.scroller = Scroller().hold(holding(column(self.notices, None)))
         self.scroller.setAccessibleName("Messages")
         layout = column(self.equation, self.scroller)
         layout.setContentsMargins(4, 0, 0, 0)
@@ -26,17 +28,26 @@ class StatusPanel(Panel):
 
     def refresh(self) -> None:
         lab, results = self.lab, self.lab.results
-        # Beside a run the height is fixed, so that the plots do not jump as α is dragged.
-        lines = SHOWN_LINES if self.about_descent or not results else min(len(results.notes), SHOWN_LINES)
-        self.scroller.setFixedHeight(lines * line_height(self))
         if not results:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()
             self.notices.show_notices([Notice(lab.fault, "warning", again)] if lab.fault else [])
-            return
-        first = results.diagnoses[:1] if self.about_descent else ()
-        rest = results.messages[1:] if self.about_descent else results.notes
-        messages = [*first, *sorted(rest, key=lambda message: _URGENCY[message.level])]
-        self.notices.show_notices([notice_for(lab, message) for message in messages])
+        else:
+            first = results.diagnoses[:1] if self.about_descent else ()
+            rest = results.messages[1:] if self.about_descent else results.notes
+            messages = [*first, *sorted(rest, key=lambda message: _URGENCY[message.level])]
+            self.notices.show_notices([notice_for(lab, message) for message in messages])
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        height = SHOWN_LINES * line_height(self)
+        # Beside a run the height is fixed, so that the plots do not jump as α is dragged.
+        if not self.about_descent and self.lab.results:
+            lines = (line for line in self.notices.lines if not line.isHidden())
+            height = min(sum(line.heightForWidth(self.scroller.width()) for line in lines), height)
+        self.scroller.setFixedHeight(height)
 
     def show_step(self) -> None:
         if not (results := self.lab.results):

@@ -59,6 +59,8 @@ class Column:
         if np.isnan(value):
             return self.strays.get(row, "")
         if self.kind == "number":
+            if 1e-6 <= abs(value) < 1e-4:  # Or 2e-05 would stand beside 0.0001.
+                return np.format_float_positional(value)
             return repr(value).removesuffix(".0")
         if self.kind == "date":
             return date_text(value)

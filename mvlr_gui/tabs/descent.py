@@ -61,7 +61,7 @@ class DescentTab(Panel):
         if name not in self.cards:
             self.cards[name] = card = PANELS[name][1](self.lab)
             titles = [(key, title) for key, (title, _) in PANELS.items()] + [(HIDE, "(hide this panel)")]
-            choice = Choice(f"{name}_choice", "Panel", "Choose what this place shows.", titles).narrow(10)
+            choice = Choice(f"{name}_choice", "Panel", "Choose what this place shows.", titles).narrow(7)
             choice.setProperty("heading", True)
             choice.chosen.connect(partial(self._swap, name, choice))
             choice.show_value(name)

@@ -50,8 +50,11 @@ class ContourScene:
         )
         if not magnifier.is_needed:
             return
-        self.magnifier = magnifier
         across = frame.pixels(np.vstack([self._charted[-1], self.terrain.optimum]))[:, 0]
+        # It may not hide a path that is long enough to see.
+        if np.ptp(frame.pixels(self._charted[-1])[:, 0]) > frame.width - magnifier.frame.width - 20:
+            return
+        self.magnifier = magnifier
         pixels = min(
             (magnifier.frame.width + frame.width) / 2 - across.min(), frame.width - 20 - across.max()
         )

@@ -57,7 +57,9 @@ class CostScene:
         bottom = lowest if log and least <= 1e-12 * lowest else min(lowest, least)
         longest = max(1, *(run.steps for run in self.runs))
         x, y = (-0.04 * longest, 1.05 * longest), padded(self._heights([bottom, top]), margin=0.08)
-        y = y[0] - (y[1] - y[0]) * min(0.8 * plot.fontMetrics().height() / plot.height(), 0.2), y[1]
+        line = plot.fontMetrics().height()
+        # Room for the label under the minimum, in what the axis leaves of the height.
+        y = y[0] - (y[1] - y[0]) * line / max(plot.height() - 4.5 * line, 3 * line), y[1]
         plot.set_axes(x, y, ("step", f"J({notation.vector})"), log=(False, log), whole_x=True)
         level, muted = float(self._heights(least)), plot.look.muted
         still: dict[str, Mark] = {

@@ -6,22 +6,16 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt
 
 from engine.basics import Array, Indices
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Labels, Mark, Segments, Span
 from mvlr_gui.widgets.plot.axes import ticks
 
 HEIGHT = 0.8  # Of the box, against its width.
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +65,8 @@ class Space:
             flat = self.flat(points)
             if axis == 2:
                 flat[0] = self.flat(np.append(corner[:2], high[2])) + np.array([0, 0.16])
-                flat[1:, 0] -= 0.22
+                heights = Labels(flat[1:], [name for _, name in marks[1:]], text, (-1, 0), plate=0)
+                flat, marks = flat[:1], marks[:1]
             else:
                 outward = flat[0] - self.flat(np.append((low + high)[:2] / 2, low[2]))
                 outward /= np.hypot(*outward) or 1
@@ -81,6 +76,7 @@ class Space:
         return {
             "box": Segments(self.flat(starts), self.flat(ends), line),
             "axes": Labels(np.vstack(places), texts, text, plate=0),
+            "heights": heights,
         }
 
 
@@ -89,24 +85,18 @@ class SpaceCard(PlotCard):
         super().__init__(lab, name, title, axes=False)
         self.turn, self.tilt = -0.6, 0.45
         self.plot.setToolTip("Drag to turn it, or reach it with Tab and use the arrow keys.")
-        self.plot.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.plot.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.plot.installEventFilter(self)
+        ArrowKeys(self.plot, lambda step: self._turn_by(0.12 * step))
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
         self._grabbed = np.zeros(2)
 
     def space_for(self, *spans: Span) -> Space:
-        self.plot.set_axes((-1.75, 1.6), (-1.65, 1.45), equal=True)
+        # The heights are written to the left of the box, and need their room at any size.
+        written = max((text for _, text in ticks(spans[2], 4)), key=len, default="")
+        share = min((self.fontMetrics().horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
+        self.plot.set_axes((-1.4 - 3 * share / (1 - share), 1.6), (-1.65, 1.45), equal=True)
         return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and (step := _ARROWS.get(Qt.Key(event.key()))):
-            if event.type() == QEvent.Type.KeyPress:
-                self._turn_by(0.12 * np.array(step))
-            event.accept()
-            return True
-        return False
 
     def _grab(self, point: Array) -> None:
         self._grabbed = point

@@ -131,6 +131,11 @@ class Scroller(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.verticalScrollBar().rangeChanged.connect(self._offer_to_tab)
+
+    def _offer_to_tab(self, top: int, bottom: int) -> None:
+        """Tab stops here only while there is something to scroll to."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if bottom > top else Qt.FocusPolicy.NoFocus)
 
     def hold(self, content: QWidget) -> "Scroller":
         self.setWidget(content)

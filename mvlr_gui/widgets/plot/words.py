@@ -60,11 +60,13 @@ class Caption:
     colour: str
     corner: str = "top left"
     plate: float = 0.85
+    beside: float = 0
+    """The width that something else takes on its lines."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not self.text:
             return
-        room = QRectF(0, 0, frame.width - 2 * MARGIN - 6, frame.height)
+        room = QRectF(0, 0, frame.width - self.beside - 2 * MARGIN - 6, frame.height)
         flags = _WRAPPED | (_CENTRED if self.corner == "centre" else 0)
         size = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
         box = _in_corner(frame, self.corner, size.width() + 7, size.height() + 2)
