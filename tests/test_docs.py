@@ -6,7 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from engine.basics import no_progress
 from mvlr_gui.cli import main
+from mvlr_gui.files.exports.script import write_script
+from mvlr_gui.files.lesson_catalogue import BuiltIn
+from mvlr_gui.files.lesson_files import read_built_in
+from mvlr_gui.study.analysis import analyse
+from mvlr_gui.study.examples import example_project
+from mvlr_gui.study.notation import NOTATIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -38,3 +45,18 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-").replace("`", "") for heading in headings]
+
+
+def test_the_lesson_example_is_read_and_does_what_it_claims(tmp_path):
+    (path := tmp_path / "01_example.toml").write_text(blocks(ROOT / "docs/teaching.md", "toml")[0], "utf-8")
+    project = read_built_in(BuiltIn(path)).steps[0].project
+    assert analyse(project.table, project.settings).run.status == "diverged"
+    assert "zigzag" in [each.name for each in analyse(project.table, project.pins[0].settings).diagnoses]
+
+
+def test_the_quoted_loop_is_the_exported_scripts(tmp_path):
+    project = example_project("houses")
+    results = analyse(project.table, project.settings)
+    write_script(path := tmp_path / "run.py", results, NOTATIONS["theta"], no_progress)
+    for line in blocks(ROOT / "docs/exports.md", "python")[0].splitlines():
+        assert line in path.read_text("utf-8")

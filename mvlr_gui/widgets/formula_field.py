@@ -21,18 +21,23 @@ class FormulaField(QLineEdit):
         described(self, "formula", "Formula", TIP)
         self.names: list[str] = []
         self.offers = QStringListModel(self)
-        self.helper = QCompleter(self.offers, self)
-        self.helper.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self.helper.setWidget(self)
-        self.helper.activated.connect(self._complete)
-        if popup := self.helper.popup():
+        self.completions = QCompleter(self.offers, self)
+        self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completions.setWidget(self)
+        self.completions.activated.connect(self._complete)
+        if popup := self.completions.popup():
             popup.setStyleSheet("QListView { border: 1px solid palette(highlight); }")
         self._start = 0
         self.textEdited.connect(self._offer)
 
     def event(self, event: QEvent) -> bool:
         is_key = event.type() == QEvent.Type.KeyPress
-        if is_key and isinstance(event, QKeyEvent) and (popup := self.helper.popup()) and popup.isVisible():
+        if (
+            is_key
+            and isinstance(event, QKeyEvent)
+            and (popup := self.completions.popup())
+            and popup.isVisible()
+        ):
             chosen = popup.selectionModel().selectedIndexes()
             if event.key() == Qt.Key.Key_Tab or (event.key() in _ENTER and chosen):
                 popup.hide()
@@ -52,8 +57,8 @@ class FormulaField(QLineEdit):
         self._start, offers = completions(self.names, self._split()[0])
         self.offers.setStringList(offers)
         if offers:
-            self.helper.complete()
-        if popup := self.helper.popup():
+            self.completions.complete()
+        if popup := self.completions.popup():
             popup.selectionModel().clear()
             popup.setVisible(bool(offers))
 

@@ -22,10 +22,10 @@ def test_a_formula_is_typed_with_completion_used_either_way_and_removed(app):
     field = app.find("formula")
     assert app.window.focusWidget() is field
     QTest.keyClicks(field, "fro")
-    QTest.keyClick(field.helper.popup(), Qt.Key.Key_Tab)
+    QTest.keyClick(field.completions.popup(), Qt.Key.Key_Tab)
     QTest.keyClicks(field, "*dep")
-    QTest.keyClick(field.helper.popup(), Qt.Key.Key_Down)
-    QTest.keyClick(field.helper.popup(), Qt.Key.Key_Return)
+    QTest.keyClick(field.completions.popup(), Qt.Key.Key_Down)
+    QTest.keyClick(field.completions.popup(), Qt.Key.Key_Return)
     assert field.text() == "frontage*depth"
     app.click("formula_add")
     assert (field.text(), cells(app, "formula_grid")) == ("", [["frontage*depth", "yes"]])
