@@ -44,10 +44,8 @@ class ContourScene:
 
     def magnify(self, plot: Plot, may_shift: bool = True) -> None:
         """Once the axes are set: add an inset if the last run needs one, and move the path clear of it."""
-        magnifier, frame = (
-            Magnifier(self.terrain, self.runs[-1], plot.frame, self.tracks[-1].colour),
-            plot.frame,
-        )
+        frame = plot.frame
+        magnifier = Magnifier(self.terrain, self.runs[-1], frame, self.tracks[-1].colour)
         if not magnifier.is_needed:
             return
         across = frame.pixels(np.vstack([self._charted[-1], self.terrain.optimum]))[:, 0]
@@ -99,7 +97,10 @@ class ContourScene:
             return frame.point(middle[0], 0.17 * frame.height) if upright else frame.middle, ray / frame.scale
         to_start = frame.pixels(self.tracks[-1].line.points[0]) - centre
         rays = _DIAGONALS[np.abs(_DIAGONALS @ to_start) <= 0.81 * np.hypot(*to_start)]
-        return None, rays[(rays @ (middle - centre)).argmax()] / frame.scale
+        path = frame.pixels(self._charted[-1]) - centre
+        is_on_ray = (path @ rays.T > 30) & (np.abs(path @ (rays[:, ::-1] * [1, -1]).T) < 40)
+        room = rays @ (middle - centre) - 1000 * is_on_ray.any(axis=0)
+        return None, rays[room.argmax()] / frame.scale
 
     def is_floor(self, point: Array) -> bool:
         """Whether a point lies on the lowest ground in view."""

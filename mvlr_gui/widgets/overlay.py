@@ -51,6 +51,7 @@ class _Paths(_RunsCard):
         terrain, equal = Terrain.of(leading, lab.view), lab.view.equal_axes
         self.scene = ContourScene(terrain, sharing)
         self.plot.set_axes(*self.scene.spans(equal), terrain.titles(lab.notation), equal=equal)
+        self.scene.magnify(self.plot)
         if apart := len(self.shown) - len(sharing):
             text = f"Not drawn: {counted(apart, 'run')} on another cost surface"
             self.scene.extra["apart"] = Caption(text, lab.look.muted, "bottom right")
