@@ -20,7 +20,7 @@ class MatricesPanel(Card):
         self.title = self.heading
         tip = "Whether X holds the terms as they are, or scaled as descent sees them. The fit is the same."
         self.units = Choice("matrix_units", "Units", tip, [(False, "Original units"), (True, "Scaled units")])
-        self.units.chosen.connect(self._show_units)
+        self.units.chosen.connect(self.invalidate)
         tip = "Show the data, or the system of equations that it gives."
         self.part = Choice("matrix_part", "Matrices", tip, [("system", "XᵀX and Xᵀy"), ("data", "X and y")])
         self.part.chosen.connect(self._arrange)
@@ -51,18 +51,13 @@ class MatricesPanel(Card):
         self.body.addWidget(self.caption)
 
     def refresh(self) -> None:
-        matrices, title, caption = (
-            [Matrix()] * len(self.views),
-            "The normal equation",
-            "Nothing to solve yet.",
-        )
+        matrices = [Matrix()] * len(self.views)
+        title, caption = "The normal equation", "Nothing to solve yet."
         if results := self.lab.results:
             system = NormalSystem(results, self.lab.notation, scaled=self.units.currentIndex() == 1)
             matrices = [system.design, system.target, system.gram, system.parameters, system.moments]
-            title, caption = (
-                f"{title}: {system.parameters.title} = ({system.gram.title})⁻¹Xᵀy",
-                system.caption,
-            )
+            title += f": {system.parameters.title} = ({system.gram.title})⁻¹Xᵀy"
+            caption = system.caption
         for view, matrix in zip(self.views, matrices, strict=True):
             view.show_matrix(matrix, self.lab.look)
         self.caption.setText(caption)
@@ -71,9 +66,6 @@ class MatricesPanel(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
-
-    def _show_units(self) -> None:
-        self.invalidate()
 
     def _arrange(self) -> None:
         both = self.width() >= BOTH_FROM_DIGITS * self.fontMetrics().horizontalAdvance("0")

@@ -15,6 +15,8 @@ from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Caption, Dots, Labels, Legend, Line, Mark, Marker, Plot, padded
 from mvlr_gui.widgets.text import LineLabel, button, label, row
 
+LARGEST_OFFERED = speed.FEATURE_COUNTS[-4:]
+
 
 class _ExperimentPanel(Card):
     _timed = Signal(object, object)
@@ -133,7 +135,7 @@ class SolverSpeedPanel(_ExperimentPanel):
     def __init__(self, lab: Lab) -> None:
         tip = "The steps that descent takes at each size. More steps move the crossover to the right."
         steps = NumberField("speed_steps", "Steps", tip, low=1, high=10_000, whole=True)
-        options = [(n, f"n up to {n:,}") for n in speed.FEATURE_COUNTS[-4:]]
+        options = [(n, f"n up to {n:,}") for n in LARGEST_OFFERED]
         largest = Choice(
             "speed_largest", "Largest n", "Each doubling takes about six times as long.", options
         )
@@ -146,7 +148,7 @@ class SolverSpeedPanel(_ExperimentPanel):
 
     def prepare(self) -> Experiment:
         self.steps.editingFinished.emit()  # A click on Run leaves the focus in the field.
-        largest, steps = speed.FEATURE_COUNTS[-4:][self.largest.currentIndex()], int(self.steps.value or 1)
+        largest, steps = LARGEST_OFFERED[self.largest.currentIndex()], int(self.steps.value or 1)
         self.sizes = (speed.FEATURE_COUNTS[0], largest)
         self.setting.setText(f"Textbook code, one core, m = {speed.rows_for(largest):,}, {steps:,} steps.")
         return partial(speed.time_solvers, largest, steps)

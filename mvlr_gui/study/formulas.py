@@ -79,9 +79,9 @@ class Formula:
 
         def refuse(operation: np.ufunc, faulty: Mask) -> None:
             fault = _FAULTS.get(operation, "gives a number that is too large")
-            known = rows is not None and len(rows) == len(faulty)
-            where = f" in {listed_rows(rows[faulty].data)}" if rows is not None and known else ""
-            raise InputError(f"“{self.text}” {fault}{where}.")
+            if rows is not None and len(rows) == len(faulty):
+                fault += f" in {listed_rows(rows[faulty].data)}"
+            raise InputError(f"“{self.text}” {fault}.")
 
         return _value_of(self.root, values, refuse)
 

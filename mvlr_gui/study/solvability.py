@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from math import inf
 
 import numpy as np
@@ -17,6 +18,7 @@ from engine import (
 )
 from engine.basics import Progress, stage
 from mvlr_gui.study.analysis import Results
+from mvlr_gui.study.comparison import STATUS_WORDS
 from mvlr_gui.study.dataset import build_dataset
 from mvlr_gui.study.messages import Message
 from mvlr_gui.study.notes import dependence_text
@@ -47,7 +49,7 @@ def try_solvers(results: Results, progress: Progress) -> Trial:
     """Runs both solvers again, against the clock."""
     settings, run, reduction = results.settings, results.run, results.data.reduction
 
-    def solved(scaling: str, ridge: float = 0.0) -> Exact:
+    def solved(scaling: str, ridge: float) -> Exact:
         progress(0.3)
         return normal_equation(Problem.of(reduction, scaling, ridge))
 
@@ -68,9 +70,10 @@ def try_solvers(results: Results, progress: Progress) -> Trial:
     solve_seconds = measure(lambda: solved(settings.scaling, settings.ridge), 0.02)
     raw_condition, forecasts, plain = None, [], results.unpenalised
     if results.problem.size <= LARGEST_RESCALED:
-        raw_condition = solved("none").condition_number
+        solved_once = cache(solved)  # Without ridge, the unscaled problem is asked for twice.
+        raw_condition = solved_once("none", 0.0).condition_number
         for scaling in ("none", "z-score"):
-            exact = solved(scaling, settings.ridge)
+            exact = solved_once(scaling, settings.ridge)
             forecasts.append(forecast_steps(exact, automatic_alpha(exact.problem, Optimiser())))
     times = pass_seconds, solve_seconds, measure(descend, 0.02)
     return Trial(results, *times, plain.condition_number, raw_condition, tuple(forecasts))
@@ -141,7 +144,6 @@ def side_by_side(results: Results, trial: Trial | None) -> list[list[str]]:
     """Rows of: what is compared, descent, the normal equation."""
     run, exact = results.run, results.exact
     alphas = " → ".join(format_number(alpha) for _, alpha in sorted(run.alphas.items()))
-    ending = {"converged": "converged", "step_limit": "stopped short", "diverged": "diverged"}[run.status]
     times, shared = ["…", "…"], "…"
     if trial:
         times = [format_seconds(trial.descent_seconds), format_seconds(trial.solve_seconds)]
@@ -149,7 +151,7 @@ def side_by_side(results: Results, trial: Trial | None) -> list[list[str]]:
     matters = "shapes ridge" if results.problem.ridge else "not needed"
     return [
         ["α", alphas + " (auto)" * (results.settings.alpha is None), "none"],
-        ["Steps", f"{run.steps:,}, {ending}", "none"],
+        ["Steps", f"{run.steps:,}, {STATUS_WORDS[run.status]}", "none"],
         ["Time to solve", *times],
         ["Time on the rows", shared, shared],
         ["J reached", format_number(run.costs[-1], 6), format_number(exact.cost, 6)],
