@@ -19,7 +19,6 @@ EXCERPT_CELLS = 100_000
 MOST_COPIED_CELLS = 20_000_000
 LONGEST_NUMBER = 16
 LONGEST_TEXT = 200
-"""A spreadsheet runs a cell that starts with one of these, unless an apostrophe stands before it."""
 
 
 class Excerpt:

@@ -1,5 +1,6 @@
 """The controls for how a file is read. Each is automatic until it is set, and then says what was found."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -66,7 +67,7 @@ class ReadingOptions(QWidget):
         self._choices: dict[str, Choice] = {}
         for place, (option, (title, tip)) in enumerate(TITLES.items()):
             choice = self._choices[option] = Choice(f"read_{option}", title, tip).narrow(12)
-            choice.chosen.connect(self._report)
+            choice.chosen.connect(partial(self.changed.emit, option))
             line, pair = divmod(place, PER_ROW)
             grid.addWidget(label(title), line, 2 * pair)
             grid.addWidget(choice, line, 2 * pair + 1)
@@ -95,6 +96,3 @@ class ReadingOptions(QWidget):
             choice.offer([(None, "Does not apply" if option in unused else automatic), *offer.items()])
             choice.show_value(chosen)
             choice.setEnabled(option not in unused)
-
-    def _report(self, value: object) -> None:
-        self.changed.emit(self.sender().objectName().removeprefix("read_"), value)
