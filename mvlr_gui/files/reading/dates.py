@@ -94,9 +94,11 @@ def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
         .when(straight != swapped)
         .then(forms.EITHER_ORDER)
     )
-    return parts.with_columns(
-        straight=day_count(month, day), swapped=day_count(day, month) if swappable else day_count(month, day)
-    ).select(form=form, value=pl.coalesce(straight, swapped) + seconds / 86_400)
+    return (
+        parts.with_columns(straight=day_count(month, day))
+        .with_columns(swapped=day_count(day, month) if swappable else straight)
+        .select(form=form, value=pl.coalesce(straight, swapped) + seconds / 86_400)
+    )
 
 
 def month_first(days: Array) -> Array:
