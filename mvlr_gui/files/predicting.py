@@ -8,6 +8,7 @@ import numpy as np
 from engine.basics import Array, InputError, Mask, Progress, no_progress, stage
 from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.files.reading import ReadOptions, read_table, with_kind
+from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.study.encoding import Encoding
 from mvlr_gui.study.inputs import DATE_DAYS, extents, over_rows
 from mvlr_gui.study.numbers import counted, listed_rows, quoted
@@ -26,7 +27,7 @@ class PredictedFile:
     blank_rows: int
 
     def save(self, path: Path, progress: Progress = no_progress) -> None:
-        if path.exists() and self.source.exists() and path.samefile(self.source):
+        if is_same_file(path, self.source):
             raise InputError(f"“{path.name}” is the file that was read, which is never overwritten.")
         write_csv(path, self.columns, progress)
 

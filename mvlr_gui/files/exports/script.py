@@ -25,6 +25,12 @@ _SCALINGS = {
 }
 """Each scaling's offset and divisor."""
 
+_STEP_REMARKS = {
+    "converged": "  # Enough to converge.",
+    "step_limit": "  # Not enough to converge.",
+    "diverged": "",
+}
+
 _BATCHES = '''
 def batches():
     """The rows of each step. Every pass over the data is shuffled anew."""
@@ -58,6 +64,11 @@ class _Script:
     @property
     def intercept(self) -> bool:
         return self.results.problem.intercept
+
+    @property
+    def has_ones(self) -> bool:
+        """Whether X gets the column x₀ = 1, so that θ starts with the intercept."""
+        return self.in_theta and self.intercept
 
     @property
     def in_batches(self) -> bool:
@@ -113,7 +124,7 @@ class _Script:
             if ones := np.flatnonzero(problem.reduction.flat & ~problem.constant).tolist():
                 yield f"scale[{ones}] = np.abs(X[0, {ones}])  # A constant term does the work of x₀ = 1."
             yield "X = (X - offset) / scale" if offset else "X = X / scale"
-        if self.in_theta and self.intercept:
+        if self.has_ones:
             yield "\nX = np.column_stack([np.ones(m), X])  # x₀ = 1"
 
     def _set_up(self) -> Iterator[str]:
@@ -121,17 +132,10 @@ class _Script:
         yield f"\nalpha = {run.alphas[0]!r}"
         if changes := {int(step): float(alpha) for step, alpha in run.alphas.items() if step}:
             yield f"alpha_changes = {changes}  # α from a step onward"
-        yield (
-            f"steps = {run.steps}"
-            + {
-                "converged": "  # Enough to converge.",
-                "step_limit": "  # Not enough to converge.",
-                "diverged": "",
-            }[run.status]
-        )
+        yield f"steps = {run.steps}{_STEP_REMARKS[run.status]}"
         if ridge:
             yield f"lam = {float(ridge)!r}  # λ, the ridge penalty"
-            if self.in_theta and self.intercept:
+            if self.has_ones:
                 yield "penalised = np.append(0, np.ones(n))  # Every parameter but θ₀"
         if optimiser.rule == "momentum":
             yield f"beta = {float(optimiser.beta)!r}"
@@ -139,7 +143,7 @@ class _Script:
             yield f"batch_size = {optimiser.batch_size}\n"
             yield _BATCHES.format(seed=optimiser.seed)
         start, separate = run.thetas[0], "b" in self.parameters
-        zeros = "np.zeros(n + 1)" if self.in_theta and self.intercept else "np.zeros(n)"
+        zeros = "np.zeros(n + 1)" if self.has_ones else "np.zeros(n)"
         vector = f"np.array({listing(start[separate:].tolist())})" if start[separate:].any() else zeros
         yield f"{next(iter(self.parameters))} = {vector}"
         if separate:
@@ -164,7 +168,7 @@ class _Script:
             if name == "b":
                 yield f"    {gradient} = error.sum() / {m}"
                 continue
-            pulled = "penalised * theta" if self.in_theta and self.intercept else name
+            pulled = "penalised * theta" if self.has_ones else name
             penalty = f" + lam / m * {pulled}" if self.results.problem.ridge else ""
             yield f"    {gradient} = {X}.T @ error / {m}{penalty}"
         for name, gradient in self.parameters.items():

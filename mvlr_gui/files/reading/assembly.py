@@ -12,7 +12,8 @@ from mvlr_gui.files.reading.flags import without_flags
 from mvlr_gui.files.reading.grid import Grid
 from mvlr_gui.files.reading.layout import Layout, find_layout
 from mvlr_gui.files.reading.options import Reading, ReadOptions
-from mvlr_gui.files.reading.wording import EXAMPLES, counted, examples, quoted
+from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
+from mvlr_gui.study.numbers import counted
 from mvlr_gui.study.table import Column, Kind, Table
 
 MOST_NOTES = 20

@@ -131,7 +131,7 @@ def is_preamble(rows: Rows, row: int) -> bool:
 
 def is_part_of_a_header(rows: Rows, row: int) -> bool:
     """Whether a row names some columns, and is no sentence that the separator has cut up."""
-    texts = [text for text in rows.grid.row_texts(row) if text]
+    texts = rows.filled_texts(row)
     short = all(text.count(" ") < 2 for text in texts) and not DETAIL.search(texts[0])
     return bool(short and len(texts) > 1 and rows.words[row] and not rows.fits[row])
 
@@ -145,7 +145,7 @@ def is_data_with_gaps(rows: Rows, row: int) -> bool:
 def best_names(rows: Rows, candidates: list[int]) -> int:
     def merit(row: int) -> tuple[int, ...]:
         """In falling order of weight."""
-        texts = [text for text in rows.grid.row_texts(row) if text]
+        texts = rows.filled_texts(row)
         is_detail = DETAIL.search(texts[0]) is not None
         return (
             not (row - 1 in candidates and looks_like_units(rows, row)),
@@ -177,7 +177,7 @@ def is_subheader(rows: Rows, row: int) -> bool:
 
 def numbers_the_columns(rows: Rows, row: int) -> bool:
     """Whether a row is (1), (2), (3). Bare, it may be data, unless a number stands over a column of words."""
-    texts = [text for text in rows.grid.row_texts(row) if text]
+    texts = rows.filled_texts(row)
     counting = [str(number + 1) for number in range(len(texts))]
     if len(texts) < max(rows.span, 3) or [text.strip("()[]") for text in texts] != counting:
         return False

@@ -18,7 +18,8 @@ from mvlr_gui.files.reading.options import ReadOptions
 from mvlr_gui.files.reading.remarks import drop_remarks
 from mvlr_gui.files.reading.rows import Rows, usual_length
 from mvlr_gui.files.reading.totals import without_totals
-from mvlr_gui.files.reading.wording import counted, examples
+from mvlr_gui.files.reading.wording import examples
+from mvlr_gui.study.numbers import counted
 
 COMMENT_MARK = re.compile(r"^# (?!of )")
 
@@ -64,7 +65,7 @@ def find_layout(grid: Grid, lengths: Indices | None, options: ReadOptions) -> La
 def written_names(grid: Grid, header: Header) -> list[str]:
     if header.row is None:
         return [""] * grid.width
-    names = list(grid.row_texts(header.row))
+    names = grid.row_texts(header.row)
     for row in header.neighbours:
         others = grid.row_texts(row)
         names = stacked(names, others) if row > header.row else stacked(others, names, lower_leads=True)

@@ -59,6 +59,9 @@ class Rows:
         """The text of each row's first filled cell."""
         return self.grid.texts((self.forms[:, rows] != forms.EMPTY).argmax(axis=0), rows)
 
+    def filled_texts(self, row: int) -> list[str]:
+        return [text for text in self.grid.row_texts(row) if text]
+
     def words_among_values(self, row: int) -> pl.Series:
         return self.grid.texts(np.flatnonzero(self.value_columns & (self.forms[:, row] == forms.WORD)), row)
 

@@ -7,10 +7,6 @@ EXAMPLES = 3
 LONGEST_QUOTE = 40
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
     line = " ".join(text.split())
     return f"“{line if len(line) <= LONGEST_QUOTE else line[:LONGEST_QUOTE] + '…'}”"
