@@ -47,7 +47,7 @@ class Actions(QObject):
         if checked:
             action.setCheckable(True)
             self._rules.append((action.setChecked, checked))
-        # On the window too, so that its keys work while the menu bar is hidden.
+        # On the window too, so that its keys work where it is in no menu.
         self._window.addAction(action)
         if menu:
             self.place(action, menu, group)

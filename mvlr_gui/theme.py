@@ -134,7 +134,6 @@ def _style_sheet(look: Look) -> str:
             border: 1px solid {blend(look.muted, look.card, 0.3)}; background: {look.card};
         }}
         QSplitter::handle {{ background: transparent; }}
-        QTabWidget::pane {{ border: none; }}
         QTabBar::tab {{
             padding: 5px 14px; margin-bottom: 4px; color: {look.muted};
             border-bottom: 3px solid transparent;

@@ -13,20 +13,17 @@ from mvlr_gui.study.project import View
 from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.widgets.contest import ContestPanel
 from mvlr_gui.widgets.contour_scene import ContourScene
-from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.parabola_scene import ParabolaScene
-from mvlr_gui.widgets.plot import Caption, Plot
+from mvlr_gui.widgets.plot import Caption
 from mvlr_gui.widgets.text import column
 
 
-class _Lane(Card):
+class _Lane(PlotCard):
     def __init__(self, lab: Lab, scaling: str, number: int) -> None:
         title = "Unscaled" if scaling == "none" else SCALINGS[scaling].title
-        super().__init__(lab, f"race_{scaling}", title)
-        self.plot = Plot(f"race_{scaling}", title, lab.look, axes=False)
+        super().__init__(lab, f"race_{scaling}", title, axes=False)
         self.plot.setToolTip(SCALINGS[scaling].formula)
-        self.body.addWidget(self.plot, 1)
-        self.plot.resized.connect(self.invalidate)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.title, self.number = title, number
         self.entry: Entry | None = None

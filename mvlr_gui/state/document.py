@@ -99,11 +99,9 @@ class Document(QObject):
         *future, step = self.history.future
         self._travel(step, past=(*self.history.past, Step(step.label, self.project)), future=tuple(future))
 
-    def load(
-        self, project: Project, path: Path | None = None, source: Path | None = None, *, unsaved: bool = False
-    ) -> None:
+    def load(self, project: Project, path: Path | None = None, *, unsaved: bool = False) -> None:
         """Start on other work, with no history."""
-        self.resume(History(project, None if unsaved else project, path, source))
+        self.resume(History(project, None if unsaved else project, path))
 
     def resume(self, history: History) -> None:
         """Go back to work that was set aside by keeping its `history`."""

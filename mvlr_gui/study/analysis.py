@@ -1,14 +1,14 @@
 """From a table and settings to results. The window and the command line both come through here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
 
 import numpy as np
 
-from engine import Exact, Problem, Run, automatic_alpha, gradient_descent, normal_equation
-from engine.basics import Array, Progress, no_progress
+from engine import Exact, Plane, Problem, Run, automatic_alpha, gradient_descent, normal_equation
+from engine.basics import Array, Progress, no_progress, stage
 from mvlr_gui.study.dataset import Dataset, build_dataset, with_terms
 from mvlr_gui.study.diagnoses import Examination
 from mvlr_gui.study.messages import Message
@@ -21,17 +21,62 @@ FIRST_FEW = 16  # Parameters that panels write out one by one.
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    """The exact answer, which does not depend on how descent is set up."""
+class CostSurface:
+    """All that no setting of descent changes. Runs share it, so that none of this is worked out twice."""
 
-    settings: Settings
     data: Dataset
     exact: Exact
     notes: tuple[Message, ...]
+    planes: dict[tuple[int, int] | None, Plane] = field(default_factory=dict)
+    """Those plotted so far. With thousands of features, a plane takes longer than a frame to make."""
+
+    @cached_property
+    def first_curvatures(self) -> Array:
+        problem = self.exact.problem
+        return np.asarray(problem.A[:, :FIRST_FEW].T @ problem.A / problem.m)
+
+    @cached_property
+    def unpenalised(self) -> Exact:
+        """The exact answer without ridge."""
+        problem = self.exact.problem
+        return normal_equation(replace(problem, ridge=0.0)) if problem.ridge else self.exact
+
+    @cached_property
+    def sample_design(self) -> Array:
+        """The design matrix of the plotted rows: times θ, it gives their predictions."""
+        return self.exact.problem.design(self.data.sample.X)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The exact answer, with the settings that asked for it."""
+
+    settings: Settings
+    surface: CostSurface
+
+    @property
+    def data(self) -> Dataset:
+        return self.surface.data
+
+    @property
+    def exact(self) -> Exact:
+        return self.surface.exact
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.surface.notes
 
     @property
     def problem(self) -> Problem:
         return self.exact.problem
+
+    @property
+    def unpenalised(self) -> Exact:
+        return self.surface.unpenalised
+
+    @property
+    def sample_design(self) -> Array:
+        return self.surface.sample_design
 
     def symbol(self, place: int, notation: Notation) -> str:
         return notation.symbol(place, self.problem.intercept)
@@ -43,30 +88,13 @@ class Solution:
     def equation(self, parameters: Array, digits: int = 4, most: int = 8) -> str:
         return equation(self.data.target.name, self.data.term_names, parameters, digits, most)
 
-    @cached_property
-    def _first_curvatures(self) -> Array:
-        problem = self.problem
-        return np.asarray(problem.A[:, :FIRST_FEW].T @ problem.A / problem.m)
-
     def first_slopes(self, theta: Array) -> Array:
         """The start of ∇J. With thousands of features, all of it would take longer than a frame."""
         rest = (self.problem.penalty * theta - self.problem.pull)[:FIRST_FEW]
-        return np.asarray(self._first_curvatures @ theta + rest)
+        return np.asarray(self.surface.first_curvatures @ theta + rest)
 
     def shares_surface(self, other: "Solution") -> bool:
         return self.data.table is other.data.table and self.settings.surface_key == other.settings.surface_key
-
-    @cached_property
-    def unpenalised(self) -> Exact:
-        """The exact answer without ridge."""
-        if not self.problem.ridge:
-            return self.exact
-        return normal_equation(Problem.of(self.data.reduction, self.settings.scaling))
-
-    @cached_property
-    def sample_design(self) -> Array:
-        """The design matrix of the plotted rows: times θ, it gives their predictions."""
-        return self.problem.design(self.data.sample.X)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +125,7 @@ def solve(
     ]
     for old in alike:
         if old.settings.surface_key == settings.surface_key:
-            return Solution(settings, old.data, old.exact, old.notes)
+            return Solution(settings, old.surface)
     data = next((old.data for old in alike if old.settings.rows_key == settings.rows_key), None)
     if not data:
         data = (
@@ -106,13 +134,13 @@ def solve(
             else build_dataset(table, settings, progress)
         )
     exact = normal_equation(Problem.of(data.reduction, settings.scaling, settings.ridge))
-    return Solution(settings, data, exact, tuple(model_notes(data, exact, settings)))
+    return Solution(settings, CostSurface(data, exact, tuple(model_notes(data, exact, settings))))
 
 
 def analyse(
     table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
 ) -> Results:
-    solution = solve(table, settings, reuse, lambda share: progress(0.3 * share))
+    solution = solve(table, settings, reuse, stage(progress, 0, 10, span=3))
     data, exact = solution.data, solution.exact
     # An edit can add or remove a level, and with it a parameter that the start was chosen for.
     start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
@@ -129,7 +157,7 @@ def analyse(
         optimiser=settings.update_rule,
         alpha_changes=settings.alpha_changes,
         exact=exact,
-        progress=lambda share: progress(0.3 + 0.7 * share),
+        progress=stage(progress, 3, 10, span=7),
     )
     diagnoses = tuple(Examination(data, exact, run, settings, safe_alpha).messages())
-    return Results(settings, data, exact, solution.notes, run, safe_alpha, diagnoses)
+    return Results(settings, solution.surface, run, safe_alpha, diagnoses)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from engine import SCALINGS, fastest_alpha, forecast_steps
-from engine.basics import Progress, no_progress
+from engine.basics import Progress, no_progress, stage
 from engine.spectrum import ladder, rung_below
 from mvlr_gui.study.analysis import Results, analyse, solve
 from mvlr_gui.study.diagnoses import pace_of
@@ -120,10 +120,6 @@ def _rank(entry: Entry) -> tuple[bool, float, float]:
     return entry.results.run.status == "diverged", needed, float(entry.results.run.costs[-1])
 
 
-def _share(progress: Progress, done: int, of: int) -> Progress:
-    return lambda share: progress((done + share) / of)
-
-
 def sweep_settings(results: Results) -> Settings:
     """What a sweep depends on."""
     settings = replace(results.settings, alpha=None, alpha_changes=(), early_stop=True)
@@ -139,7 +135,7 @@ def sweep(results: Results, progress: Progress = no_progress) -> Contest:
     entries = []
     for done, rung in enumerate(range(top - RUNGS + 1, top + 1)):
         tried = replace(settings, alpha=ladder(rung))
-        entries.append(Entry.of(analyse(results.data.table, tried, [results], _share(progress, done, RUNGS))))
+        entries.append(Entry.of(analyse(results.data.table, tried, [results], stage(progress, done, RUNGS))))
     if optimiser.is_textbook(problem):
         # The courses' rule: the largest that falls smoothly.
         entries = [replace(each, verdict=pace_of(each.results.run, results.safe_alpha)) for each in entries]
@@ -167,5 +163,5 @@ def race(results: Results, progress: Progress = no_progress) -> Contest:
     for done, scaling in enumerate(SCALINGS):
         solution = solve(table, replace(race_settings(results), scaling=scaling), [results])
         tried = replace(solution.settings, alpha=fastest_alpha(solution.exact))
-        entries.append(Entry.of(analyse(table, tried, [solution], _share(progress, done, len(SCALINGS)))))
+        entries.append(Entry.of(analyse(table, tried, [solution], stage(progress, done, len(SCALINGS)))))
     return Contest(tuple(entries), min(entries, key=_rank))

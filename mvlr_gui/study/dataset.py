@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine import Model, holdout_mask
+from engine import Model, holdout_mask, prediction_errors
 from engine.basics import Array, Indices, InputError, Mask, Progress
 from engine.reduction import Reduction, reduce
 from engine.terms import check_size, count_terms
@@ -40,7 +40,7 @@ class Rows:
         return np.extract(self.positions[places[inside]] == positions[inside], places[inside])
 
     def rmse(self, model: Model) -> float:
-        return float(np.sqrt(np.mean(np.square(model.predict(self.X) - self.y))))
+        return prediction_errors(model, self.X, self.y).rmse
 
     @cached_property
     def _extremes(self) -> list[int]:
@@ -153,9 +153,13 @@ def _chosen(table: Table, settings: Settings) -> tuple[Column, list[Formula]]:
     return target, formulas
 
 
+def missing_counts(columns: list[Column]) -> str:
+    gaps = [column for column in columns if column.missing_count]
+    return listed([f"“{column.name}” is missing in {column.missing_count:,}" for column in gaps])
+
+
 def _why_no_rows(table: Table, columns: list[Column]) -> str:
     if len(table.switched_off) == table.row_count:
         return "Every row is switched off."
-    gaps = sorted((column for column in columns if column.missing_count), key=lambda c: -c.missing_count)
-    counts = listed([f"“{column.name}” is missing in {column.missing_count:,}" for column in gaps])
+    counts = missing_counts(sorted(columns, key=lambda column: -column.missing_count))
     return f"No row in use has the target and every chosen feature. Of {table.row_count:,}, {counts}."

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine import Exact
 from engine.basics import Array
-from mvlr_gui.study.dataset import Dataset
+from mvlr_gui.study.dataset import Dataset, missing_counts
 from mvlr_gui.study.messages import Fix, Message
 from mvlr_gui.study.notation import weighted_sum
 from mvlr_gui.study.numbers import counted, format_number, listed, listed_rows, quoted
@@ -50,8 +50,7 @@ def _codes(data: Dataset) -> Iterator[Message]:
 def _rows(data: Dataset) -> Iterator[Message]:
     total = data.table.row_count
     if len(left_out := np.flatnonzero(data.incomplete)):
-        gaps = [column for column in (data.target, *data.encoding.inputs) if column.missing_count]
-        causes = listed([f"“{column.name}” is missing in {column.missing_count:,}" for column in gaps])
+        causes = missing_counts([data.target, *data.encoding.inputs])
         text = f"Left out {len(left_out):,} of {total:,} rows ({listed_rows(left_out.data)}): {causes}."
         yield Message("left_out", "warning" if len(left_out) > total / 5 else "info", text)
     if off := len(data.table.switched_off):

@@ -1,11 +1,10 @@
 """The part of the cost surface that is on show: which plane, how much of it, and which levels."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine import Plane, Problem, Run, Slice
+from engine import Plane, Run, Slice
 from engine.basics import Array
 from mvlr_gui.study.analysis import Solution
 from mvlr_gui.study.notation import Notation
@@ -16,7 +15,6 @@ from mvlr_gui.study.project import View
 LEVELS = 9
 ESCAPE = 2.5  # A path this many times further from the optimum than its start has left the chart.
 COSTED_CELLS = 1_000_000
-_PLANES: WeakKeyDictionary[Problem, dict[tuple[int, int] | None, Plane]] = WeakKeyDictionary()
 _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 3)] * 2), axis=-1).reshape(-1, 2)
 
 
@@ -29,8 +27,7 @@ def plotted_axes(solution: Solution, view: View) -> tuple[int, int]:
 
 
 def _plane(solution: Solution, axes: tuple[int, int] | None) -> Plane:
-    """Kept, because with thousands of features a plane takes longer than a frame to make."""
-    problem, known = solution.problem, _PLANES.setdefault(solution.problem, {})
+    problem, known = solution.problem, solution.surface.planes
     if axes not in known:
         principal = problem.spectrum.directions[[0, solution.exact.flattest]]
         known[axes] = Plane.of_parameters(problem, *axes) if axes else Plane.of(problem, principal)

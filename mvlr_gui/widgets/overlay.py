@@ -10,20 +10,17 @@ from mvlr_gui.study.numbers import counted
 from mvlr_gui.study.terrain import Terrain
 from mvlr_gui.widgets.contour_scene import ContourScene
 from mvlr_gui.widgets.cost_scene import CostScene, log_switch, wants_log
-from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.parabola_scene import ParabolaScene
 from mvlr_gui.widgets.plane_chooser import PlaneChooser
-from mvlr_gui.widgets.plot import Caption, Plot
+from mvlr_gui.widgets.plot import Caption
 from mvlr_gui.widgets.text import column, splitter
 from mvlr_gui.widgets.tracks import Shown
 
 
-class _RunsCard(Card):
+class _RunsCard(PlotCard):
     def __init__(self, lab: Lab, name: str, title: str) -> None:
         super().__init__(lab, name, title)
-        self.plot = Plot(name, title, lab.look)
-        self.body.addWidget(self.plot, 1)
-        self.plot.resized.connect(self.invalidate)
         self.shown: Sequence[Shown] = ()
         self.keys: Sequence[tuple[str, str]] = ()
 

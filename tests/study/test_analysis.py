@@ -188,3 +188,9 @@ def test_a_likely_code_for_missing_values_is_pointed_out():
     assert [text[:25] for text in notes] == ["−200 in “gas” may stand f"]
     marked = Table((replace(table.columns[0], missing_codes=(-200.0,)), *table.columns[1:]))
     assert named(analyse(marked, settings), "suspect_code") is None
+
+
+def test_a_new_alpha_does_not_solve_without_ridge_again():
+    first = analyse(HOUSES.table, replace(HOUSES.settings, ridge=5.0))
+    assert first.unpenalised.theta == pytest.approx(Textbook(HOUSES.table, ["size", "bathrooms"]).best)
+    assert analyse(HOUSES.table, first.settings.changed(alpha=0.1), [first]).unpenalised is first.unpenalised

@@ -55,7 +55,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     hovered = Signal(object)
     """None when the pointer leaves."""
     released = Signal()
-    wheeled = Signal(float)
 
     def __init__(self, name: str, title: str, look: Look, *, axes: bool = True) -> None:
         super().__init__(background=look.card)
@@ -219,7 +218,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.hovered.emit(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.wheeled.emit(event.angleDelta().y() / 120)
         event.ignore()
 
 
