@@ -276,3 +276,9 @@ def test_the_libraries_load_on_first_use():
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=Path(__file__).parents[2]
     )
     assert done.stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize("level", range(1, 10))
+def test_bzip2_of_any_level(tmp_path, level):
+    (path := tmp_path / "data.csv.bz2").write_bytes(bz2.compress(b"x,y\n1,2\n3,4\n", level))
+    assert read_table(path).table.column("y").values.tolist() == [2, 4]

@@ -21,7 +21,8 @@ from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 PIECE = 1 << 20
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """With more to choose from, a Western é or ° is often taken for Cyrillic or Chinese."""
-PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"BZh9": bz2.BZ2File, b"\xfd7zXZ": lzma.LZMAFile}
+PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"\xfd7zXZ": lzma.LZMAFile}
+PACKERS |= {b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)}
 ZIP = b"PK\x03\x04"
 WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
