@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
 from mvlr_gui.commands.opening import Opener
+from mvlr_gui.commands.saving import Saver
 from mvlr_gui.files.lesson_catalogue import built_in_lessons
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.writing import is_same_file
@@ -173,6 +174,8 @@ class Course(QObject):
         """A cell or a field hands over what was typed when it loses the focus."""
         if isinstance(self._window.focusWidget(), QLineEdit):
             self._window.stack.setFocus()
+        if saver := self._window.findChild(Saver):
+            saver.finish_typing()
 
     def _follow_writing(self, path: Path) -> None:
         """What is on show is now older than its file, so an edit of it must not save there unasked."""

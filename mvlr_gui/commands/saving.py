@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 from engine.basics import InputError, Progress
 from mvlr_gui.files.project import SUFFIX, write_project
 from mvlr_gui.files.writing import stamp_of
+from mvlr_gui.state.jobs import Lane
 from mvlr_gui.state.shelf import Work, shelf_of
 from mvlr_gui.study.project import Project
 from mvlr_gui.widgets.dialogs import ask_save_path, ask_to_save
@@ -44,7 +45,7 @@ class Saver(QObject):
 
     def save(self, work: Work, *, choose_name: bool = False) -> bool:
         """Start to save in the background. False if it did not come to that."""
-        self._finish_typing()
+        self.finish_typing()
         self.wait()
         path = None if choose_name else work.history.path
         if path and stamp_of(path) not in (None, work.stamp):
@@ -66,7 +67,7 @@ class Saver(QObject):
 
     def may_drop(self, works: Sequence[Work]) -> bool:
         """Ask about each unsaved one. True once all are safely saved, or given up by the user."""
-        self._finish_typing()
+        self.finish_typing()
         if not self.wait():
             return False
         for work in works:
@@ -81,26 +82,32 @@ class Saver(QObject):
         kept = " Your data file stays as it is either way." if work.history.source else ""
         return f"Save your work on “{work.name}”{aside}?\n\nWhat you do not save will be lost.{kept}"
 
-    def _finish_typing(self) -> None:
-        """A cell or a field hands over its text when it loses the focus."""
+    def finish_typing(self) -> None:
+        """Get all that was typed or pasted into the document. A field hands it over on losing the focus."""
+        self._window.table.view.finish_typing()
         field = self._window.focusWidget()
         if isinstance(field, QLineEdit):
             field.clearFocus()
             if field.isVisible():
                 field.setFocus()
+        self._wait_for(self._window.table.editing.queue.lane)
 
     def wait(self) -> bool:
-        """Let a save in flight end, while the window paints but takes no input. False if it failed."""
+        """Let a save in flight end. False if it failed."""
         if not self._lane.is_busy:
             return True
+        self._wait_for(self._lane)
+        return self._latest is not None and self._latest.is_written
+
+    def _wait_for(self, lane: Lane) -> None:
+        """Meanwhile the window paints, but takes no input."""
         loop = QEventLoop()
         self._lab.jobs.activity.connect(loop.quit)
         self.is_waiting = True
-        while self._lane.running:
+        while lane.running:
             loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         self.is_waiting = False
         self._lab.jobs.activity.disconnect(loop.quit)
-        return self._latest is not None and self._latest.is_written
 
     def _conclude(self, save: _Save) -> None:
         self.wait()  # Cancel can come too late, and then the file is saved after all.

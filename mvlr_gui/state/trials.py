@@ -23,7 +23,9 @@ class Trials(QObject):
         """None until `arrived` is sent."""
         if results is not self._asked:
             self._asked, self._trial = results, None
-            self._lane.submit("Timing the solvers", partial(try_solvers, results), self._take)
+            self._lane.submit(
+                "Timing the solvers", partial(try_solvers, results), self._take, abandoned=self._forget
+            )
         return self._trial
 
     def _forget(self) -> None:

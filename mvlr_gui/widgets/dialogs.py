@@ -49,7 +49,9 @@ def ask_save_path(
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     if beside := history.path or history.source:
         dialog.setDirectory(str(beside.parent))
-    stem = (history.path or Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", history.project.title))).stem
+    name = history.path.name if history.path else history.project.title
+    # A title such as "6. The learning rate" has a dot, but no suffix.
+    stem = re.sub(r"\.\w+$", "", re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name))
     dialog.selectFile(f"{stem} {what}".strip() + next(iter(kinds)))
     if not (path := _ask(dialog)):
         return None

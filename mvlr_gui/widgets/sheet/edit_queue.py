@@ -43,7 +43,7 @@ class EditQueue(QObject):
     def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self.lab = lab
-        self._lane = lab.jobs.lane()
+        self.lane = lab.jobs.lane()
         self._waiting: deque[Edit] = deque()
         lab.document.replaced.connect(self._drop_all)
 
@@ -59,7 +59,7 @@ class EditQueue(QObject):
         edit, project = self._waiting[0], self.lab.document.project
         work, done = partial(edit.change, project, edit.options), partial(self._finish, project)
         if edit.is_slow or not is_small(project.table):
-            self._lane.submit(edit.label, work, done, self._refuse, self._drop_all)
+            self.lane.submit(edit.label, work, done, self._refuse, self._drop_all)
             return
         try:
             outcome = work(no_progress)
@@ -110,6 +110,6 @@ class EditQueue(QObject):
 
     def _drop_all(self) -> None:
         if self._waiting:
-            self._lane.cancel()
+            self.lane.cancel()
             self._waiting.clear()
             self.emptied.emit()
