@@ -84,7 +84,6 @@ class Saver(QObject):
 
     def finish_typing(self) -> None:
         """Get all that was typed or pasted into the document. A field hands it over on losing the focus."""
-        self._window.table.view.finish_typing()
         field = self._window.focusWidget()
         if isinstance(field, QLineEdit):
             field.clearFocus()

@@ -30,6 +30,12 @@ def install(window: MainWindow) -> None:
     view.space_pressed.connect(lambda: window.commands["play"].trigger())
     window.table.changed.connect(window.commands.refresh)
 
+    def keep_what_is_typed() -> bool:
+        view.finish_typing()
+        return True
+
+    window.close_guards.insert(0, keep_what_is_typed)
+
 
 class _TableCommands:
     def __init__(self, window: MainWindow) -> None:
