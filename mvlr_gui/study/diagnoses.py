@@ -73,7 +73,7 @@ class Examination:
 
     def _diverged(self) -> Message:
         limit, alpha = self.run.optimiser.stable_limit(self.run.problem), max(self.run.alphas.values())
-        if limit is None or alpha <= limit:
+        if limit is None or alpha <= limit or alpha / limit == inf:
             return Message(
                 "diverging", "error", "Diverging: α is too large, and J keeps growing.", self.safe_fix
             )

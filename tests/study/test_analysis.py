@@ -194,3 +194,8 @@ def test_a_new_alpha_does_not_solve_without_ridge_again():
     first = analyse(HOUSES.table, replace(HOUSES.settings, ridge=5.0))
     assert first.unpenalised.theta == pytest.approx(Textbook(HOUSES.table, ["size", "bathrooms"]).best)
     assert analyse(HOUSES.table, first.settings.changed(alpha=0.1), [first]).unpenalised is first.unpenalised
+
+
+def test_an_alpha_too_far_past_the_limit_to_count_is_still_explained():
+    results = analyse(HOUSES.table, replace(HOUSES.settings, scaling="none", degree=3, alpha=1e300))
+    assert results.diagnoses[0].text == "Diverging: α is too large, and J keeps growing."
