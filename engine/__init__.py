@@ -1,15 +1,16 @@
 """Linear regression by gradient descent and by the normal equation, in NumPy alone."""
 
 from engine import textbook
-from engine.basics import Cancelled, InputError
 from engine.convergence import automatic_alpha, fastest_alpha, forecast_steps
 from engine.descent import Run, gradient_descent
-from engine.distributions import normal_quantiles
+from engine.errors import InputError
 from engine.landscape import Plane, Slice
 from engine.model import Model
 from engine.normal import Exact, normal_equation
+from engine.numerics.distributions import normal_quantiles
 from engine.optimisers import Optimiser
 from engine.problem import Problem, prepare
+from engine.progress import Cancelled
 from engine.scaling import SCALINGS
 from engine.statistics import (
     Errors,
@@ -22,7 +23,7 @@ from engine.statistics import (
     prediction_errors,
 )
 from engine.validation import (
-    Curve,
+    ErrorCurve,
     cross_validate,
     degree_curve,
     holdout_mask,
@@ -34,7 +35,7 @@ from engine.validation import (
 __all__ = [
     "SCALINGS",
     "Cancelled",
-    "Curve",
+    "ErrorCurve",
     "Errors",
     "Exact",
     "Inference",

@@ -5,13 +5,13 @@ from math import inf, sqrt
 
 import numpy as np
 
-from engine.basics import Array, Mask
-from engine.factor import block_slices
 from engine.normal import Exact
+from engine.numerics.factor import block_slices
+from engine.numerics.reduction import column_norms
 from engine.optimisers import Optimiser
 from engine.problem import Problem
-from engine.reduction import column_norms
 from engine.spectrum import ladder, rung_below
+from engine.types import Array, Mask
 
 TOLERANCE = 5e-7  # Six significant digits.
 NEGLIGIBLE = 0.01  # A term that moves h(x) by less than this share of y's spread is "near zero".

@@ -9,14 +9,16 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import Array, Indices, InputError, Progress, check_whole, no_progress
 from engine.convergence import Goal, automatic_alpha
-from engine.leap import can_leap, leap
+from engine.errors import InputError, check_whole
 from engine.model import Model
 from engine.normal import Exact, normal_equation
+from engine.numerics.fast_forward import can_fast_forward, fast_forward
+from engine.numerics.reduction import as_numbers
 from engine.optimisers import RULES, Optimiser
 from engine.problem import Problem
-from engine.reduction import as_numbers
+from engine.progress import Progress, no_progress
+from engine.types import Array, Indices
 
 MAX_STEPS = 1_000_000
 KEPT_CELLS = 4_000_000  # The memory for the path: 32 MB.
@@ -159,8 +161,8 @@ def _stretches(
         count = min(until - done, longest, 32 + done)
         if not optimiser.is_textbook(problem):
             thetas: Array = np.fromiter(walker, row, count)
-        elif done and can_leap(problem, alpha):
-            thetas = leap(problem, theta, alpha, count)
+        elif done and can_fast_forward(problem, alpha):
+            thetas = fast_forward(problem, theta, alpha, count)
         else:  # The plain rule remembers nothing, so it can set out afresh after a leap.
             thetas = np.fromiter(walk(problem, theta, {0: alpha}, optimiser), row, count)
         yield thetas

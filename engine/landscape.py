@@ -5,8 +5,8 @@ from math import inf, sqrt
 
 import numpy as np
 
-from engine.basics import Array
 from engine.problem import Problem
+from engine.types import Array
 
 SINGULAR = 1e-13  # Two directions this nearly parallel give a trough, not a bowl.
 _HALF_TURN = np.linspace(0, 1, 49)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import Array, InputError
-from engine.basis import Basis
-from engine.factor import block_slices
-from engine.reduction import Reduction, as_numbers
+from engine.errors import InputError
+from engine.numerics.basis import Basis
+from engine.numerics.factor import block_slices
+from engine.numerics.reduction import Reduction, as_numbers
 from engine.scaling import Scaling
+from engine.types import Array
 
 
 @dataclass(frozen=True, eq=False)

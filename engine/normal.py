@@ -10,13 +10,13 @@ from math import inf, nan, sqrt
 
 import numpy as np
 
-from engine.basics import EPSILON, Array, Mask
-from engine.dependence import eliminate
 from engine.model import Model
+from engine.numerics.dependence import eliminate
+from engine.numerics.reduction import column_norms
+from engine.numerics.refinement import refine
+from engine.numerics.ridge import solve_ridge
 from engine.problem import Problem
-from engine.reduction import column_norms
-from engine.refinement import refine
-from engine.ridge import solve_ridge
+from engine.types import EPSILON, Array, Mask
 
 ALWAYS_REFINED_CELLS = 2_000
 DELICATE_REFINED_CELLS = 30_000  # For polynomials and nearly dependent columns.

@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.basics import Array, InputError, check_whole
-from engine.factor import BLOCK_CELLS
+from engine.errors import InputError, check_whole
+from engine.numerics.factor import BLOCK_CELLS
 from engine.problem import Problem
+from engine.types import Array
 
 Update: TypeAlias = Callable[[Array, float, Array], Array]
 

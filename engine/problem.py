@@ -8,11 +8,13 @@ from math import inf, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import EPSILON, Array, InputError, Mask, Progress, no_progress
+from engine.errors import InputError
 from engine.model import Model
-from engine.reduction import STORED_ERROR, Reduction, column_norms, reduce
+from engine.numerics.reduction import STORED_ERROR, Reduction, column_norms, reduce
+from engine.progress import Progress, no_progress
 from engine.scaling import Scaling
 from engine.spectrum import Spectrum
+from engine.types import EPSILON, Array, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.basics import Array, InputError, Mask
+from engine.errors import InputError
+from engine.types import Array, Mask
 
 
 class ColumnFacts(Protocol):

@@ -5,8 +5,8 @@ from math import floor, inf, log10
 
 import numpy as np
 
-from engine.basics import Array
-from engine.reduction import column_norms
+from engine.numerics.reduction import column_norms
+from engine.types import Array
 
 SMALL_SIDE = 200  # Up to here the SVD is quick.
 

@@ -8,12 +8,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import EPSILON, Array, Mask, Progress, no_progress
-from engine.distributions import f_tail, t_critical, t_tails
-from engine.factor import block_slices, check_finite
 from engine.model import Model
 from engine.normal import Exact
-from engine.reduction import STORED_ERROR, as_rows
+from engine.numerics.distributions import f_tail, t_critical, t_tails
+from engine.numerics.factor import block_slices, check_finite
+from engine.numerics.reduction import STORED_ERROR, as_rows
+from engine.progress import Progress, no_progress
+from engine.types import EPSILON, Array, Mask
 
 Obstacle: TypeAlias = Literal["ridge", "no_spare_rows", "large_and_singular", "perfect_fit"]
 FULL_LEVERAGE = 1 - 1e-10  # The fit passes through such a row whatever its target.

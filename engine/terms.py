@@ -11,7 +11,8 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from engine.basics import Array, InputError, check_whole
+from engine.errors import InputError, check_whole
+from engine.types import Array
 
 MAX_DEGREE = 15
 MAX_TERMS = 10_000

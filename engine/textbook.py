@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.basics import Array, Progress, no_progress
+from engine.progress import Progress, no_progress
+from engine.types import Array
 
 Numbers: TypeAlias = Sequence[float] | Array
 

@@ -13,13 +13,15 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.basics import Array, Indices, InputError, Mask, Progress, check_whole, no_progress, stage
-from engine.leave_one_out import errors_without_refitting
+from engine.errors import InputError, check_whole
 from engine.model import Model
 from engine.normal import normal_equation
+from engine.numerics.leave_one_out import errors_without_refitting
+from engine.numerics.reduction import Reduction, as_rows, column_norms
 from engine.problem import Problem
-from engine.reduction import Reduction, as_rows, column_norms
+from engine.progress import Progress, no_progress, stage
 from engine.terms import MAX_CELLS, count_terms
+from engine.types import Array, Indices, Mask
 
 Candidate: TypeAlias = Callable[[Reduction], Problem]
 """One of the models under comparison: it poses its problem on whichever rows it is given."""
@@ -34,7 +36,7 @@ MOST_TERMS_COMPARED = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ErrorCurve:
     values: Array
     """The degrees, or the values of λ, rising."""
     training: Array
@@ -146,7 +148,7 @@ def _curve(
     seed: int,
     held_out: HeldOut | None,
     progress: Progress,
-) -> Curve:
+) -> ErrorCurve:
     models, training = [], []
     for done, candidate in enumerate(candidates.values()):
         progress(done / len(candidates) / 4)
@@ -163,7 +165,7 @@ def _curve(
     values = np.array(list(candidates), float)
     rounding = 1e-12 * whole.target_sigma + 1e-15 * abs(whole.target_mean)
     best = float(values[(validation <= validation.min() + rounding).argmax()])
-    return Curve(values, np.array(training), validation, models, best)
+    return ErrorCurve(values, np.array(training), validation, models, best)
 
 
 def usable_degrees(problem: Problem) -> list[int]:
@@ -183,7 +185,7 @@ def degree_curve(
     *,
     held_out: HeldOut | None = None,
     progress: Progress = no_progress,
-) -> Curve:
+) -> ErrorCurve:
     """Error against degree, with the problem's other settings. `held_out` takes the place of the folds."""
     degrees = _rising(usable_degrees(problem) if degrees is None else degrees)
     terms = {degree: problem.reduction.basis.terms.at_degree(degree) for degree in degrees}
@@ -217,7 +219,7 @@ def ridge_curve(
     *,
     held_out: HeldOut | None = None,
     progress: Progress = no_progress,
-) -> Curve:
+) -> ErrorCurve:
     """Error and coefficients against λ. `held_out` takes the place of the folds."""
     candidates: dict[float, Candidate] = {
         ridge: partial(Problem.of, scaling=problem.scaling.name, ridge=ridge)

@@ -17,11 +17,11 @@ from mvlr_gui import __version__
 from mvlr_gui.files.opening import open_file
 from mvlr_gui.files.reading import Ambiguous, ReadOptions
 from mvlr_gui.files.summary import columns_summary, fit_summary, summary_text
-from mvlr_gui.study.analysis import analyse, solve
-from mvlr_gui.study.defaults import default_settings
-from mvlr_gui.study.numbers import parse_count, parse_number
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.settings import Settings
+from mvlr_gui.study.fit.analysis import analyse, solve
+from mvlr_gui.study.project.defaults import default_settings
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.numbers import parse_count, parse_number
 
 _DESCENT_OPTIONS = {"alpha", "steps", "early_stop", "optimiser", "beta", "batch_size"}
 

@@ -9,21 +9,12 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from mvlr_gui.commands import (
-    compare,
-    exports,
-    faults,
-    files,
-    formulas,
-    help,
-    history,
-    lessons,
-    playback,
-    table,
-    view,
-)
-from mvlr_gui.study.examples import example_project
-from mvlr_gui.study.project import Project
+from mvlr_gui.commands import compare, faults, formulas, help, history, playback, table, view
+from mvlr_gui.commands.export import menu as exports
+from mvlr_gui.commands.files import menu as files
+from mvlr_gui.lessons import commands as lessons
+from mvlr_gui.study.project.examples import example_project
+from mvlr_gui.study.project.project import Project
 from mvlr_gui.window import MainWindow
 
 COMMANDS = (files, history, table, formulas, view, playback, compare, exports, lessons, help)

@@ -16,16 +16,16 @@ from PySide6.QtWidgets import (
 )
 
 from mvlr_gui.actions import Actions
-from mvlr_gui.panels.controls import ControlsPanel
-from mvlr_gui.panels.solvers import SolversPanel
-from mvlr_gui.panels.status import StatusPanel
-from mvlr_gui.panels.table import TablePanel
-from mvlr_gui.panels.transport import TransportPanel
+from mvlr_gui.panels.frame.busy import BusyBar
+from mvlr_gui.panels.frame.controls import ControlsPanel
+from mvlr_gui.panels.frame.solvers import SolversPanel
+from mvlr_gui.panels.frame.status import StatusPanel
+from mvlr_gui.panels.frame.table import TablePanel
+from mvlr_gui.panels.frame.transport import TransportPanel
 from mvlr_gui.state.jobs import window_first
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.project import Project
+from mvlr_gui.study.project.project import Project
 from mvlr_gui.tabs.pages import PAGES
-from mvlr_gui.widgets.busy import BusyBar
 from mvlr_gui.widgets.enlarger import Enlarger
 from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner

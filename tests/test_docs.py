@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from engine.basics import no_progress
+from engine.progress import no_progress
 from mvlr_gui.cli import main
 from mvlr_gui.files.exports.script import write_script
-from mvlr_gui.files.lesson_catalogue import BuiltIn
-from mvlr_gui.files.lesson_files import read_built_in
-from mvlr_gui.study.analysis import analyse
-from mvlr_gui.study.examples import example_project
-from mvlr_gui.study.notation import NOTATIONS
+from mvlr_gui.files.lessons.catalogue import BuiltIn
+from mvlr_gui.files.lessons.storage import read_built_in
+from mvlr_gui.study.fit.analysis import analyse
+from mvlr_gui.study.project.examples import example_project
+from mvlr_gui.study.text.notation import NOTATIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mvlr_gui.study.project import MOST_PINS, Pin
+from mvlr_gui.study.project.project import MOST_PINS, Pin
 from mvlr_gui.window import MainWindow
 
 

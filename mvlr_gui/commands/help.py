@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox
 
 from mvlr_gui import __version__
-from mvlr_gui.widgets.grid import Grid
+from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.text import column, label
 from mvlr_gui.window import MainWindow
 
@@ -35,7 +35,7 @@ def _show_keys(window: MainWindow) -> None:
         for action in window.commands.by_name.values()
         if action.shortcuts()
     ]
-    dialog, grid = QDialog(window), Grid("keys_table", "Keys", words=(0, 1))
+    dialog, grid = QDialog(window), TextGrid("keys_table", "Keys", words=(0, 1))
     dialog.setWindowTitle("Keys")
     grid.show_list(["Action", "Key"], rows)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QKeySequence
 
-from mvlr_gui.state.document import Step
+from mvlr_gui.state.document import UndoStep
 from mvlr_gui.widgets.text import no_mnemonic
 from mvlr_gui.window import MainWindow
 
@@ -18,7 +18,7 @@ def install(window: MainWindow) -> None:
         "redo", "&Redo", document.redo, menu="Edit", keys=redo_keys, enabled=lambda: document.history.future
     )
 
-    def text(verb: str, steps: tuple[Step, ...]) -> str:
+    def text(verb: str, steps: tuple[UndoStep, ...]) -> str:
         return f"{verb}: {no_mnemonic(' '.join(steps[-1].label.split())[:60])}" if steps else verb
 
     def name_the_steps() -> None:

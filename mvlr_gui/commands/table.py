@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog
 
-from mvlr_gui.study.numbers import typed_number
-from mvlr_gui.study.table import Kind
+from mvlr_gui.study.data.table import Kind
+from mvlr_gui.study.text.numbers import typed_number
 from mvlr_gui.widgets.sheet.menus import add_context_menus
 from mvlr_gui.window import MainWindow
 

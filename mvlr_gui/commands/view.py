@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from mvlr_gui.study.notation import NOTATIONS
-from mvlr_gui.study.project import View
+from mvlr_gui.study.project.project import View
+from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.text import plain_tip

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from engine.basics import Array, Progress, no_progress
+from engine.progress import Progress, no_progress
+from engine.types import Array
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.table import FORMULA_SIGNS, Column, Table
+from mvlr_gui.study.data.table import FORMULA_SIGNS, Column, Table
 
 if TYPE_CHECKING:
     import polars as pl

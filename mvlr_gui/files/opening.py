@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from engine.basics import InputError, Progress, no_progress
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
 from mvlr_gui.files.project import is_archive, read_project
 from mvlr_gui.files.reading import Reading, ReadOptions, preview_lines, read_table, read_text
 from mvlr_gui.files.reading.options import AUTOMATIC
 from mvlr_gui.files.writing import stamp_of
-from mvlr_gui.study.defaults import default_settings
-from mvlr_gui.study.project import Project
+from mvlr_gui.study.project.defaults import default_settings
+from mvlr_gui.study.project.project import Project
 
 
 def project_of(reading: Reading, title: str) -> Project:
@@ -63,18 +64,18 @@ class Source:
         """Empty where no choice of options could make a table of it."""
         if self.path and is_archive(self.path):
             return Glimpse()
-        from mvlr_gui.files.reading import delimited, formats, workbook
+        from mvlr_gui.files.reading.formats import delimited, detection, workbook
 
         seen = Glimpse()
         with suppress(InputError):
             if isinstance(self.content, str):
                 text = delimited.stream_of(self.content)
-                return Glimpse(tuple(delimited.preview(text, self.options, formats.PREVIEW_LINES)))
-            with formats.opened(self.content) as file:
-                reader = formats.binary_reader(file)
+                return Glimpse(tuple(delimited.preview(text, self.options, detection.PREVIEW_LINES)))
+            with detection.opened(self.content) as file:
+                reader = detection.binary_reader(file)
                 seen = Glimpse(is_text=reader is None)
                 if reader is workbook:
-                    with workbook.opened(formats.whole(file)) as book:
+                    with workbook.opened(detection.whole(file)) as book:
                         seen = replace(seen, sheets=tuple(book.sheet_names))
             return replace(seen, lines=tuple(preview_lines(self.content, self.options)))
         return seen

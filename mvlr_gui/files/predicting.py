@@ -5,15 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.basics import Array, InputError, Mask, Progress, no_progress, stage
+from engine.errors import InputError
+from engine.progress import Progress, no_progress, stage
+from engine.types import Array, Mask
 from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.files.reading import ReadOptions, read_table, with_kind
 from mvlr_gui.files.writing import is_same_file
-from mvlr_gui.study.encoding import Encoding
-from mvlr_gui.study.inputs import DATE_DAYS, extents, over_rows
-from mvlr_gui.study.numbers import counted, listed_rows, quoted
-from mvlr_gui.study.prediction import Predictor
-from mvlr_gui.study.table import Column, Table, level_key
+from mvlr_gui.study.data.encoding import Encoding
+from mvlr_gui.study.data.table import Column, Table, level_key
+from mvlr_gui.study.model.inputs import DATE_DAYS, extents, over_rows
+from mvlr_gui.study.model.prediction import Predictor
+from mvlr_gui.study.text.numbers import counted, listed_rows, quoted
 
 UNDECIDED = "arbitrary, as a constant or redundant feature breaks its pattern"
 

@@ -5,9 +5,9 @@ from math import isfinite
 from typing import Any
 
 from engine import InputError, cross_validate
-from mvlr_gui.study.analysis import Results, Solution
-from mvlr_gui.study.numbers import counted, format_number
-from mvlr_gui.study.project import Project
+from mvlr_gui.study.fit.analysis import Results, Solution
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.text.numbers import counted, format_number
 
 
 def columns_summary(project: Project) -> dict[str, Any]:

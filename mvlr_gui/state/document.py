@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from mvlr_gui.study.project import Project, View
-from mvlr_gui.study.settings import Settings
-from mvlr_gui.study.table import Table
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.project import Project, View
+from mvlr_gui.study.project.settings import Settings
 
 UNDO_BYTES = 1_000_000_000  # For the columns that only the history still holds.
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     label: str
     project: Project
     """What undoing or redoing this step returns to."""
@@ -28,8 +28,8 @@ class History:
     path: Path | None = None
     source: Path | None = None
     """The data file that it was read from."""
-    past: tuple[Step, ...] = ()
-    future: tuple[Step, ...] = ()
+    past: tuple[UndoStep, ...] = ()
+    future: tuple[UndoStep, ...] = ()
 
 
 class Document(QObject):
@@ -74,7 +74,7 @@ class Document(QObject):
         if edited == self.project:
             return
         if not (merge and self._gesture == label):
-            past = (*past, Step(label, self.project))
+            past = (*past, UndoStep(label, self.project))
             past = past if edited.table is self.table else _affordable(past, edited.table)
         self._gesture = label if merge else None
         self._become(project=edited, past=past, future=())
@@ -93,11 +93,15 @@ class Document(QObject):
 
     def undo(self) -> None:
         *past, step = self.history.past
-        self._travel(step, past=tuple(past), future=(*self.history.future, Step(step.label, self.project)))
+        self._travel(
+            step, past=tuple(past), future=(*self.history.future, UndoStep(step.label, self.project))
+        )
 
     def redo(self) -> None:
         *future, step = self.history.future
-        self._travel(step, past=(*self.history.past, Step(step.label, self.project)), future=tuple(future))
+        self._travel(
+            step, past=(*self.history.past, UndoStep(step.label, self.project)), future=tuple(future)
+        )
 
     def load(self, project: Project, path: Path | None = None, *, unsaved: bool = False) -> None:
         """Start on other work, with no history."""
@@ -112,7 +116,7 @@ class Document(QObject):
     def mark_saved(self, project: Project, path: Path) -> None:
         self._become(saved=project, path=path)
 
-    def _travel(self, step: Step, **stacks: Any) -> None:
+    def _travel(self, step: UndoStep, **stacks: Any) -> None:
         self._gesture = None
         self._become(project=replace(step.project, view=self.view), **stacks)
 
@@ -121,7 +125,7 @@ class Document(QObject):
         self.changed.emit()
 
 
-def _affordable(past: tuple[Step, ...], table: Table) -> tuple[Step, ...]:
+def _affordable(past: tuple[UndoStep, ...], table: Table) -> tuple[UndoStep, ...]:
     """Forget the oldest steps once their data outgrows `UNDO_BYTES`. The newest always stays."""
     seen, tables, size = {id(column.values) for column in table.columns}, {table}, 0
     for age, step in enumerate(reversed(past)):

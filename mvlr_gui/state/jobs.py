@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.basics import Cancelled, InputError, Progress
+from engine.errors import InputError
+from engine.progress import Cancelled, Progress
 
 Value = TypeVar("Value")
 

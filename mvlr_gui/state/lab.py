@@ -7,17 +7,19 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.basics import Array, InputError, Progress
+from engine.errors import InputError
+from engine.progress import Progress
+from engine.types import Array
 from mvlr_gui.state.document import Document
 from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import Jobs, window_first
 from mvlr_gui.state.playhead import Playhead
 from mvlr_gui.state.selection import Selection
-from mvlr_gui.study.analysis import Results, analyse
-from mvlr_gui.study.messages import Level
-from mvlr_gui.study.notation import Notation, notation_named
-from mvlr_gui.study.project import Pin, Project, View
-from mvlr_gui.study.terrain import Terrain
+from mvlr_gui.study.descent.cost_slice import CostSlice
+from mvlr_gui.study.fit.analysis import Results, analyse
+from mvlr_gui.study.project.project import Pin, Project, View
+from mvlr_gui.study.text.messages import Level
+from mvlr_gui.study.text.notation import Notation, notation_named
 from mvlr_gui.theme import apply_look, look_for
 
 DRAG_GRACE_SECONDS = 0.1
@@ -178,4 +180,4 @@ def _ready_to_draw(results: Results, view: View) -> None:
     )
     results.first_slopes(results.run.theta)
     if results.problem.size > 1:
-        Terrain.of(results, view)
+        CostSlice.of(results, view)

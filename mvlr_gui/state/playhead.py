@@ -5,7 +5,7 @@ from math import ceil, floor
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from mvlr_gui.study.pacing import Pace
+from mvlr_gui.study.descent.pacing import Pace
 
 FRAME_MS = 16
 TURNS = 7  # A frame each. Numbers that changed any faster could not be read.

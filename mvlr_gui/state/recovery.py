@@ -9,14 +9,15 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from engine.basics import InputError, Progress
+from engine.errors import InputError
+from engine.progress import Progress
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project.draft import Belonging, Draft
 from mvlr_gui.state.document import History
 from mvlr_gui.state.home import home
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.shelf import Work, shelf_of
+from mvlr_gui.state.workspace import Work, shelf_of
 
 DELAY_MILLISECONDS = 1_000
 
@@ -85,7 +86,7 @@ class Orphan(Copy):
 class Recovery(QObject):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._lab, self._shelf = lab, shelf_of(lab)
+        self._lab, self._workspace = lab, shelf_of(lab)
         self._folder = home() / "recovery"
         self._copies: dict[Work, Copy] = {}
         self._has_warned = self._is_closed = False
@@ -95,7 +96,7 @@ class Recovery(QObject):
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._catch_up)
-        self._shelf.changed.connect(self._schedule)
+        self._workspace.changed.connect(self._schedule)
         found = [Orphan(folder) for folder in self._folder.glob("*") if folder.is_dir()]
         self.orphans = sorted(filter(Orphan.claim, found), key=lambda orphan: orphan.moment, reverse=True)
 
@@ -119,7 +120,7 @@ class Recovery(QObject):
             orphan.lock.unlock()
 
     def _unsaved(self) -> list[Work]:
-        return [work for work in self._shelf.works if work.is_unsaved]
+        return [work for work in self._workspace.works if work.is_unsaved]
 
     def _schedule(self) -> None:
         if self._is_closed or self._lane.is_busy:

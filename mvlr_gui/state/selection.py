@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from engine.basics import Indices
+from engine.types import Indices
 
 
 class Selection(QObject):

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.solvability import Trial, try_solvers
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.solvers.solvability import Trial, try_solvers
 
 
 class Trials(QObject):

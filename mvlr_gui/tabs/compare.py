@@ -3,10 +3,10 @@
 from functools import partial
 
 from mvlr_gui.actions import Actions
-from mvlr_gui.panels.pins import PinsPanel
-from mvlr_gui.panels.race import RacePanel
-from mvlr_gui.panels.ranges import RangesPanel
-from mvlr_gui.panels.sweep import SweepPanel
+from mvlr_gui.panels.compare.pins import PinsPanel
+from mvlr_gui.panels.compare.race import RacePanel
+from mvlr_gui.panels.compare.ranges import RangesPanel
+from mvlr_gui.panels.compare.sweep import SweepPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.sections import Sections
 

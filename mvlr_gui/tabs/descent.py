@@ -6,17 +6,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from mvlr_gui.panels.bowl import BowlPanel
-from mvlr_gui.panels.contours import ContourPanel
-from mvlr_gui.panels.cost import CostPanel
-from mvlr_gui.panels.fit import FitPanel
-from mvlr_gui.panels.hand import HandPanel
-from mvlr_gui.panels.parameters import ParametersPanel
-from mvlr_gui.panels.steps import StepsPanel
-from mvlr_gui.panels.surface import SurfacePanel
-from mvlr_gui.panels.worked import WorkedPanel
+from mvlr_gui.panels.descent.bowl import BowlPanel
+from mvlr_gui.panels.descent.contours import ContourPanel
+from mvlr_gui.panels.descent.cost import CostPanel
+from mvlr_gui.panels.descent.fit import FitPanel
+from mvlr_gui.panels.descent.hand import HandPanel
+from mvlr_gui.panels.descent.parameters import ParametersPanel
+from mvlr_gui.panels.descent.steps import StepsPanel
+from mvlr_gui.panels.descent.surface import SurfacePanel
+from mvlr_gui.panels.descent.worked import WorkedPanel
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.project import View
+from mvlr_gui.study.project.project import View
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.sections import Stage

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from mvlr_gui.panels.coefficients import coefficients_page
-from mvlr_gui.panels.effect import EffectPanel
-from mvlr_gui.panels.formulas import FormulasCard
-from mvlr_gui.panels.predict import PredictPage
-from mvlr_gui.panels.residuals import ResidualsPage
-from mvlr_gui.panels.validation import ValidationPage
+from mvlr_gui.panels.model.coefficients import coefficients_page
+from mvlr_gui.panels.model.effect import EffectPanel
+from mvlr_gui.panels.model.formulas import FormulasCard
+from mvlr_gui.panels.model.predict import PredictPage
+from mvlr_gui.panels.model.residuals import ResidualsPage
+from mvlr_gui.panels.model.validation import ValidationPage
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.sections import Sections
 from mvlr_gui.widgets.text import splitter

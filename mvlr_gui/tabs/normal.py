@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from mvlr_gui.panels.matrices import MatricesPanel
-from mvlr_gui.panels.solvability import RankPanel, SideBySidePanel
+from mvlr_gui.panels.normal.matrices import MatricesPanel
+from mvlr_gui.panels.normal.solvability import RankPanel, SideBySidePanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.trials import Trials
 from mvlr_gui.widgets.text import column, splitter

@@ -11,7 +11,7 @@ from mvlr_gui.tabs.descent import DescentTab
 
 
 @dataclass(frozen=True)
-class Page:
+class TabPage:
     title: str
     build: Callable[[Lab, Actions], QWidget]
     plays: bool = False
@@ -44,9 +44,9 @@ def _speed(lab: Lab, actions: Actions) -> QWidget:
 
 
 PAGES = {
-    "descent": Page("Descent", lambda lab, actions: DescentTab(lab), plays=True, with_table=True),
-    "compare": Page("Compare", _compare, plays=True),
-    "model": Page("Model", _model, with_table=True),
-    "normal": Page("Normal equation", _normal),
-    "speed": Page("Speed", _speed),
+    "descent": TabPage("Descent", lambda lab, actions: DescentTab(lab), plays=True, with_table=True),
+    "compare": TabPage("Compare", _compare, plays=True),
+    "model": TabPage("Model", _model, with_table=True),
+    "normal": TabPage("Normal equation", _normal),
+    "speed": TabPage("Speed", _speed),
 }

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from mvlr_gui.panels.speed import SolverSpeedPanel, VectorisationPanel
+from mvlr_gui.panels.speed.experiments import SolverSpeedPanel, VectorisationPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.text import column, splitter
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QToolTip
 
 from engine import InputError
-from mvlr_gui.study.numbers import parse_count, parse_number, typed_number
+from mvlr_gui.study.text.numbers import parse_count, parse_number, typed_number
 from mvlr_gui.widgets.text import described, keyboard_focus_only, no_mnemonic, plain_tip
 
 

@@ -63,7 +63,7 @@ class _Cells(QAbstractTableModel):
         return self.set_off(section, self.headers[section]) if is_heading else None
 
 
-class Grid(QTableView):
+class TextGrid(QTableView):
     def __init__(self, name: str, title: str, words: Sequence[int] = (0,)) -> None:
         """`words` are the columns that are not numbers, and so stand to the left."""
         super().__init__(showGrid=False, wordWrap=False)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFocusFrame, QLayout, QWidget
 
-from engine.basics import Array
+from engine.types import Array
 from mvlr_gui.widgets.text import keyboard_focus_only
 
 _ARROWS = {

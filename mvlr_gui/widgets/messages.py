@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from mvlr_gui.state.lab import Lab, Notice
-from mvlr_gui.study.messages import Message
+from mvlr_gui.study.text.messages import Message
 from mvlr_gui.widgets.text import button, column, label, no_mnemonic, row
 
 SIGNS = {"good": "✓", "info": "●", "warning": "▲", "error": "✕"}

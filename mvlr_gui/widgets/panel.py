@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.playhead import EVERYONE, TURNS
-from mvlr_gui.study.analysis import Results
+from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.icons import IconButton
 from mvlr_gui.widgets.plot import Plot

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPe
 from PySide6.QtWidgets import QSlider
 
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.zones import Zones
+from mvlr_gui.study.descent.alpha_zones import Zones
 from mvlr_gui.widgets.text import described, keyboard_focus_only
 
 NOTCHES = 2000

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.settings import Settings
-from mvlr_gui.study.table import Column, Table
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
 
 RANDOM = np.random.default_rng()  # Unseeded, so that nothing can be tuned to the data.
 

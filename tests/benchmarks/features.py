@@ -62,7 +62,7 @@ def _cases(screen, rows, folder):
 
     for name, (action, suffix) in EXPORTS.items():
         path = folder / f"{action} {rows}{suffix}"
-        with patch("mvlr_gui.widgets.dialogs._ask", return_value=path):
+        with patch("mvlr_gui.dialogs.files._ask", return_value=path):
             yield name, screen.trigger(action)
         assert path.stat().st_size
     yield "Open the project", screen.act(partial(screen.window.open_asked.emit, screen.document.path))

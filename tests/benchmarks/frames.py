@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvlr_gui.study.project import View
+from mvlr_gui.study.project.project import View
 from tests.benchmarks.common import heading, line, ms, project
 from tests.benchmarks.screen import Screen
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.startup import launch
-from mvlr_gui.study.pacing import Pace
+from mvlr_gui.study.descent.pacing import Pace
 
 FRAME = 1 / 60
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import engine
-from engine.distributions import f_tail, t_critical, t_tails
+from engine.numerics.distributions import f_tail, t_critical, t_tails
 
 
 def sample(m=60, n=3, seed=0):

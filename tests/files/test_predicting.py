@@ -7,10 +7,10 @@ import pytest
 from engine import InputError
 from mvlr_gui.files.predicting import predict_file
 from mvlr_gui.files.reading import ReadOptions, read_text
-from mvlr_gui.study.analysis import solve
-from mvlr_gui.study.prediction import Predictor
-from mvlr_gui.study.settings import Settings
-from mvlr_gui.study.table import Column, Table
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.fit.analysis import solve
+from mvlr_gui.study.model.prediction import Predictor
+from mvlr_gui.study.project.settings import Settings
 
 SIZE = np.array([1.0, 4, 9, 16, 25, 36])
 WEST = np.array([0.0, 1, 0, 1, 1, 0])

@@ -1,6 +1,6 @@
 """The exact solution's equation in full, as text or LaTeX."""
 
-from mvlr_gui.study.analysis import Solution
+from mvlr_gui.study.fit.analysis import Solution
 
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}

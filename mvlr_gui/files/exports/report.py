@@ -9,15 +9,15 @@ from html import escape
 import numpy as np
 
 from engine import SCALINGS
-from engine.basics import Progress
+from engine.progress import Progress
 from mvlr_gui import __version__
-from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.comparison import RUN_HEADERS, described_settings, run_rows
-from mvlr_gui.study.inference import Coefficients, fit_figures
-from mvlr_gui.study.notation import notation_named
-from mvlr_gui.study.numbers import counted, format_number, listed
-from mvlr_gui.study.project import Pin, Project
-from mvlr_gui.study.table import Column, date_text
+from mvlr_gui.study.data.table import Column, date_text
+from mvlr_gui.study.descent.comparison import RUN_HEADERS, described_settings, run_rows
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.model.inference import Coefficients, fit_figures
+from mvlr_gui.study.project.project import Pin, Project
+from mvlr_gui.study.text.notation import notation_named
+from mvlr_gui.study.text.numbers import counted, format_number, listed
 
 MOST_ROWS = 100
 PAGE_WIDTH = 640

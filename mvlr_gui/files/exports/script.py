@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from engine import SCALINGS
-from engine.basics import Progress
+from engine.progress import Progress
 from mvlr_gui.files.csv_writing import write_csv
 from mvlr_gui.files.exports.script_data import ScriptData, listing
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.notation import Notation
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.text.notation import Notation
 
 _MEAN, _RANGE = "X.mean(axis=0)", "X.max(axis=0) - X.min(axis=0)"
 _SCALINGS = {

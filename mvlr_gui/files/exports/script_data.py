@@ -15,10 +15,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from engine.basics import Array, Indices
 from engine.terms import Term
-from mvlr_gui.study.dataset import Dataset
-from mvlr_gui.study.formulas import Node
+from engine.types import Array, Indices
+from mvlr_gui.study.data.formulas import Node
+from mvlr_gui.study.fit.dataset import Dataset
 
 MOST_NAMED = 12  # More plain columns than this are taken as a block.
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.basics import Progress, stage
+from engine.progress import Progress, stage
 from mvlr_gui.files.csv_writing import Cells, beside, write_csv
-from mvlr_gui.study.analysis import Results
-from mvlr_gui.study.inference import Coefficients
-from mvlr_gui.study.inputs import over_rows
-from mvlr_gui.study.notation import Notation
-from mvlr_gui.study.table import Column
+from mvlr_gui.study.data.table import Column
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.model.inference import Coefficients
+from mvlr_gui.study.model.inputs import over_rows
+from mvlr_gui.study.text.notation import Notation
 
 ROLES = ("fitted", "held out", "switched off", "incomplete")
 

@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from engine.basics import InputError, Progress, no_progress
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
 from mvlr_gui.files.project import tables as stored
 from mvlr_gui.files.project.checks import check_project
 from mvlr_gui.files.project.members import MemberReader, MemberWriter
 from mvlr_gui.files.project.records import from_record, to_record
 from mvlr_gui.files.reading.limits import MAX_BYTES
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.table import Table
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.project import Project
 
 SUFFIX = ".mvlr"
 VERSION = 1

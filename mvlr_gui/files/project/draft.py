@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from engine.basics import InputError, Progress
+from engine.errors import InputError
+from engine.progress import Progress
 from mvlr_gui.files.project.archive import SUFFIX, checked_project, read_archive, write_archive
 from mvlr_gui.files.project.records import from_record, to_record
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.table import Table
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.project import Project
 
 NOTE = "work.json"
 

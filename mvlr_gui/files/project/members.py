@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.basics import InputError, Progress
+from engine.errors import InputError
+from engine.progress import Progress
 from mvlr_gui.files.reading.limits import check_bytes
 
 PIECE_BYTES = 1 << 22

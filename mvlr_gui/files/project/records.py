@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 import numpy as np
 
 from engine import InputError
-from mvlr_gui.study.table import Table
+from mvlr_gui.study.data.table import Table
 
 Value = TypeVar("Value")
 

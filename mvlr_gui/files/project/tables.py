@@ -8,7 +8,7 @@ from engine import InputError
 from mvlr_gui.files.project.checks import check_column, check_table
 from mvlr_gui.files.project.members import MemberReader, MemberWriter
 from mvlr_gui.files.project.records import from_record, item_at, to_record
-from mvlr_gui.study.table import Column, Table
+from mvlr_gui.study.data.table import Column, Table
 
 Record = dict[str, Any]
 

@@ -8,9 +8,9 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-from engine.basics import Progress, no_progress
+from engine.progress import Progress, no_progress
 from mvlr_gui.files.reading.options import AUTOMATIC, Ambiguous, Reading, ReadOptions
-from mvlr_gui.study.table import Column, Kind
+from mvlr_gui.study.data.table import Column, Kind
 
 __all__ = [
     "Ambiguous",
@@ -28,15 +28,15 @@ __all__ = [
 
 def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = no_progress) -> Reading:
     """Read a data file of any supported format, which is told by its content."""
-    from mvlr_gui.files.reading import formats
+    from mvlr_gui.files.reading.formats import detection
 
-    return formats.read(path, options, progress)
+    return detection.read(path, options, progress)
 
 
 @cache
 def load_libraries() -> None:
     """Polars and chardet take a third of a second over their first file, so give them a tiny one."""
-    from mvlr_gui.files.reading import delimited, formats, source  # noqa: F401
+    from mvlr_gui.files.reading.formats import delimited, detection, source  # noqa: F401
 
     text = source.as_text(BytesIO(b"x,y\n1,2.5\n3,4.5\n"), None, no_progress)
     delimited.read(text.stream, AUTOMATIC, no_progress)
@@ -44,21 +44,21 @@ def load_libraries() -> None:
 
 def preview_lines(path: Path, options: ReadOptions = AUTOMATIC) -> list[str]:
     """The first raw lines or sheet rows. Item n is what `header_row = n + 1` refers to."""
-    from mvlr_gui.files.reading import formats
+    from mvlr_gui.files.reading.formats import detection
 
-    return formats.preview(path, options)
+    return detection.preview(path, options)
 
 
 def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
     """Read a whole table from the clipboard's text."""
-    from mvlr_gui.files.reading import delimited
+    from mvlr_gui.files.reading.formats import delimited
 
     return delimited.read(delimited.stream_of(text), options, no_progress)
 
 
 def split_cells(text: str) -> list[list[str]]:
     """Split a block copied from a spreadsheet into rows of equal length. Empty rows keep their place."""
-    from mvlr_gui.files.reading import delimited
+    from mvlr_gui.files.reading.formats import delimited
 
     return delimited.pasted_cells(text)
 
@@ -67,13 +67,13 @@ def column_from_texts(
     name: str, texts: Sequence[str], kind: Kind | None = None, options: ReadOptions = AUTOMATIC
 ) -> Column:
     """Make a column of typed or pasted cells. Without a kind, the cells decide."""
-    from mvlr_gui.files.reading import typed
+    from mvlr_gui.files.reading.cells import typed
 
     return typed.from_texts(name, texts, kind, options)
 
 
 def with_kind(column: Column, kind: Kind, options: ReadOptions = AUTOMATIC) -> Column:
     """Read a column's cells again as another kind. Those that do not fit keep their text, as strays."""
-    from mvlr_gui.files.reading import typed
+    from mvlr_gui.files.reading.cells import typed
 
     return typed.with_kind(column, kind, options)

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.basics import Indices, Progress
-from mvlr_gui.files.reading.columns import Cells
-from mvlr_gui.files.reading.conventions import settle_decimal, settle_order
-from mvlr_gui.files.reading.flags import without_flags
-from mvlr_gui.files.reading.grid import Grid
-from mvlr_gui.files.reading.layout import Layout, find_layout
+from engine.progress import Progress
+from engine.types import Indices
+from mvlr_gui.files.reading.cells.columns import Cells
+from mvlr_gui.files.reading.cells.conventions import settle_decimal, settle_order
+from mvlr_gui.files.reading.cells.flags import without_flags
+from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.layout import Layout, find_layout
 from mvlr_gui.files.reading.options import Reading, ReadOptions
 from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
-from mvlr_gui.study.numbers import counted
-from mvlr_gui.study.table import Column, Kind, Table
+from mvlr_gui.study.data.table import Column, Kind, Table
+from mvlr_gui.study.text.numbers import counted
 
 MOST_NOTES = 20
 
@@ -28,7 +29,7 @@ class Origin:
     """Unless the file shows otherwise, "." here makes 1.234 a decimal, and "," makes 1,234 a whole number."""
 
 
-def assemble(grid: Grid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
+def assemble(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
     progress(0.8)
     grid, flagged = without_flags(grid)
     layout = find_layout(grid, origin.lengths, options)
@@ -51,7 +52,7 @@ def settle(columns: Sequence[tuple[Cells, Kind]], options: ReadOptions, likely_m
 
 
 def reading_of(
-    grid: Grid, layout: Layout, origin: Origin, options: ReadOptions, progress: Progress
+    grid: CellGrid, layout: Layout, origin: Origin, options: ReadOptions, progress: Progress
 ) -> Reading:
     found = []
     for done, (index, name) in enumerate(layout.names.items()):

@@ -1,7 +1,7 @@
 """How much the reader takes on. Each check comes before the memory is spent."""
 
-from engine.basics import InputError
-from mvlr_gui.study.table import MAX_ROWS
+from engine.errors import InputError
+from mvlr_gui.study.data.table import MAX_ROWS
 
 MAX_BYTES = 2 * 1024**3
 MAX_CELLS = 250_000_000

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.basics import InputError
-from mvlr_gui.study.table import Table
+from engine.errors import InputError
+from mvlr_gui.study.data.table import Table
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, floor, log10
 
-from mvlr_gui.study.numbers import SUPERSCRIPT, digits_to_tell_apart, format_number
+from mvlr_gui.study.text.numbers import SUPERSCRIPT, digits_to_tell_apart, format_number
 from mvlr_gui.widgets.plot.frame import Span
 
 

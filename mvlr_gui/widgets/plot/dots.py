@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPixmapCache
 
-from engine.basics import Array
+from engine.types import Array
 from mvlr_gui.widgets.plot.frame import Frame, faded
 from mvlr_gui.widgets.plot.shapes import polygon_of
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from engine.basics import Array, Mask
+from engine.types import Array, Mask
 from mvlr_gui.theme import Look
 
 Span: TypeAlias = tuple[float, float]

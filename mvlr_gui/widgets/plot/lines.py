@@ -7,7 +7,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from engine.basics import Array, Indices, Mask
+from engine.types import Array, Indices, Mask
 from mvlr_gui.widgets.plot.frame import Frame
 from mvlr_gui.widgets.plot.shapes import polygon_of
 

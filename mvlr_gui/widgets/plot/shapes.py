@@ -8,7 +8,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from engine.basics import Array
+from engine.types import Array
 from mvlr_gui.widgets.plot.frame import Frame, Mark, faded
 
 FAR = 30_000  # Pixels. Qt's rasteriser is exact only up to about here.

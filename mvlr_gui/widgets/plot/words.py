@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from engine.basics import Array
+from engine.types import Array
 from mvlr_gui.widgets.plot.frame import Frame, faded
 
 MARGIN = 4.0

@@ -7,11 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.basics import InputError, Progress, no_progress
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
 from mvlr_gui.files.reading import Ambiguous, ReadOptions
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.table import Table
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.project import Project
 
 QUICK_CELLS = 200_000
 QUICK_COLUMNS = 200

@@ -8,15 +8,15 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
-from engine.basics import Progress, no_progress
+from engine.progress import Progress, no_progress
 from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study import edits
-from mvlr_gui.study.numbers import counted, quoted, typed_number
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.table import Column, Kind, Table
-from mvlr_gui.study.table_cells import copied_text
-from mvlr_gui.study.table_upkeep import with_name, with_table
+from mvlr_gui.study.data import edits
+from mvlr_gui.study.data.table import Column, Kind, Table
+from mvlr_gui.study.project.follow_table import with_name, with_table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.sheet.cells import copied_text
+from mvlr_gui.study.text.numbers import counted, quoted, typed_number
 from mvlr_gui.widgets.sheet import entry
 from mvlr_gui.widgets.sheet.edit_queue import Edit, EditQueue, Outcome
 from mvlr_gui.widgets.sheet.picking import Picking

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.basics import Indices, InputError, Progress
+from engine.errors import InputError
+from engine.progress import Progress
+from engine.types import Indices
 from mvlr_gui.files.reading import (
     Ambiguous,
     ReadOptions,
@@ -17,12 +19,12 @@ from mvlr_gui.files.reading import (
     split_cells,
     with_kind,
 )
-from mvlr_gui.study import edits
-from mvlr_gui.study.numbers import parse_number
-from mvlr_gui.study.project import Project
-from mvlr_gui.study.table import Column, Kind, Table
-from mvlr_gui.study.table_cells import as_it_was_copied
-from mvlr_gui.study.table_upkeep import with_table
+from mvlr_gui.study.data import edits
+from mvlr_gui.study.data.table import Column, Kind, Table
+from mvlr_gui.study.project.follow_table import with_table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.sheet.cells import as_it_was_copied
+from mvlr_gui.study.text.numbers import parse_number
 
 _PLAIN_NUMBER = re.compile(r"[-+−0-9.,eE]+(?:×10\S+)?")
 _BARE_NUMBER = re.compile(r"[-+−(]?[\d.,'’\s]+(?:[eE][-+]?\d+)?\)?")
@@ -195,6 +197,6 @@ def _put(column: Column, rows: Indices, cells: Column) -> Column:
 
 
 def _level_order(key: str) -> object:
-    from mvlr_gui.files.reading.levels import in_order
+    from mvlr_gui.files.reading.cells.levels import in_order
 
     return in_order(key)

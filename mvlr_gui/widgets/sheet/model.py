@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from engine.basics import Indices
-from mvlr_gui.study.table import Table
-from mvlr_gui.study.table_cells import Excerpt
-from mvlr_gui.study.table_sheet import Heading, Sheet
+from engine.types import Indices
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.sheet.cells import Excerpt
+from mvlr_gui.study.sheet.sheet import Heading, Sheet
 from mvlr_gui.widgets.grid import ROOT, AnyIndex
 from mvlr_gui.widgets.text import plain_tip
 
@@ -38,20 +38,20 @@ class Order:
         return Order(rows, lines)
 
 
-class Line(NamedTuple):
+class ShownRow(NamedTuple):
     row: int
     switched_off: bool = False
     left_out: bool = False
     held_out: bool = False
 
 
-class Page:
+class ShownRows:
     """Neighbouring lines, whose texts are made a column at a time."""
 
     def __init__(self, sheet: Sheet, rows: Indices) -> None:
         self.excerpt = excerpt = Excerpt(sheet, rows)
         states = rows, excerpt.switched_off, excerpt.left_out, excerpt.held_out
-        self.lines = list(map(Line, *(each.tolist() for each in states)))
+        self.lines = list(map(ShownRow, *(each.tolist() for each in states)))
         self.texts: dict[int, list[str]] = {}
 
 
@@ -64,7 +64,7 @@ class SheetModel(QAbstractTableModel):
         self.promised_rows = 0
         """Rows that were typed into, and that an edit in the background is about to add."""
         self._shape = [0, 0]
-        self._pages: dict[int, Page] = {}
+        self._pages: dict[int, ShownRows] = {}
         self._headings: dict[int, Heading] = {}
 
     def show(self, sheet: Sheet, order: Order | None) -> None:
@@ -110,8 +110,8 @@ class SheetModel(QAbstractTableModel):
     def row_count(self) -> int:
         return self.sheet.table.row_count
 
-    def line(self, line: int) -> Line:
-        return self._page(line).lines[line % PAGE_LINES] if line < self.row_count else Line(line)
+    def line(self, line: int) -> ShownRow:
+        return self._page(line).lines[line % PAGE_LINES] if line < self.row_count else ShownRow(line)
 
     def text(self, line: int, place: int) -> str:
         if line >= self.row_count or place >= self.sheet.width:
@@ -126,12 +126,12 @@ class SheetModel(QAbstractTableModel):
             self._headings[place] = self.sheet.heading(place, self.step)
         return self._headings[place]
 
-    def _page(self, line: int) -> Page:
+    def _page(self, line: int) -> ShownRows:
         number = line // PAGE_LINES
         if number not in self._pages:
             if len(self._pages) >= KEPT_PAGES:
                 del self._pages[next(iter(self._pages))]
-            self._pages[number] = Page(
+            self._pages[number] = ShownRows(
                 self.sheet, self.rows_at(number * PAGE_LINES, (number + 1) * PAGE_LINES)
             )
         return self._pages[number]

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QObject, Signal
 
-from engine.basics import Indices
+from engine.types import Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.sheet.view import SheetView
 

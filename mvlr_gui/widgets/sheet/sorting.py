@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.basics import Progress, no_progress
+from engine.progress import Progress, no_progress
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.table_cells import sorted_rows
-from mvlr_gui.study.table_sheet import Sheet
+from mvlr_gui.study.sheet.cells import sorted_rows
+from mvlr_gui.study.sheet.sheet import Sheet
 from mvlr_gui.widgets.sheet.edit_queue import is_small
 from mvlr_gui.widgets.sheet.model import Order
 

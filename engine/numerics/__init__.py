@@ -1,0 +1,1 @@
+"""How the engine stays accurate and quick. None of it is needed to follow the descent."""

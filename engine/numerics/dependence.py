@@ -1,0 +1,52 @@
+"""Which columns add nothing to the ones before them, judged against each column's own rounding error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.numerics.factor import invert_triangle
+from engine.types import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Elimination:
+    orthonormal: Array
+    """Orthonormal rows that span the columns."""
+    inverse: Array
+    """G, such that the columns times G give those rows. For a triangle R of full rank, this is R⁻¹."""
+    null: Array
+    """A row for each dependent column: the combination that gives zero, with 1 for that column."""
+
+
+def eliminate(columns: Array, noise: Array) -> Elimination:
+    """Gram–Schmidt from left to right, so that of two equal columns it is the later one that is dependent."""
+    height, width = columns.shape
+    if height >= width and np.diag(columns).all() and not np.tril(columns, -1).any():
+        with np.errstate(all="ignore"):
+            inverse = invert_triangle(columns[:width])
+            if ((noise @ np.abs(inverse)) < 1).all():
+                return Elimination(np.eye(width, height), inverse, np.empty((0, width)))
+    Q, G = np.zeros((width, height)), np.zeros((width, width))
+    rank, null = 0, []
+    for index, column in enumerate(columns.T):
+        remainder, recipe = column.copy(), np.zeros(width)
+        recipe[index] = 1
+        for _ in range(2):  # The second pass removes what rounding left in the first.
+            overlap = Q[:rank] @ remainder
+            remainder -= overlap @ Q[:rank]
+            recipe -= overlap @ G[:rank]
+        length, tolerance = np.linalg.norm(remainder), float(np.abs(recipe) @ noise)
+        if length > tolerance:
+            Q[rank], G[rank] = remainder / length, recipe / length
+            rank += 1
+        else:
+            null.append(_without_dust(recipe, index, columns, tolerance))
+    return Elimination(Q[:rank], G[:rank].T, np.array(null).reshape(-1, width))
+
+
+def _without_dust(recipe: Array, index: int, columns: Array, tolerance: float) -> Array:
+    """Drop the parts of a dependence that are only rounding, so that it names just the columns involved."""
+    shares = np.abs(recipe) * np.linalg.norm(columns, axis=0)
+    cleaned = np.where(shares > max(tolerance, 1e-8 * shares.max()), recipe, 0)
+    cleaned[index] = 1
+    return cleaned if np.linalg.norm(columns @ cleaned) <= 4 * tolerance else recipe

@@ -1,0 +1,243 @@
+"""Everything that is learnt from the rows, before a scaling is chosen."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.errors import InputError
+from engine.numerics.basis import Basis
+from engine.numerics.factor import Factor, block_slices, check_finite, reduce_rows
+from engine.progress import Progress, no_progress
+from engine.terms import Terms, check_size
+from engine.types import EPSILON, Array, Indices, Mask
+
+# Rounding error, in units of ε: in a value as stored (spreadsheets keep 15 digits), and from factorising.
+STORED_ERROR = 8
+ARITHMETIC_ERROR = 32
+COPIED_CELLS = 250_000  # Larger data is not copied, but checked for changes when it is read again.
+SMALLEST = 1e-130  # Below this, the squares of a column's rounding errors underflow.
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    basis: Basis
+    factor: Factor
+    intercept: bool
+    find_ranges: Callable[[], Array]
+    """Gives each plain term's minimum and maximum. Only some scalings need them."""
+    rows: tuple[Array, Array] | None = None
+    """X and y as they were given. Read them through `checked_rows`."""
+
+    @staticmethod
+    def of(terms: Terms, X: Array, y: Array, intercept: bool, progress: Progress) -> "Reduction":
+        check_size(len(y), len(terms))
+        with np.errstate(all="ignore"):
+            basis = Basis.of(terms, X, centred=intercept)
+            factor = reduce_rows(basis, X, y, progress)
+            reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
+            check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
+        _check_not_tiny(reduction, X, y)
+        return reduction
+
+    def of_rows(
+        self, X: Array, y: Array, chosen: Indices | slice, progress: Progress = no_progress
+    ) -> "Reduction":
+        """Other rows on the same basis, so that they can be merged or scored."""
+        factor = reduce_rows(self.basis, X[chosen], y[chosen], progress)
+        return Reduction(self.basis, factor, self.intercept, lambda: term_ranges(self.basis.terms, X[chosen]))
+
+    def merge(self, other: "Reduction") -> "Reduction":
+        """Both sets of rows together. They must share a basis."""
+
+        def find_ranges() -> Array:
+            return np.array([np.minimum(self.low, other.low), np.maximum(self.high, other.high)])
+
+        return Reduction(self.basis, self.factor.merge(other.factor), self.intercept, find_ranges)
+
+    def select(self, terms: Terms) -> "Reduction":
+        """The same rows with the terms of a lower degree."""
+        if len(terms) == len(self.basis.terms):
+            return self
+        columns = [self.basis.terms.position[term] for term in terms.table]
+        basis, factor = replace(self.basis, terms=terms), self.factor.select(columns)
+        if terms.is_linear:  # Features alone are worked on as they are.
+            shift, scale = np.append(basis.shift, 0), np.append(basis.scale, 1)
+            factor = replace(factor, mean=shift + scale * factor.mean, R=scale * factor.R)
+            basis = Basis(terms, 0 * basis.shift, np.ones_like(basis.scale))
+        return replace(self, basis=basis, factor=factor, find_ranges=lambda: self._ranges[:, columns])
+
+    def checked_rows(self) -> tuple[Array, Array]:
+        """X and y, unless the caller has changed them since they were reduced."""
+        if self.rows is None:
+            raise InputError("This needs the rows, and the problem has only their sums of squares.")
+        if not all(map(_is_frozen, self.rows)) and not self._describes(*self.rows):
+            raise InputError("X or y has changed since the problem was prepared. Prepare it again.")
+        return self.rows
+
+    def _describes(self, X: Array, y: Array) -> bool:
+        """Whether one mix of all the columns has the mean and the variance that the factor says it has."""
+        factor = self.select(Terms.of(X.shape[1])).factor
+        size = np.abs(factor.mean) + np.append(np.abs(self.basis.shift), 0)
+        unit = column_norms(factor.R) / sqrt(self.count) + 1e-6 * size
+        mix = np.linspace(1, 2, len(unit)) / np.where(unit > 0, unit, 1)
+        mixed = np.empty(len(y))
+        with np.errstate(all="ignore"):
+            for rows in block_slices(len(y), len(mix)):
+                mixed[rows] = X[rows] @ mix[:-1] + y[rows] * mix[-1]
+            gaps = (
+                mixed.mean() - factor.mean @ mix,
+                mixed.std() - np.linalg.norm(factor.R @ mix) / sqrt(len(y)),
+            )
+        return bool(np.abs(gaps).max() <= 1e-11 * len(mix) + 1e-13 * (size @ mix))
+
+    @property
+    def count(self) -> int:
+        return self.factor.count
+
+    @cached_property
+    def plain_factor(self) -> Array:
+        """R for the centred plain terms."""
+        R = self.factor.R[:, :-1]
+        return R if self.basis.terms.is_linear else R @ self.basis.from_plain[1:, 1:]
+
+    @cached_property
+    def mean(self) -> Array:
+        mean = self.factor.mean[:-1]
+        return mean if self.basis.terms.is_linear else np.append(1, mean) @ self.basis.from_plain[:, 1:]
+
+    @cached_property
+    def sigma(self) -> Array:
+        return column_norms(self.plain_factor) / sqrt(self.count)
+
+    @cached_property
+    def _ranges(self) -> Array:
+        if self.rows:
+            self.checked_rows()
+        return self.find_ranges()
+
+    @property
+    def low(self) -> Array:
+        return np.asarray(self._ranges[0])
+
+    @property
+    def high(self) -> Array:
+        return np.asarray(self._ranges[1])
+
+    @cached_property
+    def noise(self) -> Array:
+        """The length of the rounding error in each working column."""
+        linear = self.basis.terms.is_linear
+        spread = self.sigma * sqrt(self.count) if linear else column_norms(self.factor.R[:, :-1])
+        size = np.hypot(spread, sqrt(self.count) * self.factor.mean[:-1])
+        stored = STORED_ERROR * size * (1 + self.basis.magnification)
+        return np.asarray(EPSILON * (ARITHMETIC_ERROR * spread + stored))
+
+    @cached_property
+    def plain_noise(self) -> Array:
+        """The same for each plain term."""
+        return (
+            self.noise if self.basis.terms.is_linear else self.noise @ np.abs(self.basis.from_plain[1:, 1:])
+        )
+
+    @cached_property
+    def flat(self) -> Mask:
+        """The plain terms that vary by no more than their own rounding error."""
+        return self.sigma * sqrt(self.count) <= self.plain_noise
+
+    @property
+    def target_mean(self) -> float:
+        return float(self.factor.mean[-1])
+
+    @cached_property
+    def target_sigma(self) -> float:
+        return float(np.linalg.norm(self.factor.R[:, -1])) / sqrt(self.count)
+
+
+def _is_frozen(values: Array) -> bool:
+    return not values.flags.writeable and (not isinstance(values.base, np.ndarray) or _is_frozen(values.base))
+
+
+def _frozen_copy(values: Array) -> Array:
+    copy = values.copy(order="K")
+    copy.flags.writeable = False
+    return copy
+
+
+def _check_not_tiny(reduction: Reduction, X: Array, y: Array) -> None:
+    """Squares that underflow would make a column pass for constant."""
+    terms, tiny = reduction.basis.terms, np.hypot(reduction.sigma, reduction.mean) < SMALLEST
+    underflows = np.hypot(reduction.target_sigma, reduction.target_mean) < SMALLEST and y.any()
+    for index in np.flatnonzero(tiny):
+        underflows |= X[:, [feature for feature, _ in terms.table[index]]].all(axis=1).any()
+    if underflows:
+        raise InputError(
+            "The values or their powers are too small to square (under 1e-130). "
+            "Use smaller units or a lower degree."
+        )
+
+
+def column_norms(matrix: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))
+
+
+def _turning_points(X: Array) -> Array:
+    """Three rows that hold the extremes of any power: each column's ends, and its value nearest zero."""
+    nearest = X[np.abs(X).argmin(axis=0), np.arange(X.shape[1])]
+    return np.array([X.min(axis=0), X.max(axis=0), nearest])
+
+
+def term_ranges(terms: Terms, X: Array) -> Array:
+    """Two rows: the minimum and the maximum of each plain term."""
+    only_powers = not terms.is_linear and all(len(term) == 1 for term in terms.table)
+    width = X.shape[1] if only_powers else len(terms)
+    blocks: Iterable[Array] = (
+        np.asfortranarray(X[rows]) for rows in block_slices(len(X), width, at_least=256)
+    )
+    if only_powers:
+        blocks = [np.vstack([_turning_points(block) for block in blocks])]
+    ends = np.array([(block.min(axis=0), block.max(axis=0)) for block in map(terms.build, blocks)])
+    return np.array([ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)])
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("they are complex")
+        return np.asarray(array, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers only: {error}") from error
+
+
+def as_rows(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    features, target = as_numbers(X, "X"), as_numbers(y, "y")
+    if features.ndim == 1:
+        features = features[:, None]
+    if target.ndim == 2 and target.shape[1] == 1:
+        target = target[:, 0]
+    if features.ndim != 2 or target.shape != features.shape[:1]:
+        raise InputError(
+            f"X must be m × n and y must have m values, not {features.shape} and {target.shape}."
+        )
+    if not features.size:
+        raise InputError("There must be at least one row and one feature.")
+    return features, target
+
+
+def reduce(
+    X: ArrayLike,
+    y: ArrayLike,
+    degree: int = 1,
+    interactions: bool = False,
+    intercept: bool = True,
+    indicators: Collection[int] = (),
+    progress: Progress = no_progress,
+) -> Reduction:
+    X, y = as_rows(X, y)
+    if X.size <= COPIED_CELLS:
+        X, y = _frozen_copy(X), _frozen_copy(y)
+    return Reduction.of(Terms.of(X.shape[1], degree, interactions, indicators), X, y, intercept, progress)

@@ -1,0 +1,84 @@
+"""The exact solve under ridge. θ₀ is not penalised, so the fit still passes through the mean row."""
+
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from math import sqrt
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.model import Model
+from engine.numerics.reduction import column_norms
+from engine.problem import Problem
+from engine.spectrum import singular_pairs
+from engine.types import Array
+
+MAX_STACKED = 600  # A wide problem with more terms than this goes through its singular values.
+MAX_LONG_TERMS = 100
+LONG_DIGITS = 400
+
+
+def solve_ridge(problem: Problem) -> Model:
+    C, target = problem.A[problem.intercept :, problem.intercept :], problem.b[problem.intercept :]
+    n = C.shape[1]
+    if n > max(len(C), MAX_STACKED):
+        values, directions = singular_pairs(C)
+        weights = (directions @ (target @ C) / (values**2 + problem.ridge)) @ directions
+    else:
+        order = np.argsort(-column_norms(C))  # Longest first, or their rounding would swamp the penalty.
+        stacked = np.block([[C[:, order], target[:, None]], [sqrt(problem.ridge) * np.eye(n, n + 1)]])
+        R = np.asarray(np.linalg.qr(stacked, mode="r"))
+        weights = np.linalg.solve(R[:n, :n], R[:n, n])[np.argsort(order)]
+    level = problem.reduction.target_mean - problem.scaled_mean @ weights
+    model = problem.model(np.append(level, weights)[-problem.size :])
+    cancels = powers_cancel(problem, model)
+    if cancels and n <= MAX_LONG_TERMS:
+        model, cancels = _in_long_arithmetic(problem), False
+    if cancels or problem.rounding(model.working[1:]) > 1e-5 * sqrt(problem.total_squares):
+        raise InputError(
+            f"λ = {problem.ridge:g} is lost in the rounding error of these terms. "
+            "Use z-score scaling, a larger λ or a lower degree."
+        )
+    return model
+
+
+def powers_cancel(problem: Problem, model: Model) -> bool:
+    """Whether plain powers, which the penalty is written in, cancel so far that under 8 digits are left."""
+    basis = problem.reduction.basis
+    if basis.terms.is_linear or not problem.intercept:
+        return False
+    summed = np.abs(basis.from_plain[1:, 1:]) @ np.abs(model.coefficients)
+    return problem.rounding(summed) > 1e-8 * sqrt(problem.total_squares)
+
+
+def _long(values: Array) -> Array:
+    return np.asarray(np.frompyfunc(Decimal, 1, 1)(values))
+
+
+def _in_long_arithmetic(problem: Problem) -> Model:
+    """The same equations in `Decimal`, for the likes of unscaled years to the eighth power."""
+    reduction, basis, n = problem.reduction, problem.reduction.basis, problem.size - 1
+    with localcontext(prec=LONG_DIGITS):
+        from_plain = _long(np.zeros((n + 1, n)))
+        shift, scale = list(map(Fraction, basis.shift)), list(map(Fraction, basis.scale))
+        for source, target, factor in basis.terms.substitute(shift, scale):
+            if not problem.constant[source]:
+                from_plain[target + 1, source] = Decimal(factor.numerator) / factor.denominator
+        R, divisor = _long(reduction.factor.R), _long(problem.scaling.divisor)
+        C = R[:, :-1] @ from_plain[1:]
+        system = C.T @ np.column_stack([C, R[:, -1]])
+        system[range(n), range(n)] += _long(np.full(n, problem.ridge, float)) * divisor**2
+        for j in range(n):  # Gauss–Jordan. The matrix is positive definite, so it needs no pivoting.
+            row = system[j, j:] / system[j, j]
+            system[:, j:] -= np.outer(system[:, j], row)
+            system[j, j:] = row
+        weights, mean = system[:, -1], Decimal(reduction.target_mean)
+        intercept = mean - _long(np.append(1, problem.centre)).dot(from_plain @ weights)
+        theta = np.append(intercept + _long(problem.scaling.offset) @ weights, weights * divisor)
+        parameters, working = (
+            np.append(intercept, weights),
+            np.array([mean, *from_plain[1:] @ weights], float),
+        )
+    return Model(
+        basis, problem.scaling, theta.astype(float), parameters.astype(float), problem.centre, working
+    )

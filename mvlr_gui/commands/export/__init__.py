@@ -1,0 +1,1 @@
+"""Things to take away: pictures, animations, tables, scripts and the report."""

@@ -1,0 +1,1 @@
+"""Starting, opening, saving and recovering work."""

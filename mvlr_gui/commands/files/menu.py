@@ -1,0 +1,107 @@
+"""The File menu: starting, opening and saving work."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from mvlr_gui.commands.files import recovering
+from mvlr_gui.commands.files.opening import Opener
+from mvlr_gui.commands.files.recent import RecentFiles
+from mvlr_gui.commands.files.saving import Saver
+from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path
+from mvlr_gui.files.opening import Source
+from mvlr_gui.files.project import SUFFIX
+from mvlr_gui.files.reading import load_libraries
+from mvlr_gui.panels.frame.reading_line import ReadingLine
+from mvlr_gui.state.workspace import shelf_of
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.examples import EXAMPLES, example_project
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.window import MainWindow
+
+BLANK_ROWS = 5
+
+
+def blank_project() -> Project:
+    table = Table(tuple(Column(name, "number", np.full(BLANK_ROWS, np.nan)) for name in "xy"))
+    return Project(table=table, settings=Settings("y", ("x",)), origin="Entered in MVLR Lab.")
+
+
+def install(window: MainWindow) -> None:
+    workspace, saver = shelf_of(window.lab), Saver(window)
+    opener = Opener(window, saver)
+    add = partial(window.commands.add, menu="File")
+    _add_ways_to_open(window, opener, saver)
+
+    tip = "Keep the data, the settings, the pins and the notes in one project file"
+    keys = QKeySequence.StandardKey
+    add("save", "&Save", lambda: saver.save(workspace.current), group=1, keys=[keys.Save], tip=tip)
+    add(
+        "save_as",
+        "Save &as…",
+        lambda: saver.save(workspace.current, choose_name=True),
+        group=1,
+        keys=["Ctrl+Shift+S"],
+        tip=tip,
+    )
+
+    def show_reading() -> None:
+        if workspace.current.source:
+            opener.preview(workspace.current.source)
+        else:
+            line.show_notes()
+
+    line = ReadingLine(window.lab, show_reading)
+    window.statusBar().addWidget(line, 1)
+    tip = "See how the data was read, and change the separator, the header row or the sheet"
+    add("reading", "&How the data was read…", show_reading, group=2, tip=tip, enabled=line.has_details)
+    recovering.install(window, opener)
+
+    add("quit", "&Quit", window.close, group=9, keys=["Ctrl+Q"])
+    window.close_guards.append(lambda: saver.may_drop(workspace.works))
+
+
+def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
+    add, keys = partial(window.commands.add, menu="File"), QKeySequence.StandardKey
+
+    def open_path(path: Path) -> None:
+        saver.wait()  # It may be writing this very file.
+        opener.open(Source(path.absolute()))
+
+    # While the user looks for the file, what reading it needs can be loaded.
+    preparing = window.lab.jobs.lane()
+
+    def choose_file() -> None:
+        preparing.submit("Getting ready", lambda progress: load_libraries(), lambda _: None)
+        if path := ask_open_path(window, "Open", "Data and projects", f"*{SUFFIX} {DATA_FILES}"):
+            open_path(path)
+
+    def open_clipboard() -> None:
+        copied = QGuiApplication.clipboard().mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            open_path(Path(files[0]))
+        elif (text := QGuiApplication.clipboard().text()).strip():
+            opener.open(Source(text))
+        else:
+            window.lab.notify("The clipboard holds no text. Copy the cells in your spreadsheet first.")
+
+    def open_example(name: str) -> None:
+        opener.open_built_in(example_project(name))
+
+    window.open_asked.connect(open_path)
+    tip = "Start from blank columns x and y, and type the numbers in"
+    add("new_table", "&New table", lambda: opener.open_built_in(blank_project()), keys=[keys.New], tip=tip)
+    tip = "Open a project, or data in CSV, Excel, OpenDocument or Parquet"
+    add("open", "&Open…", choose_file, keys=[keys.Open], tip=tip)
+    tip = "Make a new table of cells that you copied from a spreadsheet"
+    add("open_clipboard", "Open the &clipboard", open_clipboard, keys=["Ctrl+Shift+V"], tip=tip)
+    recent = RecentFiles(window, open_path)
+    opener.opened.connect(recent.remember)
+    saver.saved.connect(recent.remember)
+    window.commands.submenu("File", "&Examples (synthetic)", group=0)
+    for name, example in EXAMPLES.items():
+        add(f"example_{name}", example.title, partial(open_example, name), menu="Examples (synthetic)")

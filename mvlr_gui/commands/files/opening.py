@@ -1,0 +1,152 @@
+"""Putting other work in the window. Reading comes before the question, so that a failure costs nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.commands.files.saving import Saver
+from mvlr_gui.files.opening import Opened, Source
+from mvlr_gui.files.project import HoldsLesson
+from mvlr_gui.files.reading import Ambiguous
+from mvlr_gui.files.writing import is_same_file
+from mvlr_gui.state.document import History
+from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.text.messages import Level
+from mvlr_gui.study.text.numbers import counted
+from mvlr_gui.window import MainWindow
+
+if TYPE_CHECKING:
+    from mvlr_gui.dialogs.reading_preview import ReadingPreview
+
+DIALOG_POLL_MILLISECONDS = 100
+ANNOUNCED_NOTES = 2
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    source: Source
+    error: InputError
+    can_preview: bool
+
+
+def _attempt(source: Source, progress: Progress) -> Opened | _Refusal:
+    try:
+        return source.open(progress)
+    except InputError as error:
+        refusal = error.with_traceback(None)
+    glimpse = source.glimpse()
+    return _Refusal(source, refusal, any(glimpse.lines) or len(glimpse.sheets) > 1)
+
+
+class Opener(QObject):
+    opened = Signal(object)
+    """The path of a file that is now on show."""
+    lesson_found = Signal(object)
+    """The path of a file that holds a lesson."""
+
+    def __init__(self, window: MainWindow, saver: Saver) -> None:
+        super().__init__(window)
+        self._window, self._lab, self._saver = window, window.lab, saver
+        self._workspace = shelf_of(window.lab)
+        self._preview: ReadingPreview | None = None
+        self._postponed: Callable[[], object] = lambda: None
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self._resume)
+        window.closing.connect(self._timer.stop)
+
+    def open(self, source: Source) -> None:
+        self._timer.stop()
+        self._lab.opening.submit(f"Reading {source.name}", partial(_attempt, source), self._arrive)
+
+    def open_built_in(self, project: Project) -> None:
+        self.start(Work(History(project, project)))
+
+    def start(self, work: Work, *, ask: bool = True) -> bool:
+        """Show this work instead of all that the window holds, if the user agrees."""
+        self._lab.opening.cancel()
+        self._timer.stop()
+        if ask and not self._saver.may_drop(self._workspace.works):
+            return False
+        self._workspace.start(work)
+        return True
+
+    def when_free(self, run: Callable[[], object]) -> None:
+        """A job can end while a dialog is open, and the work that the dialog is about must not change."""
+        self._postponed = run
+        self._resume()
+
+    def _resume(self) -> None:
+        if QApplication.activeModalWidget() or self._saver.is_waiting:
+            self._timer.start(DIALOG_POLL_MILLISECONDS)
+        else:
+            run, self._postponed = self._postponed, lambda: None
+            run()
+
+    def preview(self, source: Source) -> None:
+        if not self._preview:
+            from mvlr_gui.dialogs.reading_preview import ReadingPreview
+
+            self._preview = ReadingPreview(self._window, self._lab)
+            self._preview.chosen.connect(self._take)
+        self._preview.present(source)
+
+    def _arrive(self, outcome: Opened | _Refusal) -> None:
+        if isinstance(outcome, Opened):
+            self.when_free(partial(self._take, outcome, announce=True))
+            return
+        source, error = outcome.source, outcome.error
+        if isinstance(error, HoldsLesson):
+            self.lesson_found.emit(source.path)
+        elif isinstance(error, Ambiguous):
+            answers = [(text, source.choosing(error.option, value)) for text, value in error.choices]
+            buttons = [(text, partial(self.open, chosen)) for text, chosen in answers]
+            self._lab.notify(f"{source.name}: {error}", "warning", *buttons)
+        else:
+            buttons = [("Choose how to read it…", partial(self.preview, source))] * outcome.can_preview
+            named = "" if source.name in str(error) else f"{source.name}: "
+            self._lab.notify(f"{named}{error}", "error", *buttons)
+
+    def _take(self, opened: Opened, announce: bool = False) -> None:
+        project, source = opened.project, opened.source
+        if opened.reading:
+            work = Work(History(project, project if source.path else None, source=source.path), source)
+        else:
+            work = Work(History(project, project, source.path), stamp=opened.stamp)
+        before = [(held, held.history.saved) for held in self._workspace.works]
+        if not self.start(work, ask=not self._is_only_pasted(source)):
+            return
+        for held, saved in before:
+            # The answer to the question may have saved over the very file that was read.
+            if held.history.saved is not saved and is_same_file(held.history.path, source.path):
+                self.start(held, ask=False)
+        if announce:
+            self._announce(opened)
+        if source.path:
+            self.opened.emit(source.path)
+
+    def _is_only_pasted(self, source: Source) -> bool:
+        """Whether the window holds nothing but this same text, untouched."""
+        held = self._workspace.current
+        is_same = held.source is not None and not source.path and held.source.content == source.content
+        return is_same and not (self._workspace.aside or held.history.past)
+
+    def _announce(self, opened: Opened) -> None:
+        if not (reading := opened.reading):
+            return
+        said, has_sheets = list(reading.notes[:ANNOUNCED_NOTES]), len(reading.sheets) > 1
+        if more := len(reading.notes[ANNOUNCED_NOTES:]):
+            said.append(f"See {counted(more, 'more note')} in the preview.")
+        if has_sheets:
+            said.insert(0, f"This is “{reading.options.sheet}”, one of {len(reading.sheets)} sheets.")
+        if said:
+            text = "Choose a sheet…" if has_sheets else "See how it was read…"
+            level: Level = "warning" if reading.notes else "info"
+            self._lab.notify(" ".join(said), level, (text, partial(self.preview, opened.source)))

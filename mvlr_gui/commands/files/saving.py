@@ -1,0 +1,128 @@
+"""Saving, and the question before unsaved work is dropped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, Signal
+from PySide6.QtWidgets import QLineEdit
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.dialogs.files import ask_save_path, ask_to_save
+from mvlr_gui.files.project import SUFFIX, write_project
+from mvlr_gui.files.writing import stamp_of
+from mvlr_gui.state.jobs import Lane
+from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.window import MainWindow
+
+
+@dataclass
+class _Save:
+    work: Work
+    project: Project
+    path: Path
+    is_written: bool = False
+    stamp: int | None = None
+
+    def write(self, progress: Progress) -> None:
+        write_project(self.path, self.project, progress)
+        self.is_written, self.stamp = True, stamp_of(self.path)
+
+
+class Saver(QObject):
+    saved = Signal(object)
+    """The path."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._lab, self._workspace = window, window.lab, shelf_of(window.lab)
+        self._lane = window.lab.jobs.lane()
+        self._latest: _Save | None = None
+        self._complaint = ""
+        self.is_waiting = False
+
+    def save(self, work: Work, *, choose_name: bool = False) -> bool:
+        """Start to save in the background. False if it did not come to that."""
+        self.finish_typing()
+        self.wait()
+        path = None if choose_name else work.history.path
+        if path and stamp_of(path) not in (None, work.stamp):
+            # Replacing it goes through the dialog too, which asks first.
+            self._complain(work, InputError(f"“{path.name}” was saved from elsewhere after you opened it."))
+            return False
+        kinds = {SUFFIX: "MVLR Lab project"}
+        if not (path := path or ask_save_path(self._window, self._lab, "Save the project", "", kinds, work)):
+            return False
+        save = self._latest = _Save(work, work.history.project, path)
+        self._lane.submit(
+            f"Saving {path.name}",
+            save.write,
+            lambda _: self._conclude(save),
+            partial(self._complain, work),
+            lambda: self._conclude(save),
+        )
+        return True
+
+    def may_drop(self, works: Sequence[Work]) -> bool:
+        """Ask about each unsaved one. True once all are safely saved, or given up by the user."""
+        self.finish_typing()
+        if not self.wait():
+            return False
+        for work in works:
+            if work.is_unsaved:
+                answer = ask_to_save(self._window, self._question(work))
+                if answer is None or (answer and not (self.save(work) and self.wait())):
+                    return False
+        return True
+
+    def _question(self, work: Work) -> str:
+        aside = ", which you set aside for the lesson" if work is self._workspace.aside else ""
+        kept = " Your data file stays as it is either way." if work.history.source else ""
+        return f"Save your work on “{work.name}”{aside}?\n\nWhat you do not save will be lost.{kept}"
+
+    def finish_typing(self) -> None:
+        """Get all that was typed or pasted into the document. A field hands it over on losing the focus."""
+        field = self._window.focusWidget()
+        if isinstance(field, QLineEdit):
+            field.clearFocus()
+            if field.isVisible():
+                field.setFocus()
+        self._wait_for(self._window.table.editing.queue.lane)
+
+    def wait(self) -> bool:
+        """Let a save in flight end. False if it failed."""
+        if not self._lane.is_busy:
+            return True
+        self._wait_for(self._lane)
+        return self._latest is not None and self._latest.is_written
+
+    def _wait_for(self, lane: Lane) -> None:
+        """Meanwhile the window paints, but takes no input."""
+        loop = QEventLoop()
+        self._lab.jobs.activity.connect(loop.quit)
+        self.is_waiting = True
+        while lane.running:
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self.is_waiting = False
+        self._lab.jobs.activity.disconnect(loop.quit)
+
+    def _conclude(self, save: _Save) -> None:
+        self.wait()  # Cancel can come too late, and then the file is saved after all.
+        if not save.is_written:
+            self._complain(save.work, InputError(f"Saving “{save.path.name}” was cancelled."))
+            return
+        save.work.stamp = save.stamp
+        self._workspace.mark_saved(save.work, save.project, save.path)
+        if self._window.banner.line.notice.text == self._complaint:
+            self._window.banner.hide()
+        self.saved.emit(save.path)
+
+    def _complain(self, work: Work, error: InputError) -> None:
+        def save_elsewhere() -> None:
+            self.save(work, choose_name=True)
+
+        self._complaint = f"{error} Your work is still here, and no file was changed."
+        self._lab.notify(self._complaint, "error", ("Save as…", save_elsewhere))

@@ -1,0 +1,159 @@
+"""A file's first lines beside the table that they make, read again at each change of an option."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine import InputError
+from mvlr_gui.dialogs.reading_options import ReadingOptions
+from mvlr_gui.files.opening import Glimpse, Opened, Source
+from mvlr_gui.files.reading import Ambiguous
+from mvlr_gui.state.lab import Lab, Notice
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.widgets.grid import MEASURED_COLUMNS, TextGrid
+from mvlr_gui.widgets.guard import guarded
+from mvlr_gui.widgets.messages import NoticeList, line_height
+from mvlr_gui.widgets.text import (
+    LineLabel,
+    Scroller,
+    button,
+    column,
+    described,
+    holding,
+    keyboard_focus_only,
+    row,
+    splitter,
+)
+
+SIZE = QSize(1080, 620)
+SHOWN_ROWS = 1_000
+LONGEST_LINE = 300
+MESSAGE_LINES = 4
+
+
+def _header(held: Column) -> str:
+    return f"{' '.join(held.name.split())} ({', '.join(filter(None, (held.kind, held.unit)))})"
+
+
+def _cell(held: Column, place: int) -> str:
+    text = " ".join(held.text(place)[:LONGEST_LINE].split())
+    return f"{text} (missing)" if place in held.strays else text
+
+
+class ReadingPreview(QDialog):
+    chosen = Signal(object)
+    """The `Opened` that the user accepted."""
+
+    def __init__(self, window: QWidget, lab: Lab) -> None:
+        super().__init__(window)
+        self.setObjectName("reading_preview")
+        self._lane = lab.jobs.lane()
+        self._source, self._glimpse = Source(""), Glimpse()
+        self._opened: Opened | None = None
+        self.options = ReadingOptions()
+        self.options.changed.connect(self._choose)
+        self.lines = TextGrid("preview_lines", "The first lines, as they stand")
+        self.lines.setToolTip("Double-click the line that holds the names of the columns")
+        self.lines.horizontalHeader().setStretchLastSection(True)
+        self.lines.doubleClicked.connect(self._choose_header)
+        self.cells = TextGrid("preview_cells", "The table as it is read")
+        self._cells_title = LineLabel(heading=True)
+        self.notices = NoticeList(lab)
+        self._messages = Scroller().hold(holding(column(self.notices, None)))
+        keyboard_focus_only(described(self._messages, "reading_notes", "Notes on reading", ""))
+
+        self._use = button("Use this table", "use_reading", "Open the table as it is shown", self.accept)
+        self._use.setDefault(True)
+        cancel = button("Cancel", "cancel_reading", "Leave everything as it is", self.reject)
+        cancel.setAutoDefault(False)
+        buttons = row(None, cancel, self._use)
+
+        sides = splitter(
+            Qt.Orientation.Horizontal,
+            holding(column(LineLabel("As it stands", heading=True), self.lines)),
+            holding(column(self._cells_title, self.cells)),
+        )
+        sides.setSizes([4000, 6000])
+        self.setLayout(column(self.options, sides, self._messages, buttons, grow=sides, margin=12))
+
+    def present(self, source: Source) -> None:
+        self.setWindowTitle(f"How to read {source.name}")
+        self._messages.setFixedHeight(MESSAGE_LINES * line_height(self))
+        if window := self.parentWidget():
+            self.resize(SIZE.boundedTo(window.size() * 0.95))
+        self._source = source
+        self._show_glimpse(Glimpse())
+        self._show_table(Table(()))
+        self._read()
+        self.open()
+
+    @guarded
+    def done(self, result: int) -> None:
+        self._lane.cancel()
+        opened = self._opened
+        # A large table must not live on in a closed dialog.
+        self._opened, self._source = None, Source("")
+        self._show_table(Table(()))
+        super().done(result)
+        if result == QDialog.DialogCode.Accepted and opened:
+            self.chosen.emit(opened)
+
+    def _choose(self, option: str, value: object) -> None:
+        self._source = self._source.choosing(option, value)
+        self._read()
+
+    def _choose_header(self, index: QModelIndex) -> None:
+        self._choose("header_row", index.row() + 1)
+
+    def _read(self) -> None:
+        """The first lines come at once. The table takes the whole file, on whose evidence it is settled."""
+        source, self._opened = self._source, None
+        title, stop = f"Reading {source.name}", partial(self._refuse, InputError("Reading was cancelled."))
+        self._use.setEnabled(False)
+        self.cells.setEnabled(False)
+        self.notices.show_notices([Notice(f"{title}…", "info")])
+
+        def read_all(glimpse: Glimpse) -> None:
+            self._show_glimpse(glimpse)
+            self._lane.submit(title, source.open, self._show_opened, self._refuse, stop)
+
+        self._lane.submit(title, lambda _: source.glimpse(), read_all, self._refuse, stop)
+
+    def _show_glimpse(self, glimpse: Glimpse) -> None:
+        self._glimpse = glimpse
+        self.options.show_options(self._source, glimpse, self._source.options)
+        shown = [line[:LONGEST_LINE].replace("\t", " → ") for line in glimpse.lines]
+        numbered = [[f"{number:\u2007>2}    {text}"] for number, text in enumerate(shown, start=1)]
+        self.lines.show_list(["Line"], numbered)
+        self.lines.resizeColumnToContents(0)
+        self.lines.clearSelection()
+
+    def _show_opened(self, opened: Opened) -> None:
+        project, self._opened = opened.project, opened
+        if reading := opened.reading:
+            self.options.show_options(self._source, self._glimpse, reading.options)
+            if reading.options.header_row:
+                self.lines.selectRow(reading.options.header_row - 1)
+        self._show_table(project.table)
+        notes = [Notice(note, "warning") for note in project.reading_notes]
+        self.notices.show_notices([Notice(project.origin, "good"), *notes])
+        self._use.setEnabled(True)
+        self.cells.setEnabled(True)
+
+    def _show_table(self, table: Table) -> None:
+        columns, rows = table.columns[:MEASURED_COLUMNS], min(table.row_count, SHOWN_ROWS)
+        parts = [f"{rows:,} rows"] * (rows < table.row_count)
+        parts += [f"{len(columns)} columns"] * (len(columns) < len(table.columns))
+        self._cells_title.setText("As it is read" + (f" (the first {' and '.join(parts)})" if parts else ""))
+        self.cells.cells.words = range(len(columns))
+        headers = [_header(held) for held in columns]
+        self.cells.show_rows(headers, rows, lambda place: [_cell(held, place) for held in columns])
+
+    def _refuse(self, error: InputError) -> None:
+        self._show_table(Table(()))
+        notice = Notice(str(error))
+        if isinstance(error, Ambiguous):
+            answers = ((text, partial(self._choose, error.option, value)) for text, value in error.choices)
+            notice = Notice(str(error), "warning", tuple(answers))
+        self.notices.show_notices([notice])

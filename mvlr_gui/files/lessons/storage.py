@@ -1,0 +1,107 @@
+"""Lessons on disk: built-in ones as TOML, and a lecturer's as a project archive that holds its data."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
+from mvlr_gui.files.lessons.catalogue import BuiltIn
+from mvlr_gui.files.project import from_record, read_archive, to_record, write_archive
+from mvlr_gui.files.project.archive import checked_project
+from mvlr_gui.files.project.records import item_at
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
+from mvlr_gui.study.project.examples import example_project
+from mvlr_gui.study.project.project import Project
+
+VERSION = 1
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """The archive's extra value. A step names its states by their places among the archive's projects."""
+
+    lesson_version: int
+    title: str
+    steps: tuple[dict[str, Any], ...]
+
+
+def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -> None:
+    projects: list[Project] = []
+
+    def place(project: Project) -> int:
+        projects.append(project)
+        return len(projects) - 1
+
+    steps = tuple(
+        vars(step) | {"project": place(step.project), "before": step.before and place(step.before)}
+        for step in lesson.steps
+    )
+    write_archive(path, projects, to_record(_Stored(VERSION, lesson.title, steps)), progress)
+
+
+def read_lesson(path: Path, progress: Progress = no_progress) -> Lesson:
+    projects, extra = read_archive(path, progress)
+    if extra is None:
+        raise InputError(f"“{path.name}” is a project, not a lesson. Open it from the File menu.")
+    version = extra.get("lesson_version") if isinstance(extra, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"“{path.name}” is a lesson from a newer MVLR Lab. Update this one to open it.")
+
+    def step_of(record: Record) -> LessonStep:
+        before = None if record.get("before") is None else item_at(projects, record["before"], "A step")
+        return from_record(
+            LessonStep, record, project=item_at(projects, record.get("project"), "A step"), before=before
+        )
+
+    try:
+        stored = from_record(_Stored, extra)
+        if not stored.steps:
+            raise InputError("It has no steps.")
+        return Lesson(stored.title.strip() or path.stem, tuple(map(step_of, stored.steps)))
+    except InputError as error:
+        raise InputError(f"The lesson in “{path.name}” is damaged. {error}") from error
+
+
+@cache
+def _example(name: str, rows: int | None) -> Project:
+    """Steps on the same data share one table."""
+    project = example_project(name)
+    if rows is None:
+        return project
+    columns = tuple(replace(column, values=column.values[:rows]) for column in project.table.columns)
+    return replace(project, table=Table(columns), origin=f"Synthetic example, cut to its first {rows} rows.")
+
+
+def _project_of(state: Record) -> Project:
+    """An example with changes. Its pins are changes to the example's settings too."""
+    changes = dict(state)
+    tables: list[Table] = []
+    project = _example(changes.pop("example"), changes.pop("first_rows", None))
+    if listed := changes.pop("columns", None):
+        columns = tuple(Column(name, "number", np.array(cells, float)) for name, cells in listed.items())
+        project = replace(project, table=Table(columns), origin="Synthetic numbers, made up for this step.")
+    record = to_record(project, tables)
+    pins = [
+        {"number": number, "table": 0, "settings": record["settings"] | pin}
+        for number, pin in enumerate(changes.get("pins", []), start=1)
+    ]
+    settings = record["settings"] | changes.get("settings", {})
+    return checked_project(record | changes | {"settings": settings, "pins": pins}, tables)
+
+
+def read_built_in(built_in: BuiltIn) -> Lesson:
+    content = tomllib.loads(built_in.path.read_text("utf-8"))
+
+    def step_of(record: Record) -> LessonStep:
+        state = {"example": content["example"]} | record.pop("state", {})
+        before = _project_of(state | record["before"]) if "before" in record else None
+        return from_record(LessonStep, record, project=_project_of(state), before=before)
+
+    return Lesson(built_in.title, tuple(map(step_of, content["step"])))

@@ -1,0 +1,111 @@
+"""Dates as people write them, as days since 1970-01-01."""
+
+import numpy as np
+import polars as pl
+
+from engine.types import Array
+from mvlr_gui.files.reading.cells import forms
+
+MONTHS = (
+    "jan january januar janv janvier ene enero janeiro gennaio",
+    "feb february februar févr février febrero fev fevereiro febbraio",
+    "mar march mär märz mrz mars marzo março",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo maio maggio",
+    "jun june juni juin junio junho giugno",
+    "jul july juli juil juillet julio julho luglio",
+    "aug august août ago agosto",
+    "sep sept september septembre septiembre set setembro settembre",
+    "oct october okt oktober octobre octubre out outubro ottobre",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dezembro dicembre",
+)
+MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+MONTH_NUMBERS |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
+
+YEAR, TWO = "[12][0-9]{3}", "[0-9]{1,2}"
+NAME, ORDINAL = r"[a-zà-û]{3,10}", r"(?:st|nd|rd|th|\.)?"
+CLOCK = (
+    rf"(?:(?:t|,? )(?<hour>{TWO}):(?<minute>[0-9]{{2}})(?::(?<second>[0-9]{{2}}(?:\.[0-9]+)?))?"
+    r" ?(?<half>[ap]m)? ?(?:z|utc|gmt)?(?<zone>[-+][0-9]{1,2}(?::?[0-9]{2})?)?)?"
+)
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+IN_NUMBERS = (
+    rf"(?<day>{TWO})(?:[-/]|\. ?)(?<month>{TWO})(?:[-/]|\. ?)(?<year>{YEAR})",
+    rf"(?<day>{TWO})/(?<month>{TWO})/(?<year>[0-9]{{2}})",
+    r"(?<day>[0-9]{2})\.(?<month>[0-9]{2})\.(?<year>[0-9]{2})",
+)
+"""The layouts in which day and month may stand the other way round."""
+IN_KNOWN_ORDER = (
+    rf"(?<year>{YEAR})[-/.年년] ?(?<month>{TWO}|{NAME})[-/.月월] ?(?<day>{TWO})[日일.]?",
+    rf"(?<day>{TWO}){ORDINAL}[-/ ]?(?<month>{NAME})\.?,?[-/ ]?(?<year>{YEAR}|[0-9]{{2}})",
+    rf"(?<month>{NAME})\.?[- ](?<day>{TWO}){ORDINAL},?[- ](?<year>{YEAR})",
+    rf"(?<year>{YEAR})[-/m](?<month>[0-9]{{2}})(?<day>)",
+    rf"(?<year>{YEAR})[-/ ]?(?<month>q[1-4])(?<day>)",
+    rf"(?<month>{NAME}|[0-9]{{2}}|q[1-4])[-/ ](?<year>{YEAR})(?<day>)",
+)
+COMPACT = rf"^({YEAR})([0-9]{{2}})([0-9]{{2}})t([0-9]{{2}})([0-9]{{2}})"
+LIKE_A_DATE = r"(?i)[12][0-9]{3}|[0-9](?:[-/. a-zà-û,]{3,}|[-/.][0-9]+[-/.])[0-9]{2}"
+LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER)
+
+
+def dates(texts: pl.Series) -> pl.DataFrame:
+    """Form and value of each text. The form is null where the text is no date."""
+    spelt_out = texts.str.to_lowercase().str.replace(COMPACT, "$1-$2-$3 $4:$5:")
+    found = pl.DataFrame({"text": spelt_out}).with_columns(
+        form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)
+    )
+    for layout in LAYOUTS:
+        if not found["form"].has_nulls():
+            break  # The patterns are costly to build, and most files need none.
+        pattern = f"^{WEEKDAY}{layout}{CLOCK}$"
+        if found["text"].str.contains(pattern).any():
+            parts = found["text"].str.extract_groups(pattern).struct.unnest()
+            read = from_parts(parts, swappable=layout in IN_NUMBERS)
+            found = found.with_columns(pl.coalesce(name, read[name]) for name in read.columns)
+    return found.drop("text")
+
+
+def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Float64).fill_null(0)
+
+    def day_count(month: pl.Expr, day: pl.Expr) -> pl.Expr:
+        written = pl.concat_str(year, month, day, separator="-")
+        return written.str.to_date("%Y-%m-%d", strict=False, cache=False).cast(pl.Float64)
+
+    short = pl.col("year").cast(pl.Int32)
+    year = short + pl.when(short < 69).then(2000).when(short < 100).then(1900).otherwise(0)
+    month, day = pl.col("month").replace(MONTH_NUMBERS), pl.col("day").replace("", "1")
+    half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").cast(pl.Float64)
+    zone = pl.when(pl.col("zone").str.len_bytes() <= 3).then(zone * 100).otherwise(zone)
+    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
+    ahead = (zone.sign() * (zone.abs() // 100 * 60 + zone.abs() % 100)).fill_null(0)
+    seconds = (hour * 60 + number("minute") - ahead) * 60 + number("second")
+
+    straight, swapped = pl.col("straight"), pl.col("swapped")
+    form = (
+        pl.when(straight.is_not_null() & swapped.is_null())
+        .then(forms.DAY_FIRST)
+        .when(straight.is_null() & swapped.is_not_null())
+        .then(forms.MONTH_FIRST)
+        .when(straight == swapped)
+        .then(forms.DATE)
+        .when(straight != swapped)
+        .then(forms.EITHER_ORDER)
+    )
+    return (
+        parts.with_columns(straight=day_count(month, day))
+        .with_columns(swapped=day_count(day, month) if swappable else straight)
+        .select(form=form, value=pl.coalesce(straight, swapped) + seconds / 86_400)
+    )
+
+
+def month_first(days: Array) -> Array:
+    """The dates that result when day and month change places."""
+    whole = np.floor(days)
+    date = whole.astype("datetime64[D]")
+    month, year = date.astype("datetime64[M]"), date.astype("datetime64[Y]")
+    day_in_month, month_in_year = (date - month).astype(int), (month - year).astype(int)
+    swapped = (year.astype("datetime64[M]") + day_in_month).astype("datetime64[D]") + month_in_year
+    return np.asarray(swapped.astype(np.float64) + (days - whole))

@@ -1,0 +1,92 @@
+"""Texts into cells: each gets a form, a value and a unit, by rules that see no other cell."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.dates import LIKE_A_DATE, dates
+from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, plain_number
+
+MISSING_WORDS = (
+    r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
+    r"|(?i:n/a|n\.a\.?|<na>|\(?null\)?|-nan|[-+]?(?:inf|infinity|∞)|-?1\.#(?:inf|ind|qnan)0*"
+    r"|#(?:n/a|na|nv|n/d|n/b|name\?|getting_data)|#[\pL/0¡¿]+[!?]))$"
+)
+NOTHING_WORDS = r"^(?:[-.:*_=]+|\p{Sc} ?-|(?i:none|nil|missing|unknown|n\.?d\.?|na|nan|k\.a\.))$"
+
+LOOKALIKES = {
+    **dict.fromkeys("−–—‐‑‒", "-"),
+    **dict.fromkeys("’ʼ٬", "'"),
+    "٫": ".",
+    "℃": "°C",
+    "℉": "°F",
+    "㎡": "m²",
+    **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
+}
+UNTIDY = r"[^ -~]|  |;$|^['=]"
+INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
+
+
+def read_cells(texts: pl.Series) -> pl.DataFrame:
+    """Text, form, value and unit of each cell."""
+    cells = (
+        pl.DataFrame({"text": texts.str.strip_chars()})
+        .with_columns(number=plain_number(pl.col("text")), unit=pl.lit(None, pl.String))
+        .unnest("number")
+    )
+    filled = pl.col("text").fill_null("") != ""
+    cells = cells.with_columns(pl.when(filled).then("form").otherwise(forms.EMPTY).cast(pl.UInt8))
+    odd = cells.select(filled & ~pl.col("value").is_finite().fill_null(False)).to_series()
+    if not odd.any():
+        return cells
+    # Words repeat, so each is looked at once.
+    words = cells["text"].filter(odd)
+    distinct = words.unique()
+    known = read_words(distinct).with_columns(key=distinct)
+    read = (
+        words.to_frame("key").join(known, on="key", how="left", maintain_order="left").select(cells.columns)
+    )
+    place = pl.when(odd).then(odd.cum_sum() + len(cells) - 1).otherwise(pl.int_range(len(cells)))
+    return pl.concat([cells, read])[pl.select(place).to_series()]
+
+
+def only_where(
+    wanted: pl.Series, read: Callable[[pl.Series], pl.DataFrame], texts: pl.Series
+) -> pl.DataFrame:
+    """Spend a costly reading on the wanted texts alone. The others get nulls."""
+    return read(texts.filter(wanted))[pl.select(pl.when(wanted).then(wanted.cum_sum() - 1)).to_series()]
+
+
+def tidied(texts: pl.Series) -> pl.DataFrame:
+    """Each text as it is kept, and in the plain characters in which numbers and dates are looked for."""
+    text = (
+        texts.str.replace_all(INVISIBLE, "")
+        .str.replace_all(r"\s{2,}|[^\S ]", " ")
+        .str.strip_chars()
+        .str.replace(r"([^;]);+$", "$1")
+        .str.replace(r"^'([^']*)'$|^=\x22([^\x22]*)\x22$", "$1$2")
+        .str.normalize("NFC")
+    )
+    return pl.DataFrame({"text": text, "plain": text.str.replace_many(LOOKALIKES).str.strip_prefix("'")})
+
+
+def read_words(texts: pl.Series) -> pl.DataFrame:
+    """What `read_cells` gives, for cells that are not plain numbers."""
+    text, plain = (each.fill_null(texts) for each in only_where(texts.str.contains(UNTIDY), tidied, texts))
+    date = only_where(plain.str.contains(LIKE_A_DATE), dates, plain)
+    number = only_where(date["form"].is_null() & plain.str.contains(LIKE_A_NUMBER), dressed_numbers, plain)
+    form = (
+        pl.when(text == "")
+        .then(forms.EMPTY)
+        .when(plain.str.contains(MISSING_WORDS) | number["value"].is_infinite())
+        .then(forms.MISSING)
+        .when(plain.str.contains(NOTHING_WORDS))
+        .then(forms.NOTHING)
+        .otherwise(pl.coalesce(date["form"], number["form"], forms.WORD))
+    )
+    return pl.select(text=text, form=form.cast(pl.UInt8)).with_columns(
+        value=pl.when(pl.col("form") >= forms.DATE).then(pl.coalesce(date["value"], number["value"])),
+        unit=pl.when(pl.col("form") >= forms.NUMBER).then(number["unit"]),
+    )

@@ -1,0 +1,196 @@
+"""Which row holds the names, and where the data starts."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.types import Indices
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.finding.names import with_units_joined
+from mvlr_gui.files.reading.finding.remarks import REMARK
+from mvlr_gui.files.reading.finding.rows import RowFit
+
+SEARCHED_ROWS = 500
+BODY_SAMPLE = 200
+MOST_SUBHEADERS = 5
+DETAIL = re.compile(rf"{REMARK}|(?i:^(?:(?:data )?source|title|author|report)$)")
+COMMENTED_DETAIL = re.compile(r"[#%] +(?:\w+: +\S+$|(?i:created|generated) by )")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
+    r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
+    r"(?i:usd|eur|gbp|inr|euros?|dollars?|ft|sq ?ft|in|lbs?|mi|miles|mpg|mph|hp|cc|ppm|ppb|bar|psi|deg ?[cf]?"
+    r"|sec|seconds|min|minutes|hrs?|hours|days|months|yrs?|years|percent|pct|count|units?|pcs)"
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int | None
+    start: int
+    """The first row that may be data."""
+    neighbours: tuple[int, ...] = ()
+    """Rows of units or group names, which may name a column that the header leaves blank."""
+
+
+def find_header(rows: RowFit, wanted: int | None) -> Header:
+    if wanted is not None and not 0 <= wanted <= rows.grid.height:
+        raise InputError(f"The header cannot be in row {wanted}: there are {rows.grid.height:,} rows.")
+    if wanted:
+        return header_at(rows, wanted - 1)
+    top = np.flatnonzero(~rows.blank)[:SEARCHED_ROWS]
+    if not rows.value_columns.any():
+        row = int(top[np.argmax(rows.filled[top] >= rows.span)])
+        return Header(None, row) if wanted == 0 else Header(row, row + 1)
+
+    if len(top) > 2 and states_the_size(rows, top[0]):
+        top = top[1:]
+    first = first_data_row(rows, top)
+    above = [int(row) for row in top[top < first]]
+    if named := [row for row in above if could_be_names(rows, row)]:
+        row = best_names(rows, named)
+        if wanted is None:
+            return header_at(rows, row)
+        return Header(None, first if rows.uneven[row] else row)
+    if wanted is None and first - 1 in above and is_part_of_a_header(rows, first - 1):
+        return header_at(rows, first - 1)
+    return Header(None, next((row for row in above if is_data_with_gaps(rows, row)), first))
+
+
+def states_the_size(rows: RowFit, row: int) -> bool:
+    """Whether a first line such as "150 4" counts the rows and the columns below it, a target aside."""
+    if not (rows.uneven[row] or rows.words[row]) or not forms.is_number(rows.forms[:2, row]).all():
+        return False
+    height, *width = rows.grid.values[:2, row]
+    return bool(height == np.count_nonzero(~rows.blank) - 1 and {*width} & {rows.span, rows.span - 1})
+
+
+def first_data_row(rows: RowFit, top: Indices) -> int:
+    """The first row of values, other than details such as "Rows, 100" above the table."""
+    solid = top[(rows.fits[top] > rows.words[top]) & (2 * rows.filled[top] >= rows.span)]
+    solid = solid[~rows.first_cells(solid).str.contains(r"^#[^0-9A-Za-z]|^//|:$").to_numpy()]
+    first = next((int(row) for row in solid if not has_number_names(rows, row)), None)
+    if first is None:
+        return int(top[np.argmax(rows.fits[top] > 0)])
+    # New names that stand apart, over more data than there is above them, start the real table.
+    for row in top[(top > first) & (rows.filled[top] >= rows.span)]:
+        earlier, later = solid[solid < row], solid[solid > row]
+        in_margin = (rows.forms[:, earlier][~rows.used_columns] == forms.WORD).any(axis=0)
+        unlike = (rows.filled[earlier] < rows.span) | rows.uneven[earlier] | in_margin
+        apart = rows.after_blank[row] or unlike.all()
+        worded = rows.words[row] >= (rows.value_columns & rows.used_columns).sum() and not rows.fits[row]
+        if apart and len(later) > len(earlier) and (worded or has_number_names(rows, row)):
+            texts = rows.grid.row_texts(row)
+            if not any(rows.grid.row_texts(other) == texts for other in top[top < first]):
+                return int(later[0])
+    return first
+
+
+def has_number_names(rows: RowFit, row: int) -> bool:
+    """Whether the numbers in a row are names: years, or a series such as 400, 410, 420."""
+    cells = forms.is_number(rows.forms[:, row]) & rows.number_columns
+    if rows.fits[row] > cells.sum() or not cells.any():
+        return False
+    names, under = rows.grid.values[cells, row], rows.grid.values[cells, row + 1 : row + BODY_SAMPLE]
+    under, steps = under[np.isfinite(under)], np.diff(names)
+    if not len(under) or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    labelled = rows.filled[row] > len(names) or not rows.forms[rows.used_columns, row].all()
+    whole = (names == np.round(names)).all()
+    if whole and names.min() >= 1700 and names.max() <= 2200:
+        if len(names) >= 3 and np.median(np.abs(steps)) <= 10:
+            return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names) + 100) < 0.9)
+        unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.1
+        return bool(unlike and (labelled or (len(names) > 1 and np.abs(steps).max() <= 50)))
+    if rows.words[row]:
+        return len(names) >= 3
+    counts = whole and (steps == 1).all() and names[0] in (0, labelled) and len(names) + labelled >= 3
+    return bool(counts and np.mean(under != np.round(under)) > 0.5)
+
+
+def could_be_names(rows: RowFit, row: int) -> bool:
+    cells = rows.forms[rows.used_columns, row] != forms.EMPTY
+    wide = 2 * cells.sum() > rows.span or (len(cells) == 2 and cells[1])
+    dated = forms.is_date(rows.forms[rows.number_columns, row]).any() and not rows.fits[row]
+    worded = rows.words[row] > rows.fits[row] or rows.words[row] == rows.fits[row] > 1
+    return bool(wide and not is_preamble(rows, row) and (worded or dated or has_number_names(rows, row)))
+
+
+def is_preamble(rows: RowFit, row: int) -> bool:
+    """Whether a line neither splits as the table's do, nor leads into it as a faulty header would."""
+    texts = rows.grid.row_texts(row)
+    if COMMENTED_DETAIL.match(" ".join(texts).strip()):
+        return True
+    if not rows.uneven[row]:
+        return False
+    commented = texts[0].startswith(("#", "%", "@"))
+    names = with_units_joined([text for text in texts if text])
+    commented_names = len(names) == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
+    return bool(rows.blank[row + 1] and rows.filled[row] != rows.span) or (commented and not commented_names)
+
+
+def is_part_of_a_header(rows: RowFit, row: int) -> bool:
+    """Whether a row names some columns, and is no sentence that the separator has cut up."""
+    texts = rows.filled_texts(row)
+    short = all(text.count(" ") < 2 for text in texts) and not DETAIL.search(texts[0])
+    return bool(short and len(texts) > 1 and rows.words[row] and not rows.fits[row])
+
+
+def is_data_with_gaps(rows: RowFit, row: int) -> bool:
+    gaps = (rows.forms[rows.value_columns, row] == forms.MISSING).any()
+    whole = rows.filled[row] >= rows.span and not rows.uneven[row]
+    return bool((rows.fits[row] or gaps) and whole and not is_preamble(rows, row))
+
+
+def best_names(rows: RowFit, candidates: list[int]) -> int:
+    def merit(row: int) -> tuple[int, ...]:
+        """In falling order of weight."""
+        texts = rows.filled_texts(row)
+        is_detail = DETAIL.search(texts[0]) is not None
+        return (
+            not (row - 1 in candidates and looks_like_units(rows, row)),
+            not rows.fits[row] or has_number_names(rows, row),
+            int(np.count_nonzero(rows.forms[rows.value_columns & rows.used_columns, row])),
+            min(len(set(texts)), rows.span),
+            not is_detail or texts[0].startswith("#"),
+            not rows.uneven[row],
+            int(rows.blank[:row].sum()),
+            row if is_detail else -row,
+        )
+
+    return max(candidates, key=merit)
+
+
+def looks_like_units(rows: RowFit, row: int) -> bool:
+    texts = rows.words_among_values(row)
+    return 2 * sum(UNIT.fullmatch(text) is not None for text in texts) >= max(len(texts), 1)
+
+
+def is_subheader(rows: RowFit, row: int) -> bool:
+    """Whether a row under the names holds units or descriptions, and is not data such as "Ann, absent"."""
+    if rows.words[row] <= rows.fits[row]:
+        return False
+    labelled = (rows.forms[rows.used_columns & ~rows.value_columns, row] == forms.WORD).any()
+    described = not rows.fits[row] and (rows.words_among_values(row).n_unique() > 1 or not labelled)
+    return described or looks_like_units(rows, row)
+
+
+def numbers_the_columns(rows: RowFit, row: int) -> bool:
+    """Whether a row is (1), (2), (3). Bare, it may be data, unless a number stands over a column of words."""
+    texts = rows.filled_texts(row)
+    counting = [str(number + 1) for number in range(len(texts))]
+    if len(texts) < max(rows.span, 3) or [text.strip("()[]") for text in texts] != counting:
+        return False
+    return texts != counting or not rows.value_columns[rows.used_columns].all()
+
+
+def header_at(rows: RowFit, header: int) -> Header:
+    under = []
+    for row in range(header + 1, min(header + 1 + MOST_SUBHEADERS, rows.grid.height)):
+        if is_subheader(rows, row) or numbers_the_columns(rows, row):
+            under.append(row)
+        elif not rows.blank[row]:
+            break
+    grouped = header > 0 and rows.filled[header - 1] > 1 and not rows.uneven[header - 1]
+    return Header(header, max([header, *under]) + 1, (*under, header - 1) if grouped else tuple(under))

@@ -1,0 +1,76 @@
+"""How well each row fits the table's columns, which is what tells data from titles, names and notes."""
+
+import numpy as np
+import polars as pl
+
+from engine.types import Indices, Mask
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.finding.grid import CellGrid
+
+SAMPLE_ROWS = 2_000
+
+
+def count(cells: Mask) -> Indices:
+    """For each row, how many of its cells are set."""
+    narrow = np.uint8 if len(cells) < 256 else np.uint32
+    return np.asarray(np.add.reduce(cells.view(np.uint8), axis=0, dtype=narrow), np.int32)
+
+
+def usual_length(lengths: Indices) -> int:
+    """The commonest field count, and of equals the smallest."""
+    return int(np.bincount(lengths[:: len(lengths) // SAMPLE_ROWS + 1]).argmax())
+
+
+class RowFit:
+    def __init__(self, grid: CellGrid, lengths: Indices | None) -> None:
+        """`lengths` is the field count of each line, for delimited text."""
+        self.grid = grid
+        self.filled = count(grid.forms != forms.EMPTY)
+        valued = forms.is_value(grid.forms).any(axis=0)
+        typical = np.flatnonzero(valued if valued.any() else self.filled)
+        typical = typical[:: len(typical) // SAMPLE_ROWS + 1]
+        self.forms = with_labels_as_words(grid, typical)
+        sample = self.forms[:, typical]
+        numbers, dates = forms.is_number(sample).sum(axis=1), forms.is_date(sample).sum(axis=1)
+        words = (sample == forms.WORD).sum(axis=1)
+
+        self.number_columns: Mask = (numbers > 0) & (numbers >= np.maximum(words, dates))
+        date_columns = (dates > 0) & (dates >= words) & ~self.number_columns
+        self.value_columns: Mask = self.number_columns | date_columns
+        self.used_columns: Mask = (sample != forms.EMPTY).mean(axis=1) >= 0.5
+        """Those that most rows fill."""
+        self.span = max(int(self.used_columns.sum()), 1)
+
+        self.fits = count(forms.is_number(self.forms[self.number_columns]))
+        """For each row, the numbers and dates that stand in columns of their kind."""
+        self.fits += count(forms.is_date(self.forms[date_columns]))
+        self.words = count(self.forms[self.value_columns] == forms.WORD)
+        """For each row, the words that stand where a number or a date belongs."""
+        self.blank: Mask = self.filled == 0
+        self.after_blank: Mask = np.concatenate([[False], self.blank[:-1]])
+        if len(typical) > 2 and self.after_blank[typical].mean() > 0.5:
+            self.after_blank[:] = False  # Double spacing sets nothing apart.
+        self.uneven: Mask = np.zeros(grid.height, bool)
+        """The lines whose field count is not the table's."""
+        if lengths is not None:
+            self.uneven = lengths != usual_length(lengths[typical])
+
+    def first_cells(self, rows: Indices) -> pl.Series:
+        """The text of each row's first filled cell."""
+        return self.grid.texts((self.forms[:, rows] != forms.EMPTY).argmax(axis=0), rows)
+
+    def filled_texts(self, row: int) -> list[str]:
+        return [text for text in self.grid.row_texts(row) if text]
+
+    def words_among_values(self, row: int) -> pl.Series:
+        return self.grid.texts(np.flatnonzero(self.value_columns & (self.forms[:, row] == forms.WORD)), row)
+
+
+def with_labels_as_words(grid: CellGrid, typical: Indices) -> forms.Forms:
+    """In a column of bare numbers, "2019 sales" or "3rd" is a word, and not a number with a unit."""
+    if not grid.has_any_unit:
+        return grid.forms
+    lettered = grid.spellings["unit"].str.contains(r"^\pL").fill_null(False).to_numpy()[grid.places]
+    numbers = (forms.is_number(grid.forms[:, typical]) & ~lettered[:, typical]).sum(axis=1)
+    bare_columns = numbers >= lettered[:, typical].sum(axis=1)
+    return np.where(lettered & bare_columns[:, None], np.uint8(forms.WORD), grid.forms)

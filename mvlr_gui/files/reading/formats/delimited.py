@@ -1,0 +1,123 @@
+"""Delimited text, read a block at a time so that it can be watched and cancelled."""
+
+import io
+import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TextIO
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.progress import Progress
+from engine.types import Indices
+from mvlr_gui.files.reading.assembly import Origin, assemble
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.formats import fields, octave
+from mvlr_gui.files.reading.formats.blocks import parse
+from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
+from mvlr_gui.files.reading.options import Reading, ReadOptions
+
+HEAD_CHARACTERS = 100_000
+HEAD_LINES = 10
+BLOCK_CHARACTERS = 4_000_000
+CHARACTERS_PER_COLUMN = 2_000
+"""Polars pays for each column of each block, so a wide file is read in larger blocks."""
+MAX_LINE = 20_000_000
+MAX_LINES_IN_A_CELL = 1_000
+LIKELY_MARKS = {",": ".,", ";": "", "\t": ""}
+"""Spreadsheets write semicolons and tabs under either convention, but commas only beside decimal points."""
+NOT_A_TABLE = re.compile(r'\s*(?:(?P<HTML_or_XML><[!?a-zA-Z][^>]*>\s*<)|(?P<JSON>\[\s*[\[{]|\{\s*"))')
+
+
+def stream_of(text: str) -> TextIO:
+    """Text from the clipboard, with its line ends made uniform as a file's are."""
+    return io.StringIO(text.encode(errors="replace").decode(), newline=None)
+
+
+def pasted_cells(text: str) -> list[list[str]]:
+    found = fields.split(stream_of(text).read().removesuffix("\n") + "\n", "\t")
+    cells, height = found.by_column().to_list(), len(found.lengths)
+    return [cells[row::height] for row in range(height)] if text else []
+
+
+def next_line(stream: TextIO) -> str:
+    line = stream.readline(MAX_LINE)
+    if len(line) == MAX_LINE:
+        raise InputError(f"A line is over {MAX_LINE:,} characters long, so this is not a table.")
+    return line
+
+
+def next_block(stream: TextIO, size: int, more_lines: int = 1) -> str:
+    """Whole lines, ending outside a quoted cell. Empty at the end of the text."""
+    parts = [stream.read(size), *(next_line(stream) for _ in range(more_lines))]
+    quotes = sum(part.count('"') for part in parts if '"' in part)
+    while quotes % 2 and len(parts) < MAX_LINES_IN_A_CELL:
+        parts.append(next_line(stream))
+        quotes += parts[-1].count('"')
+    block = "".join(parts)
+    return block if block.endswith("\n") or not block else block + "\n"
+
+
+def read_head(stream: TextIO) -> str:
+    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
+    if head.startswith(octave.SIGNATURE):
+        return octave.side_by_side(head + stream.read().removesuffix("\n") + "\n")
+    return head
+
+
+def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
+    head = read_head(stream)
+    written = fields.tokens(head, settle_separator(head, options.separator))
+    # A line end inside a quoted cell starts no new row.
+    return written.str.replace_all(r"\n([^\n])", "↵$1").str.join("").item().split("\n")[:-1][:count]  # type: ignore[no-any-return]
+
+
+def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: int = 1) -> Reading:
+    """`line_count` is about how many lines the stream holds."""
+    head = read_head(stream)
+    if (other := NOT_A_TABLE.match(head)) and other.lastgroup:
+        kind = other.lastgroup.replace("_", " ")
+        raise InputError(f"This is {kind}, not a table. Save the data as CSV or as a workbook.")
+    separator = settle_separator(head, options.separator)
+    lengths: list[Indices] = []
+
+    def parts() -> Iterator[CellGrid]:
+        for part, part_lengths in parse(blocks(stream, head, separator), separator, options.decimal):
+            lengths.append(part_lengths)
+            progress(0.8 * min(sum(map(len, lengths)) / line_count, 1))
+            yield part
+
+    grid = CellGrid.stacked(parts(), line_count)
+    origin = Origin(
+        f"text separated by {name_of(separator)}" if grid.width > 1 else "text",
+        lengths=np.concatenate(lengths),
+        likely_marks=LIKELY_MARKS.get(separator, ".") if grid.width > 1 else ".",
+    )
+    return table_in(grid, origin, replace(options, separator=separator), progress)
+
+
+def table_in(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
+    """A spreadsheet that opens a CSV with the wrong separator puts each line in one cell. Split those."""
+    if grid.forms[1:].any() or np.mean(grid.forms[0] == forms.WORD) <= 0.5:
+        return assemble(grid, origin, options, progress)
+    lines = grid.texts(0, np.arange(grid.height)).str.join("\n").item() + "\n"
+    inner = settle_separator(lines, None)
+    if inner not in ",;|" or inner == options.separator:
+        return assemble(grid, origin, options, progress)
+    reading = read(stream_of(lines), replace(options, separator=inner), lambda _: progress(0.8))
+    return replace(reading, options=replace(reading.options, separator=options.separator))
+
+
+def blocks(stream: TextIO, head: str, separator: str) -> Iterator[str]:
+    """The head, then the rest. The next block is fetched while Polars works on this one."""
+    width = max(line.count(separator[0]) for line in head.split("\n", HEAD_LINES)[:-1])
+    size = min(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width), 10 * BLOCK_CHARACTERS)
+    block = head
+    with ThreadPoolExecutor(1) as fetcher:
+        while block:
+            following = fetcher.submit(next_block, stream, size)
+            yield block
+            block = following.result()

@@ -1,0 +1,68 @@
+"""Lines into fields, forgiving what strict CSV forbids: padding, stray quotes and uneven rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from engine.types import Indices
+from mvlr_gui.files.reading.limits import check_size
+
+SPACE_RUNS = {" ": r"[ \t]+", "  ": r"[ \t]{2,}|\t"}
+QUOTED = r'"(?:[^"]|"")*"'
+
+
+@dataclass(frozen=True)
+class Fields:
+    texts: pl.Series
+    """Row after row."""
+    lengths: Indices
+    """How many fields each row has."""
+
+    @property
+    def width(self) -> int:
+        return int(self.lengths.max())
+
+    def by_column(self) -> pl.Series:
+        """Column after column, with short rows padded."""
+        check_size(len(self.lengths), self.width)
+        across = np.arange(self.width)[:, None]
+        starts = np.cumsum(self.lengths) - self.lengths
+        places = np.where(across < self.lengths, starts + across, len(self.texts))
+        return pl.concat([self.texts, pl.Series([""])]).gather(places.ravel())
+
+
+def gap(separator: str) -> str:
+    """The separator as a regular expression."""
+    return SPACE_RUNS.get(separator) or rf"\x{{{ord(separator):x}}}"
+
+
+def as_series(text: str, separator: str) -> pl.Series:
+    whole = pl.Series([text])
+    return whole.str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "") if separator in SPACE_RUNS else whole
+
+
+def tokens(text: str, separator: str) -> pl.Series:
+    """Each field as written, with the separator or line end after it. The text must end with a line end.
+
+    A quote counts only where it opens a field and its partner closes it, so a stray one swallows nothing.
+    """
+    pad = "" if separator in SPACE_RUNS else " *"
+    pattern = rf"(?:{pad}{QUOTED}{pad}|[^\n]*?)(?:{gap(separator)}|\n)"
+    return as_series(text, separator).str.extract_all(pattern).explode()
+
+
+def split(text: str, separator: str) -> Fields:
+    written = tokens(text, separator)
+    ends = np.flatnonzero(written.str.ends_with("\n").to_numpy())
+    bare = pl.first().str.head(-1).str.strip_chars()
+    quoted = bare.str.contains(f"^{QUOTED}$")
+    unquoted = bare.str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+    texts = written.to_frame().select(pl.when(quoted).then(unquoted).otherwise(bare)).to_series()
+    return Fields(texts, np.diff(ends, prepend=-1))
+
+
+def is_strict(text: str, separator: str) -> bool:
+    """Whether the quotes are as strict CSV has them, which is all that Polars's own parser reads rightly."""
+    field = rf'(?:{QUOTED}|[^"\n{gap(separator)}]*)'
+    return '"' not in text or bool(pl.Series([text]).str.contains(rf"^(?:{field}[\n{gap(separator)}])*$")[0])

@@ -1,0 +1,102 @@
+"""A file's bytes: unpacked, measured against the limits, and turned into text."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+import chardet
+import numpy as np
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
+
+PIECE = 1 << 20
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+"""With more to choose from, a Western é or ° is often taken for Cyrillic or Chinese."""
+PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"\xfd7zXZ": lzma.LZMAFile}
+PACKERS |= {b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)}
+ZIP = b"PK\x03\x04"
+WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
+
+
+def signature(file: IO[bytes]) -> bytes:
+    start = file.read(8)
+    file.seek(0)
+    return start
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[IO[bytes]]:
+    """The file itself, or the one file that is packed in it."""
+    if path.is_dir():
+        raise InputError(f"“{path.name}” is a folder, not a data file.")
+    check_bytes(path.stat().st_size)
+    with ExitStack() as stack:
+        file: IO[bytes] = stack.enter_context(path.open("rb"))
+        if not file.seekable():
+            raise InputError(f"“{path.name}” is a pipe, which can be read only once. Save it as a file.")
+        start = signature(file)
+        for mark, packer in PACKERS.items():
+            if start.startswith(mark):
+                file = cast(IO[bytes], stack.enter_context(packer(path)))
+        if start.startswith(ZIP):
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            if WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+                file = stack.enter_context(archive.open(only_member(archive)))
+        yield file
+
+
+def only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not Path(member.filename).name.startswith(".")
+    ]
+    if len(members) != 1:
+        raise InputError(
+            f"This archive holds {len(members)} files. Unpack it and open the one with the data."
+        )
+    if members[0].flag_bits & 1:
+        raise InputError("This archive is locked with a password. Unpack it and open the data file.")
+    check_bytes(members[0].file_size)
+    return members[0]
+
+
+@dataclass(frozen=True)
+class Text:
+    stream: io.TextIOWrapper
+    line_count: int
+
+
+def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: str = "strict") -> Text:
+    size, lines, sample = 0, 0, b""
+    while piece := file.read(PIECE):
+        progress(0)
+        size += len(piece)
+        lines += int(
+            np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n" if b"\n" in piece else "\r"))
+        )
+        check_bytes(size)
+        check_rows(lines, SPARE_LINES)
+        # Plain ASCII says nothing about an encoding, so the first piece with more in it speaks for the file.
+        if not sample or (sample.isascii() and not piece.isascii()):
+            sample = piece
+    file.seek(0)
+    encoding = (
+        encoding or chardet.detect(sample, max_bytes=PIECE - 1, include_encodings=ENCODINGS)["encoding"]
+    )
+    if encoding is None:
+        raise InputError("This is a binary file, not a table. Text, xlsx, xls, ods and Parquet can be read.")
+    try:
+        return Text(io.TextIOWrapper(file, codecs.lookup(encoding).name, errors), lines + 1)
+    except LookupError:
+        raise InputError(f"There is no text encoding named “{encoding}”.") from None

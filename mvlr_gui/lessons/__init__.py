@@ -1,0 +1,1 @@
+"""Playing and making lessons, above the window that they arrange."""

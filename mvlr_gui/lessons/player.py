@@ -1,0 +1,226 @@
+"""The open lesson: its step, how far that has got, and the answers. The user's work waits on the shelf."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Literal, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from mvlr_gui.state.document import History
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.workspace import shelf_of
+from mvlr_gui.study.lessons.figures import filled, placeholders_in, work_out
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.text.notation import NOTATIONS
+from mvlr_gui.study.text.numbers import counted
+
+Phase: TypeAlias = Literal["asking", "running", "answered"]
+
+
+class LessonPlayer(QObject):
+    changed = Signal()
+    staged = Signal()
+    """A step's state is now the document's, or the lesson has ended."""
+    timing_asked = Signal()
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.lab, self._workspace = lab, shelf_of(lab)
+        self.lesson = Lesson()
+        self.place = 0
+        self.phase: Phase = "asking"
+        self.figures: dict[str, str] | None = None
+        self._figuring = lab.jobs.lane()
+        self._when_ready: Callable[[], None] | None = None
+        self._is_staging = False
+        self._workspace.cleared.connect(self._end)
+        lab.playhead.state_changed.connect(self._follow_playhead)
+        # Queued, so that the job or the edit is wholly over, and whatever it leads to has begun.
+        for signal in (lab.jobs.activity, lab.document.changed):
+            signal.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.lesson.steps)
+
+    @property
+    def step(self) -> LessonStep:
+        return self.lesson.steps[self.place]
+
+    @property
+    def is_last(self) -> bool:
+        return self.place == len(self.lesson.steps) - 1
+
+    @property
+    def withholds_run(self) -> bool:
+        return self.is_open and self.phase == "asking" and self.step.action == "play"
+
+    @property
+    def has_strayed(self) -> bool:
+        """Whether what is on show is no longer what the step's words are about."""
+        meant, shown = (
+            self.step.posed if self.phase == "asking" else self.step.project,
+            self.lab.document.project,
+        )
+        return meant.view.tab != shown.view.tab or any(
+            getattr(meant, name) != getattr(shown, name)
+            for name in ("table", "settings", "inputs", "typed_weights")
+        )
+
+    @property
+    def project(self) -> Project:
+        """The document's, with the steps that a question holds back."""
+        shown = self.lab.document.project
+        return with_steps(shown, self.step.project.settings.steps) if self.withholds_run else shown
+
+    def words(self, text: str) -> str:
+        return filled(text, self.figures, self.lab.notation)
+
+    @property
+    def _question(self) -> str:
+        """What the student's answer is kept under. It is the same in either notation."""
+        question = filled(self.step.question, self.figures, NOTATIONS["theta"])
+        return f"{self.lesson.title}, step {self.place + 1}: {question}"
+
+    @property
+    def reply(self) -> str:
+        return dict(self.lab.document.project.answers).get(self._question, "")
+
+    def set_reply(self, text: str) -> None:
+        answers = dict(self.lab.document.project.answers) | {self._question: text}
+        kept = tuple(pair for pair in answers.items() if pair[1])
+        self.lab.document.edit("Type an answer", merge=True, answers=kept)
+
+    def open(self, lesson: Lesson, place: int = 0, *, answered: bool = False) -> None:
+        self.lesson, self.place, step = lesson, place, lesson.steps[place]
+        self.phase = "answered" if answered or not step.has_outcome else "asking"
+        self.figures = None if placeholders_in(step) else {}
+        known = [self.lab.results] if self.lab.results else []
+        self._figuring.submit(
+            "Working out the lesson’s figures",
+            partial(work_out, step, known),
+            self._take_figures,
+            abandoned=partial(self._take_figures, {}),
+        )
+        self._stage(step.posed if self.phase == "asking" else step.project)
+
+    def run(self) -> None:
+        """Do what the question is about. A student's own changes stay, unless the step makes one."""
+        step, project = self.step, self.step.project if self.step.before else self.project
+        self.phase = "answered" if step.action == "show" else "running"
+        if step.before or step.action == "play":
+            self._stage(project)
+        self.changed.emit()
+        if step.action == "time":
+            self.timing_asked.emit()
+
+    def reveal(self) -> None:
+        """Show the answer, without waiting for the run."""
+        self.phase, self._when_ready = "answered", None
+        if self.step.action == "play":
+            self.lab.playhead.to_end()
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Bring the user's own work back, and add to it what was written during the lesson."""
+        written, own = self.lab.document.project, self._workspace.aside
+        assert own is not None
+        is_new = bool(written.notes) or written.answers != own.history.project.answers
+        if is_new:
+            own.history = _throughout(own.history, written)
+        self.lesson = Lesson()
+        self._workspace.bring_back()
+        self._end()
+        if is_new:
+            what = counted(len(written.answers), "answer") + " and your notes" * bool(written.notes)
+            self.lab.notify(f"“{own.name}” now holds {what}. Save it, or export the lab report.", "info")
+
+    def _end(self) -> None:
+        self.lesson, self._when_ready = Lesson(), None
+        self._figuring.cancel()
+        self.staged.emit()
+        self.changed.emit()
+
+    def _take_figures(self, figures: dict[str, str]) -> None:
+        self.figures = figures
+        self.changed.emit()
+
+    def _stage(self, project: Project) -> None:
+        lab, step, old = self.lab, self.step, self.lab.document.history
+        project = replace(
+            project, title=self.lesson.title, view=replace(project.view, notation=lab.view.notation)
+        )
+        self._is_staging = True
+        if self._workspace.aside:
+            # Only what was written since the last save counts as unsaved.
+            lab.document.resume(
+                History(
+                    _written_on(project, old.project), old.saved and _written_on(project, old.saved), old.path
+                )
+            )
+        else:
+            self._workspace.set_aside(replace(project, answers=old.project.answers, notes=""))
+        rows = [row - 1 for row in sorted(set(step.rows)) if 0 < row <= project.table.row_count]
+        lab.selection.select(np.array(rows, np.intp))
+        self.staged.emit()
+        self._when_ready = None
+        if step.action == "play" and self.phase != "answered":
+            lab.playhead.seek(0)
+            self._when_ready = self._play if self.phase == "running" else None
+        elif step.action != "play" and step.playhead is not None:
+            lab.playhead.seek(0)
+            self._when_ready = partial(lab.playhead.seek, step.playhead)
+        self._is_staging = False
+        self.changed.emit()
+
+    def _play(self) -> None:
+        if self.lab.playhead.length and self.lab.view.tab in ("descent", "compare"):
+            self.lab.playhead.play()
+        else:
+            self.reveal()
+
+    def _follow_playhead(self) -> None:
+        playhead = self.lab.playhead
+        if self._is_staging or not self.is_open or self.step.action != "play" or self._when_ready:
+            return
+        if self.phase == "asking" and (playhead.is_playing or playhead.position > 0):
+            is_one_step = not playhead.is_playing and playhead.position == 1
+            self.run()
+            if is_one_step:
+                self._when_ready = playhead.step_forward
+        elif self.phase == "running" and playhead.at_end and playhead.length:
+            self.phase = "answered"
+            self.changed.emit()
+
+    def _catch_up(self) -> None:
+        if not self.is_open:
+            return
+        if self._when_ready and not self.lab.jobs.running:
+            ready, self._when_ready = self._when_ready, None
+            ready()
+        step = self.step
+        # The student has made the change that the question asks about.
+        is_made = step.before and step.before.settings != step.project.settings == self.lab.document.settings
+        if self.phase == "asking" and is_made:
+            self.run()
+
+
+def _written_on(project: Project, source: Project) -> Project:
+    return replace(project, answers=source.answers, notes=source.notes)
+
+
+def _throughout(history: History, written: Project) -> History:
+    """Every undo and redo step gets the answers, so the history stays whole and cannot take them away."""
+
+    def added(project: Project) -> Project:
+        notes = "\n\n".join(filter(None, [project.notes, written.notes]))
+        return replace(project, answers=written.answers, notes=notes)
+
+    past, future = (
+        tuple(replace(step, project=added(step.project)) for step in steps)
+        for steps in (history.past, history.future)
+    )
+    return replace(history, project=added(history.project), past=past, future=future)

@@ -1,0 +1,133 @@
+"""Arranges the window for the open lesson's step, and puts it back afterwards."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, Qt
+
+from mvlr_gui.lessons.panel import LessonPanel
+from mvlr_gui.lessons.player import LessonPlayer
+from mvlr_gui.panels.speed.experiments import SolverSpeedPanel, VectorisationPanel
+from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.window import MainWindow
+
+MOST_PICKED = 1_000
+WITHHELD_STEPS = 2  # So that one step forward can be told from a jump to the end.
+Experiment = VectorisationPanel | SolverSpeedPanel
+
+
+class LessonStage(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._lab = window, window.lab
+        self.player = LessonPlayer(window.lab)
+        self.panel = LessonPanel(self.player, window.commands)
+        window.sidebar.insertWidget(0, self.panel, 1)
+        self.panel.hide()
+        self._own_tables: bool | None = None
+        """Whether the user had the table on show, until that is put back."""
+        self._was_withheld = False
+        self._old_timings: object = None
+        self.player.staged.connect(self._arrange)
+        self.player.changed.connect(self._veil)
+        self._lab.results_changed.connect(self._veil)
+        if rows := window.controls.widget():
+            rows.installEventFilter(self)
+        self.player.timing_asked.connect(self._start_timing)
+        self._lab.look_changed.connect(self._show_tables)
+        self._lab.jobs.activity.connect(self._follow_timing, Qt.ConnectionType.QueuedConnection)
+
+    def captured(self) -> LessonStep:
+        """The window as it stands. The lecturer's own notes and answers stay behind."""
+        window, playhead = self._window, self._lab.playhead
+        card = window.enlarger.card
+        step = LessonStep(
+            replace(self.player.project, notes="", answers=()),
+            action="play" if window.transport.isVisibleTo(window) else "show",
+            playhead=None if playhead.at_end else playhead.step,
+            with_table=window.tables.isVisibleTo(window),
+            enlarged=(card.objectName(),) if card else (),
+            rows=tuple((self._lab.selection.rows[:MOST_PICKED] + 1).tolist()),
+        )
+        return replace(step, action="time") if isinstance(card, Experiment) else step
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # The controls get just the height that they ask for, so they must ask again as their rows change.
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._window.controls.updateGeometry()
+        return False
+
+    def _arrange(self) -> None:
+        window, player = self._window, self.player
+        if self.panel.isHidden() and not player.is_open:
+            return
+        if self._own_tables is None:
+            self._own_tables = window.tables_wanted or self._lab.look.projector
+        if not player.is_open and self.panel.isAncestorOf(window.focusWidget()):
+            window.stack.setFocus()
+        window.enlarger.restore()
+        self.panel.setVisible(player.is_open)
+        if player.withholds_run or self._was_withheld:
+            # Play and the step buttons stay ready, and start the real run.
+            self._lab.compare_over(WITHHELD_STEPS * player.withholds_run)
+        self._was_withheld = player.withholds_run
+        controls = set(player.step.controls) if player.is_open else None
+        if controls and player.withholds_run:
+            controls.discard("steps")
+        window.controls.show_only(controls)
+        window.controls.setVisible(controls is None or bool(controls))
+        self._show_tables()
+        timer = self._timer_card()
+        self._old_timings = timer.timings if timer else None
+
+    def _veil(self) -> None:
+        """The equation, the messages and the step count would answer the question. A fault still shows."""
+        player, status = self.player, self._window.status
+        is_asking = player.is_open and player.phase == "asking" and not self._lab.fault
+        for part, is_hidden in (
+            (status.equation, is_asking),
+            (status.scroller, is_asking),
+            (self._window.transport.counter, player.withholds_run),
+        ):
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
+            part.setVisible(not is_hidden)
+
+    def _show_tables(self) -> None:
+        """Projector mode also shows and hides the table, so this follows each change of look."""
+        window, is_projected = self._window, self._lab.look.projector
+        if self.player.is_open:
+            window.tables_wanted = self.player.step.with_table
+        elif self._own_tables is not None:
+            window.tables_wanted = self._own_tables and not is_projected
+            self._own_tables = self._own_tables if is_projected else None
+        window.show_tab()
+        if not window.enlarger.card and (card := self._card()):
+            window.enlarger.toggle(card)
+
+    def _card(self) -> Card | None:
+        """The one that the step enlarges."""
+        names = self.player.step.enlarged if self.player.is_open else ()
+        cards = {
+            card.objectName(): card for card in self._window.stage.findChildren(Card) if card.isVisible()
+        }
+        return next((cards[name] for name in names if name in cards), None)
+
+    def _timer_card(self) -> Experiment | None:
+        card = self._card()
+        return card if isinstance(card, Experiment) else None
+
+    def _start_timing(self) -> None:
+        if not (card := self._timer_card()):
+            self.player.reveal()
+        elif not card.is_running:
+            card.start.click()
+
+    def _follow_timing(self) -> None:
+        """The answer follows a timing, whether Next started it or the panel's own button."""
+        player = self.player
+        if player.is_open and player.step.action == "time" and player.phase != "answered":
+            card = self._timer_card()
+            if card and card.is_complete and card.timings is not self._old_timings:
+                player.reveal()

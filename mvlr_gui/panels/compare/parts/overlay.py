@@ -1,0 +1,101 @@
+"""Several runs on one playhead: their paths on the contours, beside their cost curves."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.cost_slice import CostSlice
+from mvlr_gui.study.text.numbers import counted
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Caption
+from mvlr_gui.widgets.scenes.contours import ContourScene
+from mvlr_gui.widgets.scenes.cost import CostScene, log_switch, wants_log
+from mvlr_gui.widgets.scenes.parabola import ParabolaScene
+from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
+from mvlr_gui.widgets.scenes.tracks import Shown
+from mvlr_gui.widgets.text import column, splitter
+
+
+class _RunsCard(PlotCard):
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
+        super().__init__(lab, name, title)
+        self.shown: Sequence[Shown] = ()
+        self.keys: Sequence[tuple[str, str]] = ()
+
+
+class _Paths(_RunsCard):
+    scene: ContourScene | ParabolaScene | None = None
+
+    def __init__(self, lab: Lab, name: str) -> None:
+        super().__init__(lab, name, "Paths")
+        self.chooser = PlaneChooser(lab)
+        self.add_tools(self.chooser)
+
+    def refresh(self) -> None:
+        lab, self.scene = self.lab, None
+        self.plot.set_look(lab.look)
+        self.chooser.follow_lab()
+        if not self.shown:
+            self.plot.show_message("")
+            return
+        leading = self.shown[-1][1]
+        sharing = [each for each in self.shown if leading.shares_surface(each[1])]
+        if leading.problem.size == 1:
+            self.scene = ParabolaScene(self.plot, sharing, lab.notation)
+            return
+        cost_slice, equal = CostSlice.of(leading, lab.view), lab.view.equal_axes
+        self.scene = ContourScene(cost_slice, sharing)
+        self.plot.set_axes(*self.scene.spans(equal), cost_slice.titles(lab.notation), equal=equal)
+        self.scene.magnify(self.plot)
+        if apart := len(self.shown) - len(sharing):
+            text = f"Not drawn: {counted(apart, 'run')} on another cost surface"
+            self.scene.extra["apart"] = Caption(text, lab.look.muted, "bottom right")
+
+    def advance(self) -> None:
+        position = self.lab.playhead.position
+        if isinstance(self.scene, ContourScene):
+            text = self.scene.cost_slice.caption(self.scene.held_theta(position), self.lab.notation)
+            self.plot.set_moving(
+                self.scene.draw(self.plot, position) | {"caption": Caption(text, self.lab.look.muted)}
+            )
+        elif self.scene:
+            self.plot.set_moving(self.scene.moving(position))
+
+
+class _Costs(_RunsCard):
+    scene: CostScene | None = None
+
+    def __init__(self, lab: Lab, name: str) -> None:
+        super().__init__(lab, name, "Cost curves")
+        self.log = log_switch(lab)
+        self.add_tools(self.log)
+
+    def refresh(self) -> None:
+        self.scene = None
+        self.plot.set_look(self.lab.look)
+        if not self.shown:
+            self.plot.show_message("")
+            return
+        self.log.setChecked(wants_log(self.shown, self.lab.view.log_cost))
+        self.scene = CostScene(self.plot, self.shown, self.log.isChecked(), self.lab.notation, self.keys)
+
+    def advance(self) -> None:
+        if self.scene:
+            self.plot.set_moving(self.scene.moving(self.lab.playhead.position))
+
+
+class Overlay(QWidget):
+    def __init__(self, lab: Lab, name: str) -> None:
+        super().__init__()
+        self.cards = _Paths(lab, f"{name}_paths"), _Costs(lab, f"{name}_costs")
+        halves = splitter(Qt.Orientation.Horizontal, *self.cards)
+        halves.setSizes([5000, 5000])
+        self.setLayout(column(halves))
+
+    def show_runs(self, shown: Sequence[Shown], keys: Sequence[tuple[str, str]]) -> None:
+        """The last run decides which cost surface is drawn."""
+        for card in self.cards:
+            card.shown, card.keys = shown, keys
+            card.invalidate()

@@ -1,0 +1,63 @@
+"""Each feature's range before and after scaling, with its formula."""
+
+import numpy as np
+
+from engine import SCALINGS
+from engine.types import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.ranges import Ranges
+from mvlr_gui.study.text.notation import display_name
+from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.widgets.grid import TextGrid
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.plot import Dots, Labels, Plot, Rule, Segments, padded
+from mvlr_gui.widgets.text import row
+
+PLOTTED = 8
+
+
+class RangesPanel(Card):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "ranges", "Feature ranges")
+        self.plots = [
+            Plot(f"ranges_{when}", f"Ranges {when} scaling", lab.look) for when in ("before", "after")
+        ]
+        self.grid = TextGrid("ranges_table", "Feature ranges", words=range(5))
+        for plot in self.plots:
+            plot.resized.connect(self.invalidate)
+        self.body.addLayout(row(*self.plots), 1)
+        self.body.addWidget(self.grid)
+
+    def refresh(self) -> None:
+        for plot in self.plots:
+            plot.set_look(self.lab.look)
+            plot.show_message("")
+        if not (results := self.lab.results):
+            self.grid.show_list([], [])
+            return
+        ranges, names = Ranges(results.problem), results.data.term_names
+        before, after, rule = ranges.before, ranges.after, SCALINGS[results.settings.scaling]
+        labels = [display_name(name) for name in names[:PLOTTED]]
+        self._draw(self.plots[0], before[:PLOTTED], labels, "before scaling")
+        self._draw(self.plots[1], after[:PLOTTED], labels, f"after: {rule.formula.partition(',')[0]}")
+
+        def make_row(term: int) -> list[str]:
+            spans = [" … ".join(format_number(end, 3) for end in each[term]) for each in (before, after)]
+            return [display_name(names[term]), spans[0], ranges.need(term), ranges.formula(term), spans[1]]
+
+        headers = ["Feature", "Range before", "Needs scaling?", f"Scaling: {rule.title}", "Range after"]
+        self.grid.show_rows(headers, len(names), make_row)
+        self.grid.setFixedHeight(self.grid.height_for(min(len(names), 6)))
+
+    def _draw(self, plot: Plot, spans: Array, labels: list[str], title: str) -> None:
+        look, heights = self.lab.look, -np.arange(len(spans), dtype=float)
+        lows, highs = np.column_stack([spans[:, 0], heights]), np.column_stack([spans[:, 1], heights])
+        plot.set_axes(padded(spans, 0), (heights[-1] - 0.5, 0.8), (title, ""))
+        plot.set_still(
+            {
+                "zero": Rule(0, look.muted, vertical=True),
+                "ranges": Segments(lows, highs, look.accent, 5),
+                "ends": Dots(np.vstack([lows, highs]), look.accent, 10),
+                "names": Labels((lows + highs) / 2, labels, look.text, (0, 0.9)),
+            }
+        )

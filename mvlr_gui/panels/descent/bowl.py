@@ -1,0 +1,95 @@
+"""The cost bowl in three dimensions, with the path of descent on it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Slice
+from engine.types import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.cost_slice import CostSlice
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.theme import blend
+from mvlr_gui.widgets.plot import Caption, Mark, Marker, Polygons, Segments
+from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
+from mvlr_gui.widgets.scenes.space import Space, SpaceCard
+from mvlr_gui.widgets.scenes.tracks import Track, runs_on_show
+
+SIDE = 17
+SHADES = 12
+
+
+class BowlPanel(SpaceCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "bowl", "Cost bowl in 3D")
+        self.turn = 0.5
+        self.chooser = PlaneChooser(lab)
+        self.add_tools(self.chooser)
+        self.scene: tuple[CostSlice, Slice, Space] | None = None
+        self._tracks: list[tuple[Track, Results]] = []
+
+    def refresh(self) -> None:
+        self.scene = None
+        self.chooser.follow_lab()
+        super().refresh()
+
+    def draw(self, results: Results) -> None:
+        if results.problem.size < 2:
+            self.plot.show_message("A bowl needs two parameters.")
+            return
+        lab, look = self.lab, self.lab.look
+        # A bowl that changed at every step could not be studied, so this slice goes through the optimum.
+        cost_slice = replace(CostSlice.of(results, lab.view), follows=False)
+        cut = cost_slice.slice_at(results.run, 0)
+        shown = [
+            (name, each, colour, *cost_slice.path(each.run))
+            for name, each, colour in runs_on_show(lab)
+            if results.shares_surface(each)
+        ]
+        charted = np.vstack(
+            [points[: cost_slice.on_chart(each.run, points)] for _, each, _, points, _ in shown]
+        )
+        reach = 1.1 * np.abs(np.array(cost_slice.extent(charted, equal=False)) - cut.centre).max(axis=0)
+        sides = np.linspace(cut.centre - reach, cut.centre + reach, SIDE).T
+        mesh = _lifted(cut, np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1))
+        top = float(mesh[..., 2].max())
+        heights = cut.floor, top if top > cut.floor * (1 + 1e-9) else 2 * cut.floor or 1.0
+        space = self.space_for((sides[0, 0], sides[0, -1]), (sides[1, 0], sides[1, -1]), heights)
+        self.scene = cost_slice, cut, space
+
+        facets, order = space.facets(mesh)
+        rises = (mesh[:-1, :-1, 2] + mesh[1:, 1:, 2]).ravel()[order] / 2 - cut.floor
+        shades = [blend(look.deep, look.card, 0.9 * level / SHADES) for level in range(SHADES + 1)]
+        levels = (SHADES * np.sqrt(np.maximum(rises, 0) / (heights[1] - heights[0]))).astype(int)
+        axes = space.axes([*cost_slice.titles(lab.notation), "J"], look.border, look.muted)
+        still: dict[str, Mark] = {
+            "box": axes["box"],
+            "bowl": Polygons(facets, [shades[level] for level in levels], look.accent, 0.85, 0.3),
+            "axes": axes["axes"],
+            "heights": axes["heights"],
+            "optimum": Marker(space.flat(_lifted(cut, cut.centre)), look.text, "star", 24),
+            "caption": Caption(cost_slice.caption(results.exact.theta, lab.notation), look.muted),
+        }
+        self._tracks = []
+        for name, each, colour, points, steps in shown:
+            self._tracks.append(
+                (Track(name, space.flat(_lifted(cut, points)), steps, colour, len(shown)), each)
+            )
+            still |= self._tracks[-1][0].still()
+        self.plot.set_still(still)
+
+    def advance(self) -> None:
+        if not self.scene:
+            return
+        cost_slice, cut, space = self.scene
+        marks: dict[str, Mark] = {}
+        for track, results in self._tracks:
+            point = _lifted(cut, cost_slice.plane.shadow(self.lab.theta_of(results)))
+            head, foot = space.flat(np.array([point, (*point[:2], cut.floor)]))
+            marks[f"{track.name} height"] = Segments(head[None], foot[None], track.colour, 1, dashed=True)
+            marks |= track.moving(self.lab.playhead.position, head, dotted=True)
+        self.plot.set_moving(marks)
+
+
+def _lifted(cut: Slice, points: Array) -> Array:
+    return np.concatenate([points, cut.costs(points)[..., None]], axis=-1)

@@ -1,0 +1,37 @@
+"""The cost curve: J against the step."""
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Caption
+from mvlr_gui.widgets.scenes.cost import CostScene, log_switch, wants_log
+from mvlr_gui.widgets.scenes.tracks import keys_for, runs_on_show
+
+
+class CostPanel(PlotCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "cost", "Cost curve")
+        self.log = log_switch(lab)
+        self.add_tools(self.log)
+        for signal in (self.plot.pressed, self.plot.dragged):
+            signal.connect(lambda point: lab.playhead.seek(round(point[0])))
+        self.scene: CostScene | None = None
+
+    def refresh(self) -> None:
+        self.scene = None
+        super().refresh()
+
+    def draw(self, results: Results) -> None:
+        shown = runs_on_show(self.lab)
+        self.log.setChecked(wants_log(shown, self.lab.view.log_cost))
+        self.scene = CostScene(self.plot, shown, self.log.isChecked(), self.lab.notation, keys_for(shown))
+
+    def advance(self) -> None:
+        if self.scene and (results := self.lab.results):
+            marks = self.scene.moving(self.lab.playhead.position)
+            if not self.lab.pinned:
+                text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
+                corner = "top left" if results.run.status == "diverged" else "top right"
+                marks["cost"] = Caption(text, self.lab.look.text, corner)
+            self.plot.set_moving(marks)

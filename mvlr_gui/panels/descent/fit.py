@@ -1,0 +1,141 @@
+"""The fit at the current step: a curve over one column, or predicted against actual for several."""
+
+from math import ceil, log10
+
+import numpy as np
+
+from engine.types import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.data.edits import with_number
+from mvlr_gui.study.descent.curves import FitCurve
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.fit.dataset import Rows
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Segments, Span, padded
+from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
+from mvlr_gui.widgets.scenes.tracks import runs_on_show
+
+MOST_BARS = 300
+HELD_OUT_DOTS = 300
+DRAG_PIXELS = 4
+
+
+class FitPanel(PlotCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "fit", "Fit at this step")
+        self.plot.pressed.connect(self._grab)
+        self.plot.dragged.connect(self._drag)
+        self.plot.released.connect(self._let_go)
+        lab.selection.changed.connect(self.invalidate)
+        self.curve: FitCurve | None = None
+        self._rows: dict[str, tuple[Rows, Array, Array]] = {}
+        """By name: the rows, their places along the x axis, and their design matrix."""
+        self._pinned: list[tuple[str, Results, str, FitCurve]] = []
+        self._grabbed: tuple[int, Array] | None = None
+        self._moved = False
+
+    def draw(self, results: Results) -> None:
+        data, look = results.data, self.lab.look
+        self.curve = curve = FitCurve.of(results)
+        chosen = data.training.take(selected_places(self.lab, data.training))
+        groups = {"rows": data.sample, "held out": data.held_out.sample(HELD_OUT_DOTS), "selected": chosen}
+        self._rows = {
+            name: (
+                rows,
+                curve.column.usable[rows.positions] if curve else rows.y,
+                results.sample_design if rows is data.sample else results.problem.design(rows.X),
+            )
+            for name, rows in groups.items()
+        }
+        x = padded(*(places for _, places, _ in self._rows.values()))
+        y = padded(*(rows.y for rows in groups.values()))
+        if not self._moved:
+            target = data.target.name
+            titles = (curve.column.name, target) if curve else (f"actual {target}", f"predicted {target}")
+            self.plot.set_axes(x, _with_start(y, results.sample_design @ results.run.thetas[0]), titles)
+
+        still: dict[str, Mark] = {}
+        keys = [(look.runs[2], "held out")] if len(data.held_out) else []
+        if curve:
+            still["exact"] = Line(np.column_stack([curve.x, curve.exact]), look.muted, 1.5, dashed=True)
+            still |= self._dots(results.run.theta)
+        else:
+            still["perfect"] = Line(np.column_stack([x, x]), look.muted, 1.3, dashed=True)
+        if len(data.sample) < len(data.training):
+            text = f"{len(data.sample):,} of {len(data.training):,} rows"
+            still["sample"] = Caption(text, look.muted, "top left")
+        self.plot.set_still(still | {"legend": Legend(keys, "bottom right")})
+        others = [
+            (name, each, colour, FitCurve.of(each)) for name, each, colour in runs_on_show(self.lab)[:-1]
+        ]
+        self._pinned = [
+            (name, each, colour, other)
+            for name, each, colour, other in others
+            if curve
+            and other
+            and (other.column.name, each.settings.target) == (curve.column.name, data.target.name)
+        ]
+
+    def advance(self) -> None:
+        if not (results := self.lab.results):
+            return
+        look, theta = self.lab.look, self.lab.theta_of(results)
+        rows, x, design = self._rows["rows"]
+        predicted = np.column_stack([x, design @ theta])
+        if curve := self.curve:
+            every = 1 + len(rows) // MOST_BARS
+            actual = np.column_stack([x, rows.y])[::every]
+            marks: dict[str, Mark] = {
+                "residuals": Segments(actual, predicted[::every], look.runs[0], 1, 0.45)
+            }
+            for name, each, colour, other in self._pinned:
+                marks[name] = Line(np.column_stack([other.x, other.design @ self.lab.theta_of(each)]), colour)
+            marks["fit"] = Line(np.column_stack([curve.x, curve.design @ theta]), look.runs[0], 2.5)
+        else:
+            marks = self._dots(theta)
+        if self.plot.frame.holds(self.plot.frame.pixels(predicted)).mean() < 0.1:
+            marks["off chart"] = Caption("The predictions are off the chart", look.muted, "top right")
+        self.plot.set_moving(marks)
+
+    def _points(self, name: str, theta: Array) -> Array:
+        rows, x, design = self._rows[name]
+        return np.column_stack([x, rows.y if self.curve else design @ theta])
+
+    def _dots(self, theta: Array) -> dict[str, Mark]:
+        look = self.lab.look
+        marks: dict[str, Mark] = {"rows": Dots.of_rows(self._points("rows", theta), look.accent)}
+        if len(self._rows["held out"][0]):
+            marks["held out"] = Dots.of_rows(self._points("held out", theta), look.runs[2])
+        return marks | selection_marks(self.lab, self._points("selected", theta))
+
+    def _grab(self, point: Array) -> None:
+        if results := self.lab.results:
+            names, theta = ("rows", "held out"), self.lab.theta_of(results)
+            dots = Dots(np.vstack([self._points(name, theta) for name in names]), "")
+            positions = np.concatenate([self._rows[name][0].positions for name in names])
+            row = pick_row(self.lab, self.plot, dots, positions, point)
+            self._grabbed = (row, point) if row is not None and self.curve and self.lab.is_current else None
+
+    def _drag(self, point: Array) -> None:
+        if not (self._grabbed and self.curve):
+            return
+        (row, origin), frame, document = self._grabbed, self.plot.frame, self.lab.document
+        self._moved |= bool(np.abs((point - origin) * frame.scale).max() > DRAG_PIXELS)
+        if self._moved:
+            table = document.table
+            names = self.curve.column.name, document.settings.target
+            for name, value, scale in zip(names, point.tolist(), frame.scale, strict=True):
+                # No more decimals than a pixel can mean.
+                table = with_number(table, name, row, round(value, ceil(log10(abs(scale)))))
+            document.edit("Move a point", merge=True, table=table)
+
+    def _let_go(self) -> None:
+        self._grabbed, self._moved = None, False
+        self.lab.document.end_gesture()
+        self.invalidate()
+
+
+def _with_start(span: Span, first_predictions: Array) -> Span:
+    """Room for where the predictions start out, unless that would squeeze the data."""
+    wider = padded(span, first_predictions, margin=0.02)
+    return wider if wider[1] - wider[0] < 2.2 * (span[1] - span[0]) else span

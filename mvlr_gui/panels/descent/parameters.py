@@ -1,0 +1,68 @@
+"""Each parameter against the step. A zigzag shows here even while J falls."""
+
+import numpy as np
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.pacing import drawn_places, steps_of_like_size
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.fit.diagnoses import pace_of
+from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Legend, Mark, Rule, padded
+from mvlr_gui.widgets.scenes.tracks import Track
+
+PLOTTED = 6
+FIRST_STEPS = 30
+
+
+class ParametersPanel(PlotCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "parameters", "Parameters by step")
+        self.whole = switch("All", "all_steps", f"Show every step, and not only the first {FIRST_STEPS}.")
+        self.whole.clicked.connect(self._choose)
+        self._chosen: bool | None = None
+        self.add_tools(self.whole)
+        self.tracks: list[Track] = []
+
+    def refresh(self) -> None:
+        self.tracks = []
+        super().refresh()
+
+    def draw(self, results: Results) -> None:
+        run, look = results.run, self.lab.look
+        # A zigzag needs its first steps spread out, and a slow run needs all of them.
+        swings = run.optimiser.is_textbook(run.problem) and pace_of(run, results.safe_alpha) in (
+            "zigzag",
+            "diverging",
+        )
+        self.whole.setChecked(not swings if self._chosen is None else self._chosen)
+        places = drawn_places(run)
+        steps, thetas = run.kept_steps[places].astype(float), run.thetas[:, :PLOTTED][places]
+        last = len(steps) if self.whole.isChecked() else FIRST_STEPS + 1
+        if run.status == "diverged" and not self.whole.isChecked():
+            last = steps_of_like_size(np.abs(np.diff(thetas[:last], axis=0)).max(axis=1))
+        x, y = padded(steps[:last], 1, margin=0.03), padded(thetas[:last])
+        # The legend gets a band of its own above the lines.
+        band = min(thetas.shape[1] * self.fontMetrics().height() / max(self.plot.height() - 50, 1), 0.35)
+        y = y[0], y[1] + (y[1] - y[0]) * band / (1 - band)
+        title = "value" if results.settings.scaling == "none" else "value, in scaled units"
+        self.plot.set_axes(x, y, ("step", title), whole_x=True)
+        still: dict[str, Mark] = {}
+        keys = []
+        for j, values in enumerate(thetas.T):
+            colour, points = look.run_colour(j + 1), np.column_stack([steps, values])
+            self.tracks.append(Track(f"parameter {j}", points, steps, colour, thetas.shape[1]))
+            still |= {f"optimum {j}": Rule(float(results.exact.theta[j]), colour), **self.tracks[-1].still()}
+            keys.append((colour, results.label(j, self.lab.notation)))
+        self.plot.set_still(still | {"legend": Legend(keys)})
+
+    def advance(self) -> None:
+        if self.tracks:
+            position = self.lab.playhead.position
+            self.plot.set_moving(
+                {name: mark for each in self.tracks for name, mark in each.moving(position).items()}
+            )
+
+    def _choose(self, whole: bool) -> None:
+        self._chosen = whole
+        self.invalidate()

@@ -1,0 +1,87 @@
+"""One step, worked: the formulas with this data's numbers, linked to the table's cells."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.blackboard import Blackboard, Chalk
+from mvlr_gui.study.descent.worked_step import WorkedStep, can_show_mistake
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.theme import blend
+from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.text import Scroller
+
+WRITTEN_ROWS = 2
+MISTAKE_TIP = "Overlay the classic mistake: updating one parameter after another, each seeing the new values."
+
+
+class WorkedPanel(Card):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "worked", "One step, worked")
+        self.mistake = switch("Mistake", "mistake", MISTAKE_TIP)
+        self.mistake.clicked.connect(lambda on: lab.document.show(mistake=on))
+        self.add_tools(self.mistake)
+        self.board = QLabel(
+            textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop
+        )
+        self.board.setObjectName("blackboard")
+        self.board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.board.linkHovered.connect(self._point_at)
+        self.body.addWidget(Scroller().hold(self.board), 1)
+        lab.selection.changed.connect(self._follow_selection)
+        lab.selection.pointed.connect(self._follow_pointer)
+        self._row = 0
+        """The table position of the row that is worked out."""
+        self._is_pointing = False
+
+    def refresh(self) -> None:
+        results = self.lab.results
+        self.mistake.setChecked(self.lab.view.mistake)
+        self.mistake.setEnabled(bool(results and can_show_mistake(results.run)))
+
+    def show_step(self) -> None:
+        if not (results := self.lab.results):
+            self.board.clear()
+            return
+        training, look = results.data.training, self.lab.look
+        first = min(int(training.positions.searchsorted(self._row)), len(training) - 1)
+        rows = training.take((first + np.arange(min(WRITTEN_ROWS, len(training)))) % len(training))
+        worked = WorkedStep.of(results, self.lab.step_of(results), rows)
+        chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), look.runs[3])
+        with_mistake = self.lab.view.mistake and can_show_mistake(results.run)
+        board = Blackboard(results, worked, self.lab.notation, chalk, self._lit(results), with_mistake)
+        self.board.setText(board.html())
+
+    def _lit(self, results: Results) -> tuple[int, int] | None:
+        if not self.lab.selection.cell:
+            return None
+        (row, name), data = self.lab.selection.cell, results.data
+        if name == data.target.name:
+            return row, -1
+        terms = (j for j, term in enumerate(data.term_names) if term == name or name in data.features_of(j))
+        return next(((row, term + results.problem.intercept) for term in terms), None)
+
+    def _point_at(self, link: str) -> None:
+        cell = None
+        if link and (results := self.lab.results):
+            row, place = map(int, link.split(","))
+            cell = row, results.data.target.name if place < 0 else results.data.parameter_names[place]
+        self._is_pointing = True
+        self.lab.selection.point_at(cell)
+        self._is_pointing = False
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at("")
+
+    def _follow_pointer(self) -> None:
+        # Rewriting the board under the pointer would move what is being pointed at.
+        if not self._is_pointing:
+            self._row = self.lab.selection.cell[0] if self.lab.selection.cell else self._row
+            self.invalidate()
+
+    def _follow_selection(self) -> None:
+        if len(self.lab.selection.rows):
+            self._row = int(self.lab.selection.rows[0])
+            self.invalidate()

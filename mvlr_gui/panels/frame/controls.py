@@ -1,0 +1,162 @@
+"""The controls beside the tabs: the model, the learning rate, and the rest under "More"."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
+
+from engine import SCALINGS
+from engine.descent import MAX_STEPS
+from engine.terms import MAX_DEGREE
+from mvlr_gui.panels.frame.parts.alpha_control import AlphaControl
+from mvlr_gui.panels.frame.parts.feature_list import FeatureList
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.project.defaults import retargeted
+from mvlr_gui.study.project.settings import OPTIMISER_TITLES
+from mvlr_gui.widgets.fields import Choice, NumberField, switch
+from mvlr_gui.widgets.text import (
+    Scroller,
+    button,
+    column,
+    described,
+    holding,
+    keyboard_focus_only,
+    label,
+    row,
+)
+
+TIPS = {
+    "target": "The column y to predict.",
+    "degree": "Add the powers x², x³, … of each numeric feature. The model is still linear in θ.",
+    "scaling": "Bring the features to like ranges before descent. x₀ and y are never scaled.\n"
+    + "\n".join(f"{rule.title}: {rule.formula}" for rule in SCALINGS.values()),
+    "steps": "The most steps that descent may take.",
+    "early_stop": "Stop once θ matches the normal equation to six digits. Courses often run a fixed number.",
+    "intercept": "Include the constant feature x₀ = 1, with its parameter θ₀.",
+    "interactions": "Add products of the numeric features, such as x₁x₂.",
+    "ridge": "Adds (λ/2m) Σ θⱼ² to J, over the scaled parameters other than θ₀. It shrinks the weights.",
+    "optimiser": "Plain: θ := θ − α∇J\nMomentum: v := βv + ∇J, then θ := θ − αv\n"
+    "Adam: each parameter’s step is its mean gradient over its root mean square, times α",
+    "beta": "The share of its velocity that momentum keeps at each step: v := βv + ∇J.",
+    "batch_size": "Rows a step. Empty is batch descent, 1 is stochastic, and between is mini-batch.",
+    "seed": "Decides the shuffling for mini-batches, folds and the hold-out, so that runs repeat.",
+}
+
+
+class ControlsPanel(Scroller):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.setObjectName("controls")
+        self.lab, self.form = lab, QFormLayout(horizontalSpacing=8, verticalSpacing=6)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows: dict[str, QWidget] = {}
+        """By the name of the setting, in the order shown."""
+        self._only: Collection[str] | None = None
+        self._build()
+        self.hold(holding(column(self.form, None, margin=8)))
+        lab.document.changed.connect(self._follow_document)
+        lab.document.replaced.connect(self.features.search.clear)
+        lab.look_changed.connect(self._follow_document)
+        self._follow_document()
+
+    def _build(self) -> None:
+        self.target = Choice("target", "Target", TIPS["target"]).narrow(8)
+        self.target.chosen.connect(self._retarget)
+        self._add("target", self.target, "Target")
+        self.features = FeatureList(self.lab.document)
+        self.formula = keyboard_focus_only(QToolButton(autoRaise=True))
+        self.formula.setText("+ Formula")
+        described(
+            self.formula,
+            "formula_button",
+            "Add a formula",
+            "Make a feature such as width*depth or sqrt(size).",
+        )
+        self._add("features", holding(column(row(label("Features"), None, self.formula), self.features)))
+        self._choice("degree", "Degree", [(degree, str(degree)) for degree in range(1, MAX_DEGREE + 1)])
+        self._choice("scaling", "Scaling", [(name, rule.title) for name, rule in SCALINGS.items()])
+        self.alpha = AlphaControl(self.lab)
+        self._add("alpha", self.alpha)
+        self._number("steps", "Steps", low=0, high=MAX_STEPS, whole=True)
+        start = partial(self.lab.document.set, "Start from zero", start=None)
+        self._add("start", button("Start from zero again", "reset_start", "Forget the chosen start.", start))
+
+        self.more = keyboard_focus_only(QToolButton(autoRaise=True))
+        self.more.setCheckable(True)
+        described(
+            self.more, "more", "More", "Early stopping, the intercept, cross terms, ridge and optimisers."
+        )
+        self.more.toggled.connect(self._follow_document)
+        self.form.addRow(self.more)
+        self._first_rows = set(self.rows)
+        self._switch("early_stop", "Stop when converged")
+        self._switch("intercept", "Intercept")
+        self._switch("interactions", "Cross terms")
+        self._number("ridge", "Ridge λ", low=0)
+        self._choice("optimiser", "Optimiser", list(OPTIMISER_TITLES.items()))
+        self._number("beta", "β", low=0, high=0.9999)
+        self._number("batch_size", "Batch size", low=1, high=10**9, whole=True, empty="all rows")
+        self._number("seed", "Seed", low=0, high=10**9, whole=True)
+
+    def _add(self, name: str, control: QWidget, title: str = "") -> None:
+        self.rows[name] = control
+        if title:
+            self.form.addRow(title, control)
+        else:
+            self.form.addRow(control)
+
+    def _set(self, name: str, title: str, value: Any) -> None:
+        self.lab.document.set(f"Change “{title}”", **{name: value})
+
+    def _choice(self, name: str, title: str, options: list[tuple[object, str]]) -> None:
+        choice = Choice(name, title, TIPS[name], options).narrow(8)
+        choice.chosen.connect(partial(self._set, name, title))
+        self._add(name, choice, title)
+
+    def _number(
+        self, name: str, title: str, *, low: float, high: float = 1e300, whole: bool = False, empty: str = ""
+    ) -> None:
+        field = NumberField(name, title, TIPS[name], low=low, high=high, whole=whole, empty=empty)
+        field.entered.connect(partial(self._set, name, title))
+        self._add(name, field, title)
+
+    def _switch(self, name: str, title: str) -> None:
+        box = switch(title, name, TIPS[name])
+        box.clicked.connect(lambda on: self._set(name, title, on))
+        self._add(name, box)
+
+    def show_only(self, names: Collection[str] | None) -> None:
+        """For a lesson step: just these of `rows`. None brings them all back."""
+        self._only = names
+        self._follow_document()
+
+    def sizeHint(self) -> QSize:
+        digits = 26 if self.lab.look.projector else 30
+        return QSize(self.fontMetrics().horizontalAdvance("0") * digits, self.form.sizeHint().height() + 16)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.sizeHint().width(), min(self.sizeHint().height(), 100))
+
+    def _retarget(self, name: str) -> None:
+        document = self.lab.document
+        document.edit("Change the target", settings=retargeted(document.table, document.settings, name))
+
+    def _follow_document(self) -> None:
+        table, settings = self.lab.document.table, self.lab.document.settings
+        self.target.offer((each.name, each.name) for each in table.columns if each.kind in ("number", "date"))
+        self.features.follow_document()
+        opened = self.more.isChecked()
+        self.more.setText("▾ More" if opened else "▸ More")
+        self.form.setRowVisible(self.more, self._only is None)
+        self.alpha.onward.setVisible(opened if self._only is None else "alpha_onward" in self._only)
+        applies = {"beta": settings.optimiser == "momentum", "start": settings.start is not None}
+        for name, control in self.rows.items():
+            if isinstance(control, Choice | NumberField):
+                control.show_value(getattr(settings, name))
+            elif isinstance(control, QCheckBox):
+                control.setChecked(getattr(settings, name))
+            wanted = (opened or name in self._first_rows) if self._only is None else name in self._only
+            self.form.setRowVisible(control, wanted and applies.get(name, True))
+        self.updateGeometry()

@@ -1,0 +1,61 @@
+"""The status bar's line on where the data came from and how it was read."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from mvlr_gui.dialogs.files import tell
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.workspace import shelf_of
+from mvlr_gui.study.text.numbers import counted
+from mvlr_gui.widgets.guard import guarded
+from mvlr_gui.widgets.messages import SIGNS
+from mvlr_gui.widgets.text import LineLabel, button, plain_tip, row
+
+TIP = "See how the data was read, and change it"
+
+
+class ReadingLine(QWidget):
+    def __init__(self, lab: Lab, show_details: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("reading_line")
+        self._lab, self._workspace, self._show_details = lab, shelf_of(lab), show_details
+        self.origin = LineLabel(muted=True)
+        self.origin.setObjectName("origin")
+        self.details = button("", "reading_details", TIP, show_details)
+        self.details.setProperty("fix", True)
+        layout = row(self.details, self.origin, grow=self.origin)
+        layout.setContentsMargins(6, 0, 0, 0)
+        self.setLayout(layout)
+        self._shown: tuple[object, ...] = ()
+        self._workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    def has_details(self) -> bool:
+        return bool(self._workspace.current.source or self._lab.document.project.reading_notes)
+
+    def show_notes(self) -> None:
+        """For a project, which no longer has a file to read again."""
+        project = self._lab.document.project
+        tell(self, "How the data was read", "\n\n".join((project.origin, *project.reading_notes)))
+
+    @guarded
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.has_details():
+            self._show_details()
+
+    def _refresh(self) -> None:
+        project = self._lab.document.project
+        origin, notes, has_details = project.origin, project.reading_notes, self.has_details()
+        if (origin, notes, has_details) == self._shown:
+            return
+        self._shown = origin, notes, has_details
+        self.origin.setText(" ".join(origin.split()))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if has_details else Qt.CursorShape.ArrowCursor)
+        text = f"{counted(len(notes), 'note')} on reading…" if notes else "How it was read…"
+        self.details.setText(f"{SIGNS['warning']} {text}" if notes else text)
+        self.details.setAccessibleName(text)
+        self.details.setToolTip(plain_tip("\n".join(notes) or TIP))
+        self.details.setVisible(has_details)

@@ -1,0 +1,39 @@
+"""Descent at the current step beside the normal equation."""
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.widgets.fields import Choice
+from mvlr_gui.widgets.grid import TextGrid
+from mvlr_gui.widgets.panel import Card
+
+DIGITS = 6
+
+
+class SolversPanel(Card):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "solvers", "Descent and the normal equation")
+        tip = "Descent works in scaled units. In original units the parameters multiply raw values."
+        self.units = Choice("units", "Units", tip, [(False, "Original units"), (True, "Scaled units")])
+        self.units.chosen.connect(self.invalidate)
+        self.add_tools(self.units)
+        self.grid = TextGrid("solvers_table", "Descent and the normal equation")
+        self.body.addWidget(self.grid, 1)
+
+    def show_step(self) -> None:
+        if not (results := self.lab.results):
+            self.grid.show_list([], [])
+            return
+        step, exact, size = self.lab.step_of(results), results.exact, results.problem.size
+        theta, notation = results.run.theta_at(step), self.lab.notation
+        scaled = self.units.currentIndex() == 1
+        found = [*(theta if scaled else results.problem.original(theta)), results.run.costs[step]]
+        best = [*(exact.theta if scaled else exact.model.parameters), exact.cost, exact.rmse, exact.r_squared]
+        found += results.scores_at(step)
+
+        def make_row(row: int) -> list[str]:
+            name = results.label(row, notation) if row < size else ("J", "RMSE", "R²")[row - size]
+            ours, theirs = found[row], best[row]
+            gap = None if ours is None or theirs is None else ours - theirs
+            return [name, format_number(ours, DIGITS), format_number(theirs, DIGITS), format_number(gap, 2)]
+
+        self.grid.show_rows(["", "Descent", "Normal equation", "Gap"], size + 3, make_row)

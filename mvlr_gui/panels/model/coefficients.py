@@ -1,0 +1,92 @@
+"""The Coefficients page: each weight with its tests and its meaning, over the figures of the whole fit."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.progress import Progress
+from mvlr_gui.panels.model.parts.entry_grid import ExplainedGrid
+from mvlr_gui.state.calculation import Calculation
+from mvlr_gui.state.lab import Lab, Notice
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.model.inference import COLUMN_TIPS, Coefficients, FitStatistic, fit_figures
+from mvlr_gui.widgets.messages import NoticeList, line_height
+from mvlr_gui.widgets.panel import Card, Panel
+from mvlr_gui.widgets.paragraph import paragraph
+from mvlr_gui.widgets.text import Scroller, column, holding
+
+ALL_EXPLAINED = 6  # With more parameters, the sentence is for the row that is picked.
+
+
+class CoefficientsCard(Card):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "coefficients", "Coefficients")
+        self.table = Calculation(
+            self, "Testing the weights", lambda results: (results.exact, lambda _: Coefficients.of(results))
+        )
+        self.grid = ExplainedGrid("coefficient_grid", "Coefficients", COLUMN_TIPS)
+        self.meaning, self.notices = paragraph("meaning"), NoticeList(lab)
+        self.words = Scroller().hold(holding(column(self.meaning, self.notices, None, margin=4)))
+        self.words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.body.addWidget(self.grid, 100)
+        self.body.addWidget(self.words, 1)
+        self.table.changed.connect(self.invalidate)
+        self.grid.picked.connect(self._explain)
+
+    def refresh(self) -> None:
+        if table := self.table.get():
+            self.grid.show_rows(table.headers, len(table), partial(table.row, notation=self.lab.notation))
+            if not self._explains_all(table) and not self.grid.currentIndex().isValid():
+                self.grid.selectRow(table.solution.problem.intercept)
+            self.grid.setMaximumHeight(self.grid.height_for(len(table) + 1))
+        else:
+            self.grid.show_list([], [])
+        self.words.setMinimumHeight((1 if self.lab.look.projector else 2) * line_height(self) + 10)
+        self.notices.show_notices([Notice(table.omission, "info")] if table and table.omission else [])
+        self._explain()
+
+    def _explains_all(self, table: Coefficients) -> bool:
+        return len(table) <= ALL_EXPLAINED and not self.lab.look.projector
+
+    def _explain(self) -> None:
+        if not (table := self.table.get()):
+            self.meaning.setText(self.table.excuse)
+            return
+        picked = min(max(self.grid.currentIndex().row(), 0), len(table) - 1)
+        places = range(len(table)) if self._explains_all(table) else [picked]
+        symbol = partial(table.solution.symbol, notation=self.lab.notation)
+        self.meaning.setText("\n".join(f"{symbol(place)}: {table.meaning(place)}" for place in places))
+
+
+class FiguresStrip(Panel):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "figures")
+        self.setProperty("card", True)
+        self.figures = Calculation(self, "Measuring the fit", _plan_figures)
+        self.grid = ExplainedGrid("figure_grid", "Figures of the fit", {}, words=())
+        self.grid.setSelectionMode(ExplainedGrid.SelectionMode.NoSelection)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.setLayout(column(self.grid, margin=6))
+        self.figures.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        figures = self.figures.get() or [FitStatistic("The fit", self.figures.excuse, "")]
+        self.grid.explained.tips = {each.name: each.meaning for each in figures}
+        self.grid.show_list([each.name for each in figures], [[each.text for each in figures]])
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        bar = self.grid.horizontalScrollBar()
+        self.grid.setFixedHeight(self.grid.height_for(1) + bar.sizeHint().height() * bool(bar.maximum()))
+
+
+def _plan_figures(results: Results) -> tuple[object, Callable[[Progress], list[FitStatistic]]]:
+    return (results.exact, results.settings.folds, results.settings.seed), partial(fit_figures, results)
+
+
+def coefficients_page(lab: Lab) -> QWidget:
+    card = CoefficientsCard(lab)
+    return holding(column(card, FiguresStrip(lab), grow=card))

@@ -1,0 +1,53 @@
+"""Rank and condition number, and the two solvers side by side."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.trials import Trials
+from mvlr_gui.study.solvers.solvability import side_by_side, solvability
+from mvlr_gui.widgets.grid import TextGrid
+from mvlr_gui.widgets.messages import NoticeList, notice_for
+from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, plain_tip
+
+
+class RankPanel(Card):
+    def __init__(self, lab: Lab, trials: Trials) -> None:
+        super().__init__(lab, "rank", "Does XᵀX have an inverse?")
+        self.trials, self.notices = trials, NoticeList(lab)
+        trials.arrived.connect(self.invalidate)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        tip = "The rank counts the columns of X that are not combinations of the others."
+        keyboard_focus_only(described(scroller, "rank_notes", "Rank and condition number", tip))
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(page := holding(column(self.notices, None, margin=2)))
+        for part in (page, scroller.viewport()):
+            part.setAutoFillBackground(False)
+        self.body.addWidget(scroller, 1)
+
+    def refresh(self) -> None:
+        results = self.lab.results
+        messages = solvability(results, self.trials.of(results)) if results else ()
+        self.notices.show_notices([notice_for(self.lab, message) for message in messages])
+
+
+class SideBySidePanel(Card):
+    def __init__(self, lab: Lab, trials: Trials) -> None:
+        super().__init__(lab, "side_by_side", "The two solvers on this data")
+        self.trials = trials
+        trials.arrived.connect(self.invalidate)
+        self.grid = TextGrid("side_by_side_table", "The two solvers on this data", words=(0, 1, 2))
+        tip = (
+            "Times are measured now, on this computer, for the app’s own solvers. These share one pass over "
+            "the rows, after which a step no longer depends on m. The Speed tab times the textbook "
+            "algorithms. The last two rows forecast plain descent at the automatic α."
+        )
+        self.setToolTip(plain_tip(tip))
+        self.body.addWidget(self.grid, 1)
+
+    def refresh(self) -> None:
+        results = self.lab.results
+        rows = side_by_side(results, self.trials.of(results)) if results else []
+        self.grid.show_list(["", "Descent", "Normal equation"], rows)

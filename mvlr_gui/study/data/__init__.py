@@ -1,0 +1,1 @@
+"""The user's table, its edits, and how its columns become numbers."""

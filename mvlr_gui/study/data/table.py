@@ -1,0 +1,102 @@
+"""The user's data. A table never changes: an edit makes a new one that shares the untouched columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Literal, TypeAlias
+from unicodedata import normalize
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.types import Array, Indices, Mask
+
+Kind: TypeAlias = Literal["number", "category", "date", "text"]
+
+MAX_ROWS = 10_000_000
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")  # A spreadsheet works out a cell that starts with one of these.
+EPOCH = datetime(1970, 1, 1)
+
+
+def level_key(text: str) -> str:
+    """Levels that differ only in case, spacing or Unicode form share this key."""
+    return " ".join(normalize("NFKC", text).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: Array
+    """A number, days since 1970-01-01, or a position in `levels`. NaN is a missing cell."""
+    levels: tuple[str, ...] = ()
+    """For a category or text. A category's are sorted, and the first one in use is the baseline."""
+    unit: str = ""
+    """The sign or unit that the cells shared, such as "$", "%" or "kms"."""
+    strays: Mapping[int, str] = field(default_factory=dict)
+    """By row, the text of cells that do not fit the kind. They count as missing."""
+    missing_codes: tuple[float, ...] = ()
+    """Numbers such as -200 that the user marked as meaning "missing"."""
+
+    @cached_property
+    def usable(self) -> Array:
+        """The values with the missing codes blanked."""
+        if not self.missing_codes:
+            return self.values
+        return np.where(np.isin(self.values, self.missing_codes), np.nan, self.values)
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.isnan(self.usable)
+
+    @cached_property
+    def missing_count(self) -> int:
+        return int(np.count_nonzero(self.missing))
+
+    def text(self, row: int) -> str:
+        """The cell as the user would type it, with no digit lost."""
+        value = float(self.values[row])
+        if np.isnan(value):
+            return self.strays.get(row, "")
+        if self.kind == "number":
+            if 1e-6 <= abs(value) < 1e-4:  # Or 2e-05 would stand beside 0.0001.
+                return np.format_float_positional(value)
+            return repr(value).removesuffix(".0")
+        if self.kind == "date":
+            return date_text(value)
+        return self.levels[int(value)]
+
+
+def date_text(days: float) -> str:
+    moment = EPOCH + timedelta(seconds=round(days * 86_400))
+    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    """Of equal length, with distinct names."""
+    switched_off: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    """Rows that the user keeps out of the fit, in rising order."""
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        if name not in self.by_name:
+            raise InputError(f"There is no column named “{name}”.{self.suggestion(name)}")
+        return self.by_name[name]
+
+    def suggestion(self, name: str) -> str:
+        """A sentence that offers the nearest column name, if there is a near one."""
+        from difflib import get_close_matches
+
+        names = {level_key(known): known for known in self.by_name}
+        near = get_close_matches(level_key(name), names, n=1)
+        return f" Did you mean “{names[near[0]]}”?" if near else ""

@@ -1,0 +1,171 @@
+"""Runs side by side: what sets them apart, the α sweep and the scaling race."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from engine import SCALINGS, fastest_alpha, forecast_steps
+from engine.progress import Progress, no_progress, stage
+from engine.spectrum import ladder, rung_below
+from mvlr_gui.study.fit.analysis import Results, analyse, solve
+from mvlr_gui.study.fit.diagnoses import pace_of
+from mvlr_gui.study.project.settings import OPTIMISER_TITLES, Settings
+from mvlr_gui.study.text.numbers import format_number, format_roughly, listed
+
+RUNGS = 7
+SWEEP_STEPS = 100  # Enough to tell the curves apart; the rest is forecast.
+RUN_HEADERS = ("Run", "Settings", "Status", "Steps", "Final J")
+STATUS_WORDS = {"converged": "converged", "step_limit": "stopped short", "diverged": "diverged"}
+
+
+def described_settings(results: Results) -> dict[str, str]:
+    """A few words for each setting that can set two runs apart."""
+    settings, rule = results.settings, results.settings.update_rule
+    optimiser = (
+        f"momentum {rule.beta:g}"
+        if rule.rule == "momentum"
+        else OPTIMISER_TITLES[rule.rule].replace("Plain", "plain")
+    )
+    batches = not rule.uses_all_rows(results.problem)
+    start = ", ".join(format_number(value, 3) for value in (settings.start or ())[:4])
+    return {
+        "alpha": "α = " + " → ".join(format_number(alpha, 3) for alpha in results.run.alphas.values()),
+        "scaling": "unscaled" if settings.scaling == "none" else SCALINGS[settings.scaling].title.lower(),
+        "optimiser": optimiser,
+        "batch": f"batches of {rule.batch_size:,}" if batches else "all rows",
+        "target": f"for {settings.target}",
+        "features": listed(settings.features, most=4),
+        "degree": f"degree {settings.degree}",
+        "interactions": "cross terms" if settings.interactions else "no cross terms",
+        "intercept": "intercept" if settings.intercept else "no intercept",
+        "ridge": f"λ = {format_number(settings.ridge)}",
+        "holdout": f"{settings.holdout:.0%} held out",
+        "seed": f"seed {settings.seed}",
+        "start": f"from ({start})" if start else "from zero",
+        "steps": f"up to {settings.steps:,} steps",
+    }
+
+
+def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]:
+    """Each run by the settings in which the runs differ. The last run's data counts as today's."""
+    described = [described_settings(results) for results in runs]
+    keys = [key for key in described[0] if key in always or len({each[key] for each in described}) > 1]
+    keys = [key for key in keys if key != "steps"] or keys
+    return [
+        ", ".join([each[key] for key in keys or ["alpha"]])
+        + ("" if results.data.table is runs[-1].data.table else ", earlier data")
+        for each, results in zip(described, runs, strict=True)
+    ]
+
+
+def run_rows(runs: Mapping[str, Results]) -> list[list[str]]:
+    """A table of named runs, under `RUN_HEADERS`."""
+    titles = run_titles(list(runs.values()), always=("alpha", "scaling")) if runs else []
+    return [
+        [
+            name,
+            title,
+            STATUS_WORDS[each.run.status],
+            f"{each.run.steps:,}",
+            format_number(each.run.costs[-1], 6),
+        ]
+        for (name, each), title in zip(runs.items(), titles, strict=True)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedRun:
+    results: Results
+    steps_needed: float | None
+    """To converge. Infinite if it never does, and None where that cannot be known."""
+    verdict: str = ""
+
+    @staticmethod
+    def of(results: Results) -> "ComparedRun":
+        run = results.run
+        if run.status != "step_limit":
+            return ComparedRun(results, run.steps if run.status == "converged" else inf)
+        if not run.optimiser.is_textbook(run.problem):
+            return ComparedRun(results, None)
+        return ComparedRun(results, forecast_steps(results.exact, run.alpha, run.thetas[0]))
+
+    @property
+    def steps_text(self) -> str:
+        if self.steps_needed is None:
+            return f"more than {self.results.run.steps:,}"
+        if self.results.run.status == "converged":
+            return f"{self.results.run.steps:,}"
+        return (
+            "never" if self.steps_needed == inf else f"about {format_roughly(self.steps_needed)} (forecast)"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entries: tuple[ComparedRun, ...]
+    best: ComparedRun
+
+    @property
+    def quickest(self) -> ComparedRun:
+        """The best, unless one that zigzags needs fewer steps."""
+        return min([self.best, *(entry for entry in self.entries if entry.verdict == "zigzag")], key=_rank)
+
+    @property
+    def steps(self) -> int:
+        return max(entry.results.run.steps for entry in self.entries)
+
+
+def _rank(entry: ComparedRun) -> tuple[bool, float, float]:
+    needed = inf if entry.steps_needed is None else entry.steps_needed
+    return entry.results.run.status == "diverged", needed, float(entry.results.run.costs[-1])
+
+
+def sweep_settings(results: Results) -> Settings:
+    """What a sweep depends on."""
+    settings = replace(results.settings, alpha=None, alpha_changes=(), early_stop=True)
+    is_textbook = results.run.optimiser.is_textbook(results.problem)
+    return replace(settings, steps=SWEEP_STEPS if is_textbook else max(settings.steps, 1))
+
+
+def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
+    """The ×3 ladder of α, up to the first rung that diverges. No rows are read again."""
+    problem, optimiser, settings = results.problem, results.run.optimiser, sweep_settings(results)
+    limit = optimiser.stable_limit(problem)
+    top = rung_below(limit * (1 + 1e-6)) + 1 if limit else rung_below(results.safe_alpha) + 4
+    entries = []
+    for done, rung in enumerate(range(top - RUNGS + 1, top + 1)):
+        tried = replace(settings, alpha=ladder(rung))
+        entries.append(
+            ComparedRun.of(analyse(results.data.table, tried, [results], stage(progress, done, RUNGS)))
+        )
+    if optimiser.is_textbook(problem):
+        # The courses' rule: the largest that falls smoothly.
+        entries = [replace(each, verdict=pace_of(each.results.run, results.safe_alpha)) for each in entries]
+        return Comparison(tuple(entries), [each for each in entries if each.verdict == "good"][-1])
+    best = entries.index(min(entries, key=_rank))
+
+    def verdict(place: int) -> str:
+        if entries[place].results.run.status == "diverged":
+            return "diverging"
+        return "good" if 0 <= best - place <= 1 else "too slow" if place < best else "overshoots"
+
+    entries = [replace(each, verdict=verdict(place)) for place, each in enumerate(entries)]
+    return Comparison(tuple(entries), entries[best])
+
+
+def race_settings(results: Results) -> Settings:
+    """What a race depends on. It is always plain batch descent from zero."""
+    settings = results.settings.changed(scaling="none", alpha=None, start=None, early_stop=True)
+    return replace(settings, optimiser="plain", batch_size=None)
+
+
+def race(results: Results, progress: Progress = no_progress) -> Comparison:
+    """Every scaling, each at the α that suits it best."""
+    table, entries = results.data.table, []
+    for done, scaling in enumerate(SCALINGS):
+        solution = solve(table, replace(race_settings(results), scaling=scaling), [results])
+        tried = replace(solution.settings, alpha=fastest_alpha(solution.exact))
+        entries.append(
+            ComparedRun.of(analyse(table, tried, [solution], stage(progress, done, len(SCALINGS))))
+        )
+    return Comparison(tuple(entries), min(entries, key=_rank))

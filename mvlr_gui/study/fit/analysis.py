@@ -1,0 +1,164 @@
+"""From a table and settings to results. The window and the command line both come through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from engine import Exact, Plane, Problem, Run, automatic_alpha, gradient_descent, normal_equation
+from engine.progress import Progress, no_progress, stage
+from engine.types import Array
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.fit.data_warnings import model_notes
+from mvlr_gui.study.fit.dataset import Dataset, build_dataset, with_terms
+from mvlr_gui.study.fit.diagnoses import Examination
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.messages import Message
+from mvlr_gui.study.text.notation import Notation, display_name, equation
+
+FIRST_FEW = 16  # Parameters that panels write out one by one.
+
+
+@dataclass(frozen=True, eq=False)
+class CostSurface:
+    """All that no setting of descent changes. Runs share it, so that none of this is worked out twice."""
+
+    data: Dataset
+    exact: Exact
+    notes: tuple[Message, ...]
+    planes: dict[tuple[int, int] | None, Plane] = field(default_factory=dict)
+    """Those plotted so far. With thousands of features, a plane takes longer than a frame to make."""
+
+    @cached_property
+    def first_curvatures(self) -> Array:
+        problem = self.exact.problem
+        return np.asarray(problem.A[:, :FIRST_FEW].T @ problem.A / problem.m)
+
+    @cached_property
+    def unpenalised(self) -> Exact:
+        """The exact answer without ridge."""
+        problem = self.exact.problem
+        return normal_equation(replace(problem, ridge=0.0)) if problem.ridge else self.exact
+
+    @cached_property
+    def sample_design(self) -> Array:
+        """The design matrix of the plotted rows: times θ, it gives their predictions."""
+        return self.exact.problem.design(self.data.sample.X)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The exact answer, with the settings that asked for it."""
+
+    settings: Settings
+    surface: CostSurface
+
+    @property
+    def data(self) -> Dataset:
+        return self.surface.data
+
+    @property
+    def exact(self) -> Exact:
+        return self.surface.exact
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.surface.notes
+
+    @property
+    def problem(self) -> Problem:
+        return self.exact.problem
+
+    @property
+    def unpenalised(self) -> Exact:
+        return self.surface.unpenalised
+
+    @property
+    def sample_design(self) -> Array:
+        return self.surface.sample_design
+
+    def symbol(self, place: int, notation: Notation) -> str:
+        return notation.symbol(place, self.problem.intercept)
+
+    def label(self, place: int, notation: Notation) -> str:
+        """θ₁ (size)."""
+        return f"{self.symbol(place, notation)} ({display_name(self.data.parameter_names[place])})"
+
+    def equation(self, parameters: Array, digits: int = 4, most: int = 8) -> str:
+        return equation(self.data.target.name, self.data.term_names, parameters, digits, most)
+
+    def first_slopes(self, theta: Array) -> Array:
+        """The start of ∇J. With thousands of features, all of it would take longer than a frame."""
+        rest = (self.problem.penalty * theta - self.problem.pull)[:FIRST_FEW]
+        return np.asarray(self.surface.first_curvatures @ theta + rest)
+
+    def shares_surface(self, other: "Solution") -> bool:
+        return self.data.table is other.data.table and self.settings.surface_key == other.settings.surface_key
+
+
+@dataclass(frozen=True, eq=False)
+class Results(Solution):
+    run: Run
+    safe_alpha: float
+    """The automatic α, whether or not it is in use."""
+    diagnoses: tuple[Message, ...]
+    """How the run ended, then why."""
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return self.diagnoses + self.notes
+
+    def scores_at(self, step: int) -> tuple[float, float | None]:
+        """RMSE and R² on the training rows."""
+        problem, theta = self.problem, self.run.theta_at(step)
+        squared_error = max(problem.m * float(2 * self.run.costs[step] - theta**2 @ problem.penalty), 0.0)
+        return sqrt(squared_error / problem.m), problem.r_squared(squared_error)
+
+
+def solve(
+    table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
+) -> Solution:
+    """`reuse` holds earlier answers. Where one has read the same rows, they are not read again."""
+    alike = [
+        old for old in reuse if old.data.table is table and old.settings.columns_key == settings.columns_key
+    ]
+    for old in alike:
+        if old.settings.surface_key == settings.surface_key:
+            return Solution(settings, old.surface)
+    data = next((old.data for old in alike if old.settings.rows_key == settings.rows_key), None)
+    if not data:
+        data = (
+            with_terms(alike[0].data, settings, progress)
+            if alike
+            else build_dataset(table, settings, progress)
+        )
+    exact = normal_equation(Problem.of(data.reduction, settings.scaling, settings.ridge))
+    return Solution(settings, CostSurface(data, exact, tuple(model_notes(data, exact, settings))))
+
+
+def analyse(
+    table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
+) -> Results:
+    solution = solve(table, settings, reuse, stage(progress, 0, 10, span=3))
+    data, exact = solution.data, solution.exact
+    # An edit can add or remove a level, and with it a parameter that the start was chosen for.
+    start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
+    # For mini-batches the automatic α takes a pass over the rows.
+    alike = (old for old in reuse if isinstance(old, Results) and old.exact is exact)
+    known = next((old.safe_alpha for old in alike if old.run.optimiser == settings.update_rule), None)
+    safe_alpha = known or automatic_alpha(exact.problem, settings.update_rule)
+    run = gradient_descent(
+        exact.problem,
+        safe_alpha if settings.alpha is None else settings.alpha,
+        settings.steps,
+        settings.early_stop,
+        start=None if start is None else np.array(start),
+        optimiser=settings.update_rule,
+        alpha_changes=settings.alpha_changes,
+        exact=exact,
+        progress=stage(progress, 3, 10, span=7),
+    )
+    diagnoses = tuple(Examination(data, exact, run, settings, safe_alpha).messages())
+    return Results(settings, solution.surface, run, safe_alpha, diagnoses)

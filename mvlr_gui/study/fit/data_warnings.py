@@ -1,0 +1,121 @@
+"""Notes on the data and the model, which hold for either solver."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine import Exact
+from engine.types import Array
+from mvlr_gui.study.fit.dataset import Dataset, missing_counts
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.messages import Fix, Message
+from mvlr_gui.study.text.notation import weighted_sum
+from mvlr_gui.study.text.numbers import counted, format_number, listed, listed_rows, quoted
+
+MISSING_CODES = {-99.0, -200.0, -999.0, -9999.0, -99999.0, 999.0, 9999.0, 99999.0}
+CODES_SOUGHT_IN = 100  # Columns.
+
+
+def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Message]:
+    yield from _degeneracy(data, exact, settings)
+    yield from _codes(data)
+    yield from _rows(data)
+    yield from _encoding(data)
+    if exact.r_squared is None:
+        yield Message(
+            "flat_target", "warning", f"The target “{data.target.name}” never varies, so there is no R²."
+        )
+    elif not settings.intercept:
+        text = "Without an intercept, R² is measured about zero (uncentred), not about the mean."
+        yield Message("uncentred", "info", text)
+
+
+def _codes(data: Dataset) -> Iterator[Message]:
+    """A usual code for a missing value that recurs, far beyond all the other values of its column."""
+    found: dict[float, list[str]] = {}
+    for column in (data.target, *data.encoding.inputs[:CODES_SOUGHT_IN]):
+        values = column.usable[data.sample.positions]
+        for code in (
+            {float(values.min()), float(values.max())} & MISSING_CODES if column.kind == "number" else ()
+        ):
+            rest = values[values != code]
+            if 2 < len(rest) < len(values) - 1 and (rest / code).max() < 0.5:
+                found.setdefault(code, []).append(column.name)
+    for code, names in found.items():
+        where = listed([f"“{name}”" for name in names], most=2)
+        text = f"{format_number(code)} in {where} may stand for a missing value, but is fitted as it is. "
+        yield Message("suspect_code", "warning", text + "To mark it, right-click such a cell.")
+
+
+def _rows(data: Dataset) -> Iterator[Message]:
+    total = data.table.row_count
+    if len(left_out := np.flatnonzero(data.incomplete)):
+        causes = missing_counts([data.target, *data.encoding.inputs])
+        text = f"Left out {len(left_out):,} of {total:,} rows ({listed_rows(left_out.data)}): {causes}."
+        yield Message("left_out", "warning" if len(left_out) > total / 5 else "info", text)
+    if off := len(data.table.switched_off):
+        yield Message("switched_off", "info", f"{counted(off, 'row')} switched off by you.")
+    if held := len(data.held_out):
+        yield Message("held_out", "info", f"{counted(held, 'row')} held out of the fit, to judge it by.")
+
+
+def _encoding(data: Dataset) -> Iterator[Message]:
+    encoding = data.encoding
+    if baselines := [f"{name}={encoding.level_names(name)[0]}" for name in encoding.levels]:
+        text = f"Each level’s weight is its difference from the baseline: {listed(baselines, most=50)}."
+        yield Message("baseline", "info", text)
+    if dates := [column.name for column in (data.target, *encoding.inputs) if column.kind == "date"]:
+        yield Message("dates", "info", f"Dates in {quoted(dates)} count as days since 1970-01-01.")
+
+
+def without(settings: Settings, features: list[str]) -> Fix | None:
+    """The fix that drops these features, unless it would leave none."""
+    dropped = dict.fromkeys(features)
+    kept = tuple(feature for feature in settings.features if feature not in dropped)
+    label = f"Drop “{features[0]}”" if len(dropped) == 1 else f"Drop {len(dropped):,} features"
+    return Fix(label, {"features": kept}) if kept else None
+
+
+def dependence_text(names: list[str], dependence: Array) -> str:
+    """A row of `Exact.dependences` as an equation: "south = 1 − 1·north − 1·centre"."""
+    *others, last = np.flatnonzero(dependence)
+    terms = [(-float(dependence[j]), "" if j == 0 and names[0] == "intercept" else names[j]) for j in others]
+    return f"{names[last]} = {weighted_sum(terms)}"
+
+
+def _whole_features(data: Dataset, settings: Settings, terms: list[int]) -> Fix | None:
+    """Dropping a feature is a fix only where the term at fault is that whole feature."""
+    names = [data.term_names[term] for term in terms]
+    features = [name for name in names if name in settings.features]
+    return without(settings, features) if features else None
+
+
+def _degeneracy(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Message]:
+    problem = exact.problem
+    if constant := np.flatnonzero(problem.constant).tolist():
+        names = quoted([data.term_names[term] for term in constant])
+        verb = "is constant, so it gets" if len(constant) == 1 else "are constant, so they get"
+        yield Message(
+            "constant", "warning", f"{names} {verb} no weight.", _whole_features(data, settings, constant)
+        )
+    if problem.ridge:
+        return
+    parameters = problem.size - len(constant)
+    which = (
+        "with the smallest scaled parameters" if exact.is_shortest else "that leaves the dependent terms out"
+    )
+    shortest = f"Many answers fit equally well; this is the one {which}."
+    if parameters >= problem.m and exact.rank == problem.m:
+        text = (
+            f"With {counted(parameters, 'parameter')} and only {counted(problem.m, 'row')}, the fit passes "
+        )
+        text += "through every row, which says nothing about new data."
+        text += f" {shortest}" * (parameters > problem.m)
+        yield Message("too_few_rows", "warning", text, Fix("Add ridge (λ = 1)", {"ridge": 1.0}))
+    elif exact.redundant.any():
+        names = quoted([data.parameter_names[j] for j in np.flatnonzero(exact.redundant)])
+        equations = [dependence_text(data.parameter_names, row) for row in exact.dependences[:4]]
+        cause = listed(equations, len(exact.dependences)) or f"{names} depend on each other"
+        last = [int(np.flatnonzero(row)[-1]) - problem.intercept for row in exact.dependences]
+        fix = _whole_features(data, settings, last)
+        yield Message("redundant", "warning", f"Redundant features: {cause}. {shortest}", fix)

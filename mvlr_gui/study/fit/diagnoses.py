@@ -1,0 +1,154 @@
+"""Why a descent went as it did, in plain words, with the change that would help."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, inf
+
+import numpy as np
+
+from engine import Exact, Problem, Run, forecast_steps
+from engine.descent import MAX_STEPS
+from mvlr_gui.study.fit.data_warnings import without
+from mvlr_gui.study.fit.dataset import Dataset
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.messages import Fix, Level, Message
+from mvlr_gui.study.text.numbers import counted, digits_to_tell_apart, format_number, format_roughly, rounded
+
+THIN_VALLEY = 200  # λmax/λmin from which descent needs thousands of steps.
+LARGEST_EXAMINED = 300  # Parameters. A second spectrum of more would hold up the answer.
+
+
+def pace_of(run: Run, safe_alpha: float) -> str:
+    """What to call the α of plain batch descent."""
+    if run.status == "diverged":
+        return "diverging"
+    if run.alpha > run.problem.spectrum.smooth_limit * (1 + 1e-9):
+        return "zigzag"
+    return "too slow" if run.alpha <= safe_alpha / 9.9 else "good"
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    data: Dataset
+    exact: Exact
+    run: Run
+    settings: Settings
+    safe_alpha: float
+
+    @cached_property
+    def is_textbook(self) -> bool:
+        return self.run.optimiser.is_textbook(self.run.problem)
+
+    @cached_property
+    def forecast(self) -> float | None:
+        """The steps to converge in all, for the rule where that can be foreseen."""
+        if not self.is_textbook:
+            return None
+        return self.run.steps + forecast_steps(self.exact, self.run.alpha, self.run.theta)
+
+    @property
+    def safe_fix(self) -> Fix:
+        if self.run.alpha > self.safe_alpha or self.settings.alpha is not None:
+            return Fix(f"Use α = {format_number(self.safe_alpha)}", {"alpha": None})
+        gentler = rounded(self.run.alpha / 10, 2)
+        return Fix(f"Use α = {format_number(gentler)}", {"alpha": gentler})
+
+    def messages(self) -> Iterator[Message]:
+        """How the run ended, then its causes."""
+        yield {"converged": self._converged, "diverged": self._diverged, "step_limit": self._stopped}[
+            self.run.status
+        ]()
+        yield from self._pace()
+        if self.run.status != "converged" or self.run.steps > 1000:
+            yield from self._shape()
+
+    def _converged(self) -> Message:
+        took = "in" if self.settings.early_stop else "within"
+        text = f"Converged {took} {counted(self.run.steps, 'step')}: descent matches the normal equation"
+        ends_at_shortest = not self.settings.start and self.run.optimiser.rule != "adam"
+        if self.exact.row_space is not None and not (ends_at_shortest and self.exact.is_shortest):
+            return Message("converged", "good", f"{text}’s fit, with another of the equally good answers.")
+        return Message("converged", "good", f"{text} to six digits.")
+
+    def _diverged(self) -> Message:
+        limit, alpha = self.run.optimiser.stable_limit(self.run.problem), max(self.run.alphas.values())
+        if limit is None or alpha <= limit or alpha / limit == inf:
+            return Message(
+                "diverging", "error", "Diverging: α is too large, and J keeps growing.", self.safe_fix
+            )
+        ratio = alpha / limit
+        times = format_roughly(ratio, digits_to_tell_apart(ratio, ratio - 1))
+        text = (
+            f"Diverging: α is {times} times the limit for these features, which is {format_number(limit, 3)}."
+        )
+        return Message("diverging", "error", text, self.safe_fix)
+
+    def _stopped(self) -> Message:
+        run, least = self.run, self.exact.cost
+        excess = float(run.costs[-1]) / least - 1 if least > 0 else inf
+        if excess < 1e-3:
+            gap = "J is within 0.1% of its minimum, but the parameters have not settled"
+        elif excess < 1:
+            gap = f"J is still {format_roughly(100 * excess)}% above its minimum"
+        else:
+            gap = f"J is {format_number(run.costs[-1], 3)}, not {format_number(least, 3)}"
+        text, fix = f"Stopped short after {counted(run.steps, 'step')}: {gap}.", None
+        if not run.optimiser.uses_all_rows(run.problem):
+            text += " Steps on part of the rows keep wandering around the minimum."
+            fix = Fix("Use all rows", {"batch_size": None})
+        elif self.forecast is None:
+            more = min(10 * max(run.steps, 10), MAX_STEPS)
+            fix = Fix(f"Run {more:,} steps", {"steps": more}) if more > run.steps else None
+        elif self.forecast < inf:
+            text += f" It needs about {format_roughly(self.forecast)} steps."
+            enough = ceil(rounded(1.1 * self.forecast + 1, 2))
+            fix = Fix(f"Run {enough:,} steps", {"steps": enough}) if enough <= MAX_STEPS else None
+        return Message("stopped_short", "warning", text, fix)
+
+    def _pace(self) -> Iterator[Message]:
+        if not self.is_textbook:
+            return
+        alpha, smooth = self.run.alpha, self.run.problem.spectrum.smooth_limit
+        level: Level = "info" if self.run.status == "converged" else "warning"
+        if (pace := pace_of(self.run, self.safe_alpha)) == "zigzag":
+            text = f"Zigzagging: α is above {format_number(smooth, 3)}, so each step overshoots the valley."
+            yield Message("zigzag", level, text, self.safe_fix)
+        elif pace == "too slow":
+            text = f"α is too small: it could be {format_roughly(self.safe_alpha / alpha)} times as large."
+            yield Message("too_small", level, text, self.safe_fix)
+
+    def _shape(self) -> Iterator[Message]:
+        problem, ratio = self.run.problem, self.exact.curvature_ratio
+        if ratio < THIN_VALLEY or problem.size > LARGEST_EXAMINED:
+            return
+        spectrum = Problem.of(problem.reduction, "z-score", problem.ridge).spectrum
+        flattest = min(self.exact.flattest, len(spectrum.eigenvalues) - 1)
+        steep, flat = spectrum.eigenvalues[[0, flattest]]
+        if ratio * flat > 10 * steep:
+            fix = Fix("Scale by z-score", {"scaling": "z-score", "alpha": None})
+            yield Message(
+                "unlike_scales", "warning", f"Unlike scales make a thin valley: {self._scales()}.", fix
+            )
+        elif len(weights := np.abs(spectrum.directions[flattest, problem.intercept :])) > 1:
+            yield self._nearly_redundant(*sorted(np.argsort(-weights)[:2].tolist()))
+
+    def _scales(self) -> str:
+        problem, names = self.run.problem, self.data.term_names
+        spread = np.where(problem.constant, np.nan, problem.reduction.sigma / problem.scaling.divisor)
+        wide, narrow = int(np.nanargmax(spread)), int(np.nanargmin(spread))
+        if spread[wide] > 5 * spread[narrow] > 0:
+            times = format_roughly(spread[wide] / spread[narrow])
+            return f"“{names[wide]}” is {times} times as wide as “{names[narrow]}”"
+        furthest = int(np.abs(problem.scaled_mean).argmax())
+        return f"“{names[furthest]}” is not centred on zero at the size of x₀ = 1"
+
+    def _nearly_redundant(self, first: int, second: int) -> Message:
+        names, features = self.data.term_names, self.data.features_of(second)
+        text = f"Nearly redundant: “{names[first]}” and “{names[second]}” carry almost the same information, "
+        text += "which leaves a long flat valley that scaling cannot round."
+        if set(features) & set(self.data.features_of(first)):
+            fix = Fix("Use momentum", {"optimiser": "momentum", "alpha": None}) if self.is_textbook else None
+        else:
+            fix = without(self.settings, features[:1])
+        return Message("nearly_redundant", "warning", text, fix)

@@ -1,0 +1,83 @@
+"""Raw inputs that the fit may not have seen: what is typical of each column, and rows that have no value."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.progress import Progress, no_progress
+from engine.types import Array, Mask
+from mvlr_gui.study.data.encoding import Encoding
+from mvlr_gui.study.data.table import Column, date_text
+from mvlr_gui.study.fit.dataset import Dataset
+from mvlr_gui.study.text.numbers import format_number, listed
+
+BLOCK_CELLS = 2_000_000
+DATE_DAYS = (-719_162, 2_932_896)  # The years 1 to 9999.
+
+
+def value_text(column: Column, value: float, digits: int = 6) -> str:
+    if column.kind == "category":
+        return column.levels[int(value)]
+    is_date = column.kind == "date" and DATE_DAYS[0] <= value <= DATE_DAYS[1]
+    return date_text(value) if is_date else format_number(value, digits)
+
+
+@dataclass(frozen=True)
+class Extent:
+    """One raw column over the fitted rows."""
+
+    column: Column
+    low: float
+    high: float
+    typical: float
+    """The commonest level, or the mean. Unlike medians, means keep a dependence such as total = a + b."""
+    levels: list[str]
+
+    @property
+    def text(self) -> str:
+        return (
+            listed(self.levels)
+            or f"{value_text(self.column, self.low)} to {value_text(self.column, self.high)}"
+        )
+
+    def excludes(self, values: Array | float) -> Mask:
+        return np.asarray((values < self.low) | (values > self.high))
+
+
+_extents: WeakKeyDictionary[Dataset, list[Extent]] = WeakKeyDictionary()
+
+
+def extents(data: Dataset, progress: Progress = no_progress) -> list[Extent]:
+    """One for each of the encoding's inputs."""
+    if data not in _extents:
+        found: list[Extent] = []
+        for column in data.encoding.inputs:
+            progress(len(found) / len(data.encoding.inputs))
+            values, is_category = column.usable[data.training.positions], column.kind == "category"
+            typical = np.bincount(values.astype(np.intp)).argmax() if is_category else values.mean()
+            levels = data.encoding.level_names(column.name) if is_category else []
+            low, high = float(values.min()), float(values.max())
+            found.append(Extent(column, low, high, min(max(float(typical), low), high), levels))
+        _extents[data] = found
+    return _extents[data]
+
+
+def over_rows(
+    encoding: Encoding, values: Mapping[str, Array], compute: Callable[[Array], Array], progress: Progress
+) -> Array:
+    """`compute(X)` for raw values, a block at a time. NaN where a value is missing or a formula fails."""
+    count = len(values[encoding.inputs[0].name])
+    unusable = np.zeros(count, bool)
+    for column in values.values():
+        unusable |= np.isnan(column)
+    for formula in encoding.formulas:
+        unusable |= formula.fails_at(values)
+    usable, result = np.flatnonzero(~unusable), np.full(count, np.nan)
+    size = max(BLOCK_CELLS // len(encoding.sources), 256)
+    for start in range(0, len(usable), size):
+        progress(start / len(usable))
+        rows = usable[start : start + size]
+        result[rows] = compute(encoding.matrix({name: column[rows] for name, column in values.items()}))
+    return np.where(np.isfinite(result), result, np.nan)

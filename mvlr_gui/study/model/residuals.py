@@ -1,0 +1,94 @@
+"""What each row says about the fit: its residual, its place in a Q–Q plot, and its influence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine import infer, influence, normal_quantiles
+from engine.progress import Progress
+from engine.statistics import FULL_LEVERAGE
+from engine.types import Array, Indices
+from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.fit.dataset import Rows
+from mvlr_gui.study.model.inference import NO_TESTS
+from mvlr_gui.study.text.numbers import listed_rows
+
+PLOTTED_ROWS = 2_000
+EXTREME_ROWS = 50  # At each end of each axis.
+NAMED_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Table rows as points. The one column of X is the x axis."""
+
+    rows: Rows
+    plotted: Rows
+
+    @staticmethod
+    def of(positions: Indices, x: Array, y: Array) -> "Cloud":
+        """Rows without a value are dropped. Of many, a sample and the extremes are plotted."""
+        rows = Rows(positions, x[:, None], y).take(np.flatnonzero(np.isfinite(x) & np.isfinite(y)))
+        if len(rows) <= PLOTTED_ROWS:
+            return Cloud(rows, rows)
+        ends = [
+            np.argpartition(sign * values, EXTREME_ROWS)[:EXTREME_ROWS]
+            for values in (rows.X[:, 0], rows.y)
+            for sign in (1, -1)
+        ]
+        drawn = rows.places_of(rows.sample(PLOTTED_ROWS - len(ends) * EXTREME_ROWS).positions)
+        return Cloud(rows, rows.take(np.unique(np.concatenate([drawn, *ends]))))
+
+    @property
+    def sampling(self) -> str:
+        shown, total = len(self.plotted), len(self.rows)
+        return f"{shown:,} of {total:,} rows, extremes kept" if shown < total else ""
+
+    def farthest(self) -> Rows:
+        """The few rows that lie farthest from y = 0, the farthest first."""
+        return self.plotted.take(np.argsort(-np.abs(self.plotted.y), kind="stable")[:NAMED_ROWS])
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    solution: Solution
+    against_fitted: Cloud
+    held_out: Cloud
+    quantiles: Cloud
+    scaled_as: str
+    """What the residuals of the Q–Q plot are."""
+    influence: Cloud
+    """Cook's distance against leverage."""
+    obstacle: str
+    """Why a cloud is empty, if one is."""
+    unmeasured: str
+    """Names the rows that have no Cook's distance."""
+
+    @staticmethod
+    def of(solution: Solution, progress: Progress) -> "Residuals":
+        exact, positions, held = solution.exact, solution.data.training.positions, solution.data.held_out
+        found, obstacle = influence(exact, progress), infer(exact).obstacle
+        scaled, scaled_as = found.studentised, "studentised residual"
+        if obstacle in ("ridge", "large_and_singular") and exact.rmse:
+            scaled, scaled_as = found.residuals / exact.rmse, "residual / RMSE"
+        order = np.argsort(scaled)[: np.count_nonzero(~np.isnan(scaled))]
+        progress(1)
+        expected = np.full(len(scaled), np.nan)
+        expected[order] = normal_quantiles(len(order))
+        unseen = exact.model.predict(held.X)
+        pinned = positions[found.leverage >= FULL_LEVERAGE]
+        return Residuals(
+            solution,
+            Cloud.of(positions, found.fitted, found.residuals),
+            Cloud.of(held.positions, unseen, held.y - unseen),
+            Cloud.of(positions, expected, scaled),
+            scaled_as,
+            Cloud.of(positions, found.leverage, found.cooks_distance),
+            f"Left out: {NO_TESTS[obstacle]}." if obstacle else "",
+            f"Not plotted, as leverage is 1: {listed_rows(pinned.data)}" if len(pinned) else "",
+        )
+
+    @property
+    def high_leverage(self) -> float:
+        """Twice the mean leverage, the usual line."""
+        return 2 * self.solution.exact.rank / self.solution.problem.m

@@ -1,0 +1,111 @@
+"""Choosing the degree and λ by the error on rows that the fit has not seen."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine import ErrorCurve, degree_curve, ridge_curve, usable_degrees, usable_ridges
+from engine.progress import Progress, stage
+from engine.types import Array
+from engine.validation import MOST_TERMS_COMPARED, USUAL_DEGREES, HeldOut
+from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.text.numbers import counted, format_number
+
+USUAL_FOLDS = 10
+FEW_TERMS = 40  # So many are always compared, which lets a tiny table show overfitting.
+QUICK_TERMS = 170  # Larger models are compared only if the smaller ones leave hope.
+HOPELESS = 10  # Times the least error.
+FEW_RIDGES = 7  # For a model so large that each fit takes seconds.
+
+
+def folds_for(solution: Solution) -> int:
+    """0 where the hold-out judges. With folds as well, the hold-out is left for a last, untouched test."""
+    if solution.settings.folds or len(solution.data.held_out):
+        return solution.settings.folds
+    return min(USUAL_FOLDS, solution.problem.m)
+
+
+def method_text(solution: Solution) -> str:
+    folds, held, rows = folds_for(solution), len(solution.data.held_out), solution.problem.m
+    if not folds:
+        return f"Fitted to {counted(rows, 'row')}, and judged on the {held:,} held out."
+    method = "Leave-one-out" if folds == rows else f"{folds:,}-fold"
+    return f"{method} cross-validation on {counted(rows, 'row')}" + (
+        f"; {held:,} more are held out." if held else "."
+    )
+
+
+def _held_out(solution: Solution) -> HeldOut | None:
+    rows = solution.data.held_out
+    return None if folds_for(solution) else (rows.X, rows.y)
+
+
+def curve_key(solution: Solution, setting: str) -> object:
+    """All that the curve against this setting depends on, which the setting itself is no part of."""
+    settings = solution.settings
+    rest = replace(settings, degree=1) if setting == "degree" else replace(settings, ridge=0.0)
+    return solution.data.table, rest.surface_key, settings.folds, settings.seed
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    solution: Solution
+    curve: ErrorCurve
+    limit: str = ""
+    """Why the curve stops early, if it does."""
+
+    @property
+    def least_error(self) -> float:
+        return float(self.curve.validation[self.curve.values == self.curve.best][0])
+
+    def verdict(self, best: str) -> str:
+        return f"Best: {best}, RMSE {format_number(self.least_error)}. {self.limit}".strip()
+
+    @property
+    def ceiling(self) -> float:
+        """The highest error worth plotting. An overfitted model can be a million times worse."""
+        return 2.5 * max(float(self.curve.training.max()), self.least_error)
+
+    def largest_weights(self, count: int) -> list[tuple[int, Array]]:
+        """For a ridge curve: places in θ, each with its scaled weight at every λ above zero."""
+        first = self.solution.problem.intercept
+        weights = self.curve.thetas[1:, first:].T
+        largest = np.argsort(-np.abs(weights).max(axis=1), kind="stable")[:count]
+        return [(int(term) + first, weights[term]) for term in largest]
+
+
+def tune_degree(solution: Solution, progress: Progress) -> Tuning:
+    problem, terms = solution.problem, solution.problem.reduction.basis.terms
+    sizes = {degree: len(terms.at_degree(degree)) for degree in usable_degrees(problem)}
+
+    def up_to(most_terms: int) -> list[int]:
+        return [degree for degree, size in sizes.items() if degree == 1 or size <= most_terms]
+
+    def tried(degrees: list[int], report: Progress) -> Tuning:
+        how = folds_for(solution), solution.settings.seed
+        return Tuning(
+            solution, degree_curve(problem, degrees, *how, held_out=_held_out(solution), progress=report)
+        )
+
+    # Past one term a row every fit is perfect, and those solves are the slowest.
+    degrees = up_to(max(problem.m, FEW_TERMS))
+    cause = "too many terms" if len(degrees) == len(sizes) else "more terms than rows"
+    if 1 < len(quick := up_to(QUICK_TERMS)) < len(degrees):
+        tuning = tried(quick, stage(progress, 0, 8))
+        if tuning.curve.validation[-1] > HOPELESS * tuning.least_error:
+            return replace(tuning, limit=f"It stops at {quick[-1]}, where the error has soared.")
+        progress = stage(progress, 1, 8, span=7)
+    limit = "" if degrees[-1] == USUAL_DEGREES[-1] else f"Degree {degrees[-1] + 1} and up have {cause}."
+    if len(terms.indicators) == terms.feature_count:
+        limit = "Categories take no powers."
+    return replace(tried(degrees, progress), limit=limit)
+
+
+def tune_ridge(solution: Solution, progress: Progress) -> Tuning:
+    """The first value is λ = 0, so that no ridge at all can win."""
+    problem, how = solution.problem, (folds_for(solution), solution.settings.seed)
+    ridges = usable_ridges(problem)
+    if problem.size > MOST_TERMS_COMPARED:
+        ridges = ridges[:: 1 + len(ridges) // FEW_RIDGES]
+    curve = ridge_curve(problem, [0.0, *ridges], *how, held_out=_held_out(solution), progress=progress)
+    return Tuning(solution, curve)

@@ -1,0 +1,1 @@
+"""The user's work as one value: the table, the settings and the view."""

@@ -1,0 +1,68 @@
+"""All of the user's work, as one frozen value. Undo, saving and lessons deal in these."""
+
+from dataclasses import dataclass, field
+
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.settings import Settings
+
+MOST_PINS = 8  # As many as there are colours to tell apart.
+
+
+@dataclass(frozen=True)
+class View:
+    """What is on show. None of it changes a result, and a name that is not known means the default."""
+
+    tab: str = "descent"
+    """descent, compare, model, normal or speed."""
+    panels: tuple[str, ...] = ("contours", "cost", "fit")
+    """The panels of the Descent tab: the large one, then up to two beside it."""
+    comparison: str = "pins"
+    """The page of the Compare tab: pins, sweep, race or ranges."""
+    model_page: str = ""
+    """The page of the Model tab: coefficients, features, validation, residuals or predict."""
+    effect: str = ""
+    """The column whose effect the Model tab plots. Empty is the first."""
+    notation: str = "theta"
+    """theta, or wb for (w, b)."""
+    axes: tuple[int, ...] = ()
+    """The two parameters of the contour plot, by place in θ. Empty picks them."""
+    plane: str = "current"
+    """The slice of J: through the current θ, through the optimum, or the principal plane."""
+    equal_axes: bool = True
+    log_cost: bool | None = None
+    """None picks the log scale where J blows up."""
+    mistake: bool = False
+    """Whether to overlay the path that updates one parameter after another."""
+    table_mode: str = "raw"
+    """raw, design or scaled."""
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A run kept for comparison. It keeps its own table, so later edits leave it alone."""
+
+    number: int
+    """From 1. It names the run and picks its colour."""
+    table: Table
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Project:
+    title: str = "Untitled"
+    table: Table = field(default_factory=lambda: Table(()))
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+    origin: str = ""
+    """One line on where the data came from and how it was read."""
+    reading_notes: tuple[str, ...] = ()
+    formulas: tuple[str, ...] = ()
+    """Formula features on offer, whether chosen or not."""
+    pins: tuple[Pin, ...] = ()
+    inputs: tuple[tuple[str, str], ...] = ()
+    """(column, text) as typed for a prediction."""
+    typed_weights: tuple[tuple[str, float], ...] = ()
+    """(term, weight in original units) as typed for a prediction."""
+    notes: str = ""
+    answers: tuple[tuple[str, str], ...] = ()
+    """(a lesson's question, the student's answer)."""

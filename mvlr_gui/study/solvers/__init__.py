@@ -1,0 +1,1 @@
+"""The normal equation opened up, and its speed beside descent."""

@@ -1,0 +1,24 @@
+"""Timing a piece of work, and writing a time."""
+
+from collections.abc import Callable
+from timeit import Timer
+
+from mvlr_gui.study.text.numbers import format_roughly
+
+SHORTEST_BATCH = 0.001  # Seconds. Anything quicker is repeated, so that the clock's own cost does not show.
+MOST_BATCHES = 7
+
+
+def measure(work: Callable[[], object], budget: float = 0.05) -> float:
+    """Seconds for one call: the best of as many tries as fit in `budget`, as other programs only add time."""
+    timer, calls = Timer(work), 1
+    while (spent := timer.timeit(calls)) < SHORTEST_BATCH:
+        calls *= 4
+    more = min(int(budget / spent), MOST_BATCHES - 1)
+    return min([spent, *timer.repeat(more, calls)]) / calls
+
+
+def format_seconds(seconds: float) -> str:
+    units = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+    size, unit = next((pair for pair in units if seconds >= pair[0]), units[-1])
+    return f"{format_roughly(seconds / size)} {unit}"

@@ -1,0 +1,1 @@
+"""Numbers, symbols and messages, as people read them."""

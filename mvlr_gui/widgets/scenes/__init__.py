@@ -1,0 +1,1 @@
+"""What several plots draw: contours, cost curves, runs and rows."""

@@ -1,0 +1,127 @@
+"""Contours of J with runs on them, as marks. The Descent and Compare tabs both draw with this."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine import Slice
+from engine.types import Array
+from mvlr_gui.study.descent.cost_slice import CostSlice, label_points, rises_in_view
+from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_roughly
+from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, Span, padded
+from mvlr_gui.widgets.scenes.magnifier import Magnifier
+from mvlr_gui.widgets.scenes.shading import shaded_levels
+from mvlr_gui.widgets.scenes.tracks import Shown, Track
+
+_DIAGONALS = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.array([0.6, 0.8])
+
+
+class ContourScene:
+    def __init__(self, cost_slice: CostSlice, shown: Sequence[Shown]) -> None:
+        """The slice follows the last of the runs."""
+        self.cost_slice, self.runs = cost_slice, [results.run for _, results, _ in shown]
+        self.tracks: list[Track] = []
+        self._charted: list[Array] = []
+        for name, each, colour in shown:
+            points, steps = cost_slice.path(each.run)
+            charted = cost_slice.on_chart(each.run, points)
+            self._charted.append(points[:charted])
+            # A diverging run would go on crossing the plot, and hide the others.
+            drawn = charted + 1 if len(shown) > 1 else len(points)
+            self.tracks.append(Track(name, points[:drawn], steps[:drawn], colour, len(shown)))
+        # Far off the chart, a slice through the current point would show nothing.
+        self.last_charted = float(self.tracks[-1].steps[len(self._charted[-1]) - 1])
+        self.cut: Slice | None = None
+        self.magnifier: Magnifier | None = None
+        self.extra: dict[str, Mark] = {}
+        """Still marks to lay over the shading."""
+        self._rises = np.empty(0)
+        self._line: tuple[Array | None, Array] | None = None
+
+    def spans(self, equal: bool, *also: Array) -> tuple[Span, Span]:
+        low, high = self.cost_slice.extent(np.vstack([*self._charted, *also]), equal)
+        return padded(low[0], high[0], margin=0.09), padded(low[1], high[1], margin=0.09)
+
+    def magnify(self, plot: Plot, may_shift: bool = True) -> None:
+        """Once the axes are set: add an inset if the last run needs one, and move the path clear of it."""
+        frame = plot.frame
+        magnifier = Magnifier(self.cost_slice, self.runs[-1], frame, self.tracks[-1].colour)
+        if not magnifier.is_needed:
+            return
+        across = frame.pixels(np.vstack([self._charted[-1], self.cost_slice.optimum]))[:, 0]
+        # It may not hide a path that is long enough to see.
+        if np.ptp(frame.pixels(self._charted[-1])[:, 0]) > frame.width - magnifier.frame.width - 20:
+            return
+        self.magnifier = magnifier
+        pixels = min(
+            (magnifier.frame.width + frame.width) / 2 - across.min(), frame.width - 20 - across.max()
+        )
+        if may_shift and pixels > 0:
+            shift = pixels / frame.scale[0]
+            plot.set_axes((frame.x[0] - shift, frame.x[1] - shift), frame.y, plot.titles)
+
+    def held_theta(self, position: float) -> Array:
+        return self.runs[-1].theta_at(min(position, self.last_charted))
+
+    def draw(self, plot: Plot, position: float, labelled: bool = True) -> dict[str, Mark]:
+        """Renews the plot's still marks if the slice has visibly moved, and returns the moving ones."""
+        frame, cut = plot.frame, self.cost_slice.slice_at(self.runs[-1], min(position, self.last_charted))
+        if self.cut is None or np.abs((cut.centre - self.cut.centre) * frame.scale).max() > 0.25:
+            self._rises = rises_in_view(cut, frame.middle, frame.half_size)
+            still: dict[str, Mark] = {"levels": shaded_levels(cut, self._rises, frame), **self.extra}
+            for track in self.tracks:
+                still |= track.still()
+            plot.set_still(still)
+            self.cut = cut
+        # Between redraws the levels stay where they are, and only their heights change.
+        self.cut = Slice(cut.root, self.cut.centre, cut.floor)
+        marks: dict[str, Mark] = {"level labels": self._labels(self.cut, frame)} if labelled else {}
+        marks["optimum"] = Marker(self.cost_slice.optimum, frame.look.text, "star", 27)
+        for run, track in zip(self.runs, self.tracks, strict=True):
+            head = self.cost_slice.plane.shadow(run.theta_at(min(position, track.steps[-1])))
+            marks[f"{track.name} start"] = Marker(track.line.points[0], track.colour, "ring", 11)
+            marks |= track.moving(position, head, dotted=True)
+            if not frame.holds(frame.pixels(head)):
+                marks[f"{track.name} escape"] = _pointer_to(head, frame, track.colour)
+        if self.magnifier:
+            marks["magnifier"] = self.magnifier.inset(position)
+        return marks
+
+    def _label_line(self, cut: Slice, frame: Frame) -> tuple[Array | None, Array]:
+        """Across a valley near the top; otherwise out from the centre (None), clear of the path."""
+        _, (steep, flat), (across, _) = np.linalg.svd(cut.root / frame.scale)
+        centre, middle = frame.pixels(cut.centre), frame.pixels(frame.middle)
+        if steep > 4 * flat or not frame.holds(centre):
+            upright = abs(across[0]) > 0.9
+            ray = across * (np.sign(across @ (middle - centre)) or 1)
+            return frame.point(middle[0], 0.17 * frame.height) if upright else frame.middle, ray / frame.scale
+        to_start = frame.pixels(self.tracks[-1].line.points[0]) - centre
+        rays = _DIAGONALS[np.abs(_DIAGONALS @ to_start) <= 0.81 * np.hypot(*to_start)]
+        path = frame.pixels(self._charted[-1]) - centre
+        is_on_ray = (path @ rays.T > 30) & (np.abs(path @ (rays[:, ::-1] * [1, -1]).T) < 40)
+        room = rays @ (middle - centre) - 1000 * is_on_ray.any(axis=0)
+        return None, rays[room.argmax()] / frame.scale
+
+    def is_floor(self, point: Array) -> bool:
+        """Whether a point lies on the lowest ground in view."""
+        return bool(self.cut and self.cut.rise(point) <= self._rises[-2])
+
+    def _labels(self, cut: Slice, frame: Frame) -> Labels:
+        self._line = origin, direction = self._line or self._label_line(cut, frame)
+        rises = self._rises[::-1]
+        points = label_points(cut, rises, cut.centre if origin is None else origin, direction)
+        pixels = frame.pixels(points)
+        clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
+        digits = max(digits_to_tell_apart(cut.floor + rises[-1], rises[-1] / 6), 3)
+        texts = [format_roughly(cut.floor + rise, digits) for rise in rises[clear]]
+        return Labels(
+            points[clear], texts, frame.look.text if frame.look.dark else frame.look.muted, plate=0.6
+        )
+
+
+def _pointer_to(point: Array, frame: Frame, colour: str) -> Arrow:
+    """At the plot's edge, towards a point that is beyond it."""
+    direction = point - frame.middle
+    direction = direction / np.abs(direction / frame.half_size).max()
+    pixels = float(np.hypot(*(direction * frame.scale)))
+    return Arrow(frame.middle + direction * max(1 - 50 / pixels, 0), direction, 34, colour)

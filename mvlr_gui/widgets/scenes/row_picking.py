@@ -1,0 +1,32 @@
+"""Clicking plotted rows, and ringing the selected ones, for every plot whose dots are rows of the table."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from engine.types import Array, Indices
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.fit.dataset import Rows
+from mvlr_gui.widgets.plot import Dots, Mark, Plot
+
+MOST_RINGED = 500
+
+
+def pick_row(lab: Lab, plot: Plot, dots: Dots, positions: Indices, point: Array) -> int | None:
+    """Select the row under a click, or add it with Ctrl or Shift. Returns its table position."""
+    place = dots.nearest(point, plot.frame)
+    row = None if place is None else int(positions[place])
+    adding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    lab.selection.pick(row, toggle=bool(QGuiApplication.keyboardModifiers() & adding))
+    return row
+
+
+def selected_places(lab: Lab, rows: Rows) -> Indices:
+    """Where the selected rows stand among `rows`, whether or not they are in the plotted sample."""
+    selected = lab.selection.rows
+    return rows.places_of(selected[:: 1 + len(selected) // MOST_RINGED])
+
+
+def selection_marks(lab: Lab, points: Array) -> dict[str, Mark]:
+    if not len(points):
+        return {}
+    return {"selected rim": Dots(points, lab.look.text, 13), "selected": Dots(points, lab.look.runs[4], 9)}

@@ -1,0 +1,110 @@
+"""Three dimensions on an ordinary plot, turned with the mouse or the arrow keys. It needs no OpenGL."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from engine.types import Array, Indices
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.widgets.keyboard import ArrowKeys
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Labels, Mark, Segments, Span
+from mvlr_gui.widgets.plot.axes import ticks
+
+HEIGHT = 0.8  # Of the box, against its width.
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A box around three ranges, seen from afar."""
+
+    spans: tuple[Span, Span, Span]
+    turn: float
+    tilt: float
+
+    @cached_property
+    def _camera(self) -> Array:
+        """Rows: to the right, upward, and away from the eye."""
+        right, ahead = (np.cos(self.turn), np.sin(self.turn), 0), (-np.sin(self.turn), np.cos(self.turn), 0)
+        up, (cos, sin) = np.array([0, 0, HEIGHT]), (np.cos(self.tilt), np.sin(self.tilt))
+        return np.array([right, np.multiply(ahead, sin) + up * cos, np.multiply(ahead, cos) - up * sin])
+
+    def _seen(self, points: Array) -> Array:
+        low, high = np.array(self.spans).T
+        return np.asarray(((points - low) / (high - low) * 2 - 1) @ self._camera.T)
+
+    def flat(self, points: Array) -> Array:
+        """Where points appear on the plot."""
+        return self._seen(points)[..., :2]
+
+    def facets(self, mesh: Array) -> tuple[Array, Indices]:
+        """The flattened corners of a mesh's facets, farthest first, and which facet each is."""
+        corners = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
+        seen = self._seen(corners.reshape(-1, 4, 3))
+        order = np.argsort(-seen[..., 2].sum(axis=1))
+        return seen[order, :, :2], order
+
+    def axes(self, titles: Sequence[str], line: str, text: str) -> dict[str, Mark]:
+        """The floor, the posts behind, and a title and ticks for each axis."""
+        low, high = np.array(self.spans).T
+        floor = np.array([(x, y, low[2]) for x, y in product(*self.spans[:2])])[[0, 1, 3, 2]]
+        seen = self._seen(floor)
+        nearest, leftmost = floor[seen[:, 2].argmin()], floor[seen[:, 0].argmin()]
+        posts = np.delete(floor, seen[:, 2].argmin(), axis=0)
+        starts = np.vstack([floor, posts])
+        ends = np.vstack([np.roll(floor, 1, axis=0), posts + np.array([0, 0, high[2] - low[2]])])
+        places, texts = [], []
+        for axis, corner in enumerate([nearest, nearest, leftmost]):
+            marks = [(sum(self.spans[axis]) / 2, titles[axis]), *ticks(self.spans[axis], 4)]
+            points = np.tile(corner, (len(marks), 1))
+            points[:, axis] = [value for value, _ in marks]
+            flat = self.flat(points)
+            if axis == 2:
+                flat[0] = self.flat(np.append(corner[:2], high[2])) + np.array([0, 0.16])
+                heights = Labels(flat[1:], [name for _, name in marks[1:]], text, (-1, 0), plate=0)
+                flat, marks = flat[:1], marks[:1]
+            else:
+                outward = flat[0] - self.flat(np.append((low + high)[:2] / 2, low[2]))
+                outward /= np.hypot(*outward) or 1
+                flat += outward * np.array([0.52] + [0.17] * (len(marks) - 1))[:, None]
+            places.append(flat)
+            texts += [name for _, name in marks]
+        return {
+            "box": Segments(self.flat(starts), self.flat(ends), line),
+            "axes": Labels(np.vstack(places), texts, text, plate=0),
+            "heights": heights,
+        }
+
+
+class SpaceCard(PlotCard):
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
+        super().__init__(lab, name, title, axes=False)
+        self.turn, self.tilt = -0.6, 0.45
+        self.plot.setToolTip("Drag to turn it, or reach it with Tab and use the arrow keys.")
+        self.plot.setCursor(Qt.CursorShape.OpenHandCursor)
+        ArrowKeys(self.plot, lambda step: self._turn_by(0.12 * step))
+        self.plot.pressed.connect(self._grab)
+        self.plot.dragged.connect(self._drag)
+        self._grabbed = np.zeros(2)
+
+    def space_for(self, *spans: Span) -> Space:
+        # The heights are written to the left of the box, and need their room at any size.
+        written = max((text for _, text in ticks(spans[2], 4)), key=len, default="")
+        share = min((self.fontMetrics().horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
+        self.plot.set_axes((-1.4 - 3 * share / (1 - share), 1.6), (-1.65, 1.45), equal=True)
+        return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt)
+
+    def _grab(self, point: Array) -> None:
+        self._grabbed = point
+
+    def _drag(self, point: Array) -> None:
+        moved, self._grabbed = point - self._grabbed, point
+        self._turn_by(moved)
+
+    def _turn_by(self, moved: Array) -> None:
+        self.turn, self.tilt = self.turn - moved[0], float(np.clip(self.tilt - moved[1], 0, np.pi / 2))
+        self.invalidate()

@@ -1,0 +1,57 @@
+"""A run as drawn in any plot: its whole course faintly, and the part travelled boldly."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.types import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.comparison import run_titles
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.widgets.plot import Dots, Line, Mark, Marker, Trail
+from mvlr_gui.widgets.plot.lines import INK
+
+DOTTED_STEPS = 40
+
+
+class Track:
+    def __init__(self, name: str, points: Array, steps: Array, colour: str, among: int = 1) -> None:
+        """`among` is the number of tracks in the plot, which share its time for drawing."""
+        self.name, self.steps, self.colour, self._alone = name, steps, colour, among == 1
+        self.line = Line(points, colour, 2.2, ink=INK / among)
+        self.ghost = Line(points, colour, 1.4, opacity=0.35, twin=self.line)
+
+    def still(self) -> dict[str, Mark]:
+        return {f"{self.name} ahead": self.ghost}
+
+    def point_at(self, position: float) -> Array:
+        return np.array([np.interp(position, self.steps, values) for values in self.line.points.T])
+
+    def moving(self, position: float, head: Array | None = None, dotted: bool = False) -> dict[str, Mark]:
+        """Give the `head` where it is known better than by joining the drawn points."""
+        last = int(self.steps.searchsorted(position, side="right")) - 1
+        head = self.point_at(position) if head is None else head
+        marks: dict[str, Mark] = {f"{self.name} path": Trail(self.line, last, head)}
+        if dotted and self._alone:
+            marks[f"{self.name} steps"] = Dots(
+                self.line.points[1 : min(last, DOTTED_STEPS) + 1], self.colour, 5.5
+            )
+        return marks | {f"{self.name} point": Marker(head, self.colour, size=13 if self._alone else 11)}
+
+
+Shown = tuple[str, Results, str]
+"""A run to draw: its name, its results and its colour."""
+
+
+def keys_for(shown: Sequence[Shown]) -> list[tuple[str, str]]:
+    """A legend that names each run by what sets it apart. One run alone needs none."""
+    titles = run_titles([results for _, results, _ in shown]) if len(shown) > 1 else []
+    return [(colour, title) for (_, _, colour), title in zip(shown, titles, strict=False)]
+
+
+def runs_on_show(lab: Lab) -> list[Shown]:
+    """The pinned runs, then the current one, which is thus drawn on top."""
+    shown = [
+        (f"pin {pin.number}", results, lab.look.run_colour(pin.number)) for pin, results in lab.pinned.items()
+    ]
+    return [*shown, ("current", lab.results, lab.look.run_colour(0))] if lab.results else shown

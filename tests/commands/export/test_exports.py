@@ -1,0 +1,243 @@
+import csv
+from dataclasses import replace
+from html.parser import HTMLParser
+from io import BytesIO
+from urllib.request import urlopen
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageSequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from mvlr_gui.commands.export.menu import Exports
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
+
+NAMES = ["<b>x", "=1+1", '"); import os']
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.fixture
+def export(app, tmp_path):
+    def run(action, name):
+        with app.answering(tmp_path / name):
+            app.trigger(action)
+        assert not app.banner()
+        return tmp_path / name
+
+    return run
+
+
+def load_awkward_names(app):
+    values = np.random.default_rng(0).normal(size=(3, 12))
+    table = Table(tuple(Column(name, "number", cells) for name, cells in zip(NAMES, values, strict=True)))
+    app.load(Project("<script>t", table, Settings(NAMES[2], tuple(NAMES[:2]))))
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def numbers(rows, *names):
+    return np.array([[float(row[name] or "nan") for name in names] for row in rows]).squeeze()
+
+
+def svg_texts(path):
+    return [text.text for text in ElementTree.parse(path).iter(f"{SVG}text")]
+
+
+def pixels_in(image, colour):
+    near = np.abs(np.asarray(image.convert("RGB"), int) - ImageColor.getrgb(colour)).max(axis=2) < 14
+    return int(near.sum())
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.texts, self.images = set(), [], {}
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "img":
+            source = dict(attributes)["src"]
+            assert source.startswith("data:")
+            self.images[dict(attributes)["alt"]] = Image.open(BytesIO(urlopen(source).read()))
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+
+def test_the_picture_has_every_plot_or_the_enlarged_one(app, export):
+    load_awkward_names(app)
+    path = export("export_image", "all.svg")
+    assert {"Cost contours", "Cost curve", "Fit at this step"} <= set(svg_texts(path))
+    assert "(<b>x)" in "".join(svg_texts(path))
+    assert not list(ElementTree.parse(path).iter(f"{SVG}image"))
+    assert all(
+        text.get("font-family").endswith(", sans-serif")
+        for text in ElementTree.parse(path).iter(f"{SVG}text")
+    )
+    app.click("enlarge_cost")
+    assert "Cost contours" not in svg_texts(export("export_image", "one.svg"))
+    image = Image.open(export("export_image", "one.png"))
+    assert 0 <= image.width - 2 * app.plot("cost").width() <= 40
+    assert pixels_in(image, app.lab.look.runs[0]) > 1_000
+
+
+def test_a_tab_without_plots_is_pictured_as_it_is(app, export):
+    app.trigger("tab_normal")
+    assert "61,280" in svg_texts(export("export_image", "matrices.svg"))
+    assert not app.window.commands["export_animation"].isEnabled()
+
+
+def test_any_plot_has_a_menu(app, tmp_path):
+    def pick(name, entry):
+        view = app.plot(name).viewport()
+        place = view.rect().center()
+        QApplication.sendEvent(
+            view, QContextMenuEvent(QContextMenuEvent.Mouse, place, view.mapToGlobal(place))
+        )
+        menu = app.find("plot_menu")
+        QTest.mouseClick(
+            menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[entry]).center()
+        )
+
+    pick("fit", 0)
+    assert 0 <= QApplication.clipboard().image().width() - 2 * app.plot("fit").width() <= 40
+    app.trigger("tab_speed")
+    with app.answering(tmp_path / "speed.svg"):
+        pick("vectorisation", 1)
+    assert "Written out, looped or vectorised" in svg_texts(tmp_path / "speed.svg")
+    QApplication.clipboard().clear()
+
+
+def test_the_animation_plays_the_run_and_leaves_the_playhead(app, export):
+    app.load("houses", steps=3)
+    app.lab.playhead.seek(2)
+    with Image.open(export("export_animation", "run.gif")) as gif:
+        durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+        travelled = pixels_in(gif, app.lab.look.runs[0])
+        assert gif.convert("RGB").getpixel((1, 1)) == (255, 255, 255)
+        gif.seek(0)
+        assert pixels_in(gif, app.lab.look.runs[0]) < travelled / 2
+        assert gif.width <= 1280 and gif.height <= 720 and (gif.width == 1280 or gif.height == 720)
+    assert sum(durations[1:-1]) == pytest.approx(2_000, abs=100)  # Three steps, at one and a half a second.
+    assert (app.lab.playhead.position, app.lab.playhead.is_playing) == (2, False)
+
+
+@pytest.mark.parametrize("interruption", ["cancel", "edit"])
+def test_an_interrupted_animation_leaves_the_old_file(app, tmp_path, qtbot, interruption):
+    (path := tmp_path / "old.gif").write_text("old")
+    app.window.findChild(Exports).record(path)
+    qtbot.waitUntil(lambda: 0 < app.lab.playhead.position < 2, timeout=20_000)
+    if interruption == "cancel":
+        app.press("Esc")
+    else:
+        app.type("alpha", "0.1")
+        assert "not saved" in app.banner()
+    assert path.read_text() == "old"
+    assert not list(tmp_path.glob("*.part"))
+    assert app.lab.playhead.at_end
+
+
+def test_the_tables_agree_with_numpy(app, export):
+    app.load("houses", alpha=0.1, alpha_changes=((2, 0.2),), holdout=0.25)
+    app.document.edit("Off", table=replace(app.document.table, switched_off=np.array([3])))
+    app.settle()
+    rows = read_csv(export("export_predictions", "predictions.csv"))
+    X, y = np.column_stack([np.ones(60), numbers(rows, "size", "bathrooms")]), numbers(rows, "price")
+    fitted = np.array([row["row was"] == "fitted" for row in rows])
+    assert (fitted.sum(), rows[3]["row was"]) == (44, "switched off")
+    best = np.linalg.lstsq(X[fitted], y[fitted])[0]
+    np.testing.assert_allclose(numbers(rows, "predicted price"), X @ best)
+    np.testing.assert_allclose(numbers(read_csv(export("export_coefficients", "c.csv")), "Weight"), best)
+
+    steps, X, y, theta = read_csv(export("export_steps", "steps.csv")), X[fitted], y[fitted], np.zeros(3)
+    X[:, 1:] = (X[:, 1:] - X[:, 1:].mean(0)) / X[:, 1:].std(0)
+    for step, row in enumerate(steps):
+        alpha, error = 0.1 if step < 2 else 0.2, X @ theta - y
+        assert list(map(float, row.values())) == pytest.approx([step, error @ error / 88, alpha, *theta])
+        theta = theta - alpha * X.T @ error / 44
+    assert len(steps) == app.results.run.steps + 1
+
+
+def test_awkward_names_stay_text(app, export):
+    load_awkward_names(app)
+    terms = [row["Term"] for row in read_csv(export("export_coefficients", "c.csv"))]
+    assert terms == ["intercept", "<b>x", "'=1+1"]
+    page = Page(export("export_report", "report.html"))
+    assert {*NAMES, "<script>t"} <= set(page.texts)
+    assert not page.tags & {"b", "script"}
+    assert export("export_script", "run.py").with_name("run data.csv").exists()
+
+
+def test_the_equation_is_copied(app):
+    x = np.arange(5.0)
+    app.load({"a_b%": x, "y": 2e-7 * x**2 - 3 * x + 1}, target="y", features=("a_b%",), degree=2)
+    app.trigger("copy_equation_latex")
+    latex, name = QApplication.clipboard().text(), r"\text{a\_b\%}"
+    assert latex.startswith(rf"\text{{y}} = 1 - 3 \cdot {name} + ")
+    assert latex.endswith(rf" \times 10^{{-7}} \cdot {name}^{{2}}")
+    app.load({"x": x, "y": 2 * x - 1}, target="y", features=("x",))
+    app.trigger("copy_equation_text")
+    assert QApplication.clipboard().text() == "y = −1 + 2·x"
+    QApplication.clipboard().clear()
+
+
+def test_the_report_is_whole_and_light_from_any_tab(app, export):
+    app.trigger("pin_run")
+    app.type("alpha", "0.1")
+    app.document.edit("Answer", answers=(("Will it zigzag?", "No <i>way"),))
+    app.trigger("edit_notes")
+    QTest.keyClicks(app.find("notes"), "A slow e")
+    app.click("close_notes")
+    app.trigger("dark_theme")
+    app.lab.playhead.seek(1)
+    app.document.show(tab="compare", comparison="ranges")
+    page = Page(export("export_report", "report.html"))
+    columns = app.document.table.by_name
+    X = np.column_stack([np.ones(60), columns["size"].values, columns["bathrooms"].values])
+    weight = np.linalg.lstsq(X, columns["price"].values)[0][1]
+    assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "α = 0.1", f"{weight:.4f}"} <= set(
+        page.texts
+    )
+    assert list(page.images)[:3] == ["Cost contours", "Cost curve", "Fit at this step"]
+    assert [image.getpixel((30, image.height - 20)) for image in page.images.values()] == [(255,) * 3] * 4
+    assert app.plot("ranges_before").look.dark
+    assert app.lab.playhead.position == 1
+    pdf = export("export_report", "report.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and pdf.count(b"/Subtype /Image") >= 4
+
+
+def test_notes_are_one_undo_step(app):
+    app.trigger("edit_notes")
+    QTest.keyClicks(field := app.find("notes"), "two words")
+    QTest.keyClick(field, Qt.Key.Key_Escape)
+    app.settle()
+    assert app.document.project.notes == "two words"
+    app.trigger("undo")
+    assert field.toPlainText() == app.document.project.notes == ""
+
+
+@pytest.mark.parametrize("changes", [{"alpha": 50.0}, {"intercept": False, "features": ("size",)}], ids=str)
+def test_odd_runs_export_too(app, export, changes):
+    app.load("houses", **changes)
+    texts = " ".join(Page(export("export_report", "report.html")).texts)
+    headers = " ".join(read_csv(export("export_coefficients", "c.csv"))[0])
+    assert ("Diverging" in texts) == ("by descent" not in headers) == ("alpha" in changes)
+
+
+def test_nothing_is_offered_without_results(app):
+    app.load("houses", features=())
+    assert not [
+        name
+        for name, action in app.window.commands.by_name.items()
+        if "export_" in name and action.isEnabled()
+    ]

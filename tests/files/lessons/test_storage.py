@@ -1,0 +1,66 @@
+import pytest
+
+from engine import InputError
+from mvlr_gui.files.lessons.catalogue import built_in_lessons
+from mvlr_gui.files.lessons.storage import read_built_in, read_lesson, write_lesson
+from mvlr_gui.files.project import to_record, write_archive
+from mvlr_gui.study.lessons.figures import filled, work_out
+from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.project.examples import example_project
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.text.notation import NOTATIONS
+
+
+@pytest.mark.parametrize("built_in", built_in_lessons(), ids=lambda built_in: built_in.slug)
+def test_a_lesson_comes_back_as_it_was_written(built_in, tmp_path):
+    lesson = read_built_in(built_in)
+    write_lesson(tmp_path / "copy.mvlr", lesson)
+    written, read = [], []
+    assert to_record(read_lesson(tmp_path / "copy.mvlr"), read) == to_record(lesson, written)
+    cells = [
+        [column.values.tolist() for table in tables for column in table.columns] for tables in (written, read)
+    ]
+    assert cells[0] == cells[1]
+
+
+def stored(*steps, version=1):
+    return {"lesson_version": version, "title": "T", "steps": steps}
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        (None, "a project, not a lesson"),
+        (stored({"hologram": 1}, version=2), "newer MVLR Lab"),
+        ("lesson", "must be a record"),
+        (stored(), "no steps"),
+        (stored({}), "not in the file"),
+        (stored({"project": 0, "before": 5}), "not in the file"),
+        (stored({"project": 0, "text": 5}), "text must be text"),
+        (stored({"project": 0, "action": "run a script"}), "must be one of"),
+    ],
+)
+def test_a_faulty_file_names_its_fault(tmp_path, extra, cause):
+    write_archive(tmp_path / "bad.mvlr", [example_project("land")], extra)
+    with pytest.raises(InputError, match=f"bad.mvlr.*{cause}"):
+        read_lesson(tmp_path / "bad.mvlr")
+
+
+def words_for(project, text):
+    return filled(text, work_out(LessonStep(project, text=text), [], lambda share: None), NOTATIONS["wb"])
+
+
+def test_only_listed_figures_are_filled():
+    text = "{m.__class__} {m!r} {m:>9} {weight} {m 1} {nothing} {{}}"
+    assert words_for(example_project("land"), text) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["{weight 3}", "{x 0 1}", "{x 1 0}", "{y 51}", "{cost at 9999}", "{m of pin 1}"]
+)
+def test_a_figure_that_does_not_exist_is_a_dash(text):
+    assert words_for(example_project("land"), text) == "–"
+
+
+def test_a_step_that_cannot_be_fitted_has_dashes():
+    assert words_for(Project(), "θᵀx has {steps} steps") == "w·x + b has – steps"

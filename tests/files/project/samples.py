@@ -1,0 +1,151 @@
+"""Projects for the tests of saving, and a comparison that owes nothing to the code under test."""
+
+from dataclasses import fields, is_dataclass, replace
+
+import numpy as np
+
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.project import Pin, Project, View
+from mvlr_gui.study.project.settings import Settings
+
+TEXTS = [
+    "",
+    " ",
+    "a<b>&",
+    'say "hi"\\',
+    "two\nlines\r\n",
+    "θ₁ é 数 🙂",
+    "\x00\u2028",
+    "\ud800",
+    "=1+1",
+    "../x",
+]
+NUMBERS = [0.0, -0.0, 5e-324, 1.7976931348623157e308, 0.1, -200.0, 1 / 3, np.nan]
+
+
+def plain(value):
+    """Nested lists that are equal only if every type and every bit is."""
+    if is_dataclass(value):
+        return [(field.name, plain(getattr(value, field.name))) for field in fields(value)]
+    if isinstance(value, np.ndarray):
+        return str(value.dtype), value.tobytes()
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    return repr(value)
+
+
+def full_project():
+    size = Column("size", "number", np.array([50.5, np.nan, -200, 0.1]), (), "m²", {1: "ask"}, (-200.0,))
+    area = Column("area", "category", np.array([1, 0, np.nan, 1]), ("north", "süd"))
+    sold = Column("sold", "date", np.array([19_723, 19_723.5, np.nan, -1]))
+    remark = Column("remark", "text", np.array([0, 1, np.nan, np.nan]), ("a<b>", "two\nlines"))
+    price = Column("price", "number", np.array([100, 200, 300, 1 / 3]), unit="$")
+    table = Table((size, area, sold, remark, price), np.array([0, 3]))
+    earlier = Table((size, replace(price, values=np.array([1.0, 2, 3, 4]))))
+    settings = Settings(
+        target="price",
+        features=("size", "area", "sqrt(size)"),
+        degree=2,
+        interactions=True,
+        intercept=False,
+        scaling="min-max",
+        ridge=0.5,
+        holdout=0.25,
+        folds=3,
+        seed=7,
+        alpha=0.03,
+        alpha_changes=((10, 0.01),),
+        steps=400,
+        early_stop=False,
+        start=(1.5, -2.0),
+        optimiser="momentum",
+        beta=0.8,
+        batch_size=2,
+    )
+    view = View(
+        tab="model",
+        panels=("cost", "fit", "contours"),
+        comparison="race",
+        model_page="predict",
+        effect="area",
+        notation="wb",
+        axes=(0, 2),
+        plane="optimum",
+        equal_axes=False,
+        log_cost=True,
+        mistake=True,
+        table_mode="scaled",
+    )
+    return Project(
+        title="flats.csv",
+        table=table,
+        settings=settings,
+        view=view,
+        origin="Read 4 rows.",
+        reading_notes=("“size” has 1 cell with no number.",),
+        formulas=("sqrt(size)",),
+        pins=(Pin(1, table, Settings("price", ("area",))), Pin(3, earlier, Settings("price", ("size",)))),
+        inputs=(("size", "70,5"),),
+        typed_weights=(("intercept", 2.5),),
+        notes="θ moves\nslowly",
+        answers=(("why", "The valley is narrow."),),
+    )
+
+
+def random_project(seed):
+    random = np.random.default_rng(seed)
+
+    def pick(options):
+        return options[random.integers(len(options))]
+
+    def some(make):
+        return tuple(make() for _ in range(random.integers(4)))
+
+    def text():
+        return pick(TEXTS) + pick(TEXTS)
+
+    def column(number, rows):
+        kind, levels = pick(["number", "category", "date", "text"]), (text(), *some(text))
+        if kind == "number":
+            values, levels = np.where(random.random(rows) < 0.5, random.choice(NUMBERS, rows), 1.5), ()
+        elif kind == "date":
+            values, levels = random.uniform(-700_000, 2_900_000, 2 * rows)[::2], ()
+        else:
+            values = random.choice([*range(len(levels)), np.nan], rows)
+        strays = {int(row): text() for row in np.flatnonzero(np.isnan(values))}
+        return Column(f"{text()}{number}", kind, values, levels, text(), strays, some(random.normal))
+
+    def settings():
+        return Settings(
+            text(),
+            some(text),
+            degree=pick([1, 2, 10]),
+            alpha=pick([None, 5e-324, random.random()]),
+            alpha_changes=some(lambda: (int(random.integers(100)), random.random())),
+            start=pick([None, some(random.normal)]),
+            batch_size=pick([None, 1, 10**9]),
+            ridge=random.exponential(),
+        )
+
+    rows = pick([0, 1, 2, 17, 300])
+    pool = [column(number, rows) for number in range(random.integers(7))]
+
+    def table():
+        columns = tuple(each for each in pool if random.random() < 0.7)
+        return Table(columns, np.flatnonzero(random.random(rows if columns else 0) < 0.2))
+
+    tables = [table(), table(), table()]
+    return Project(
+        text(),
+        tables[0],
+        settings(),
+        View(tab=text(), axes=some(lambda: int(random.integers(9))), log_cost=pick([None, True, False])),
+        origin=text(),
+        reading_notes=some(text),
+        formulas=some(text),
+        pins=tuple(Pin(number + 1, pick(tables), settings()) for number in range(random.integers(9))),
+        inputs=some(lambda: (text(), text())),
+        typed_weights=some(lambda: (text(), random.normal())),
+        notes=text(),
+        answers=some(lambda: (text(), text())),
+    )

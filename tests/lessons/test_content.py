@@ -1,0 +1,121 @@
+"""Walks every step of every built-in lesson with a clicker, on a projector, and checks what it says."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QScrollArea
+
+from mvlr_gui.files.lessons.catalogue import built_in_lessons
+from mvlr_gui.files.lessons.storage import read_built_in
+from mvlr_gui.study.lessons.figures import FIGURES, placeholder, work_out
+from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.solvers import speed
+from tests.support.lesson_driver import go_on, place, words
+from tests.support.lesson_oracle import StepOracle
+from tests.support.reference import number
+
+LESSONS = built_in_lessons()
+PARTS = ("title", "text", "question", "answer")
+NUMBER = r"(?:about )?(−?\d(?:[\d,]*\d)?(?:\.\d+)?(?:×10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)?)"
+ROUGH = ("steps needed", "valley")
+# Parts of formulas, the ladder of α, and two rules of thumb.
+CONSTANTS = {"0", "1", "2", "0.003", "0.01", "0.03", "0.1", "0.3", "10,000", "100,000"}
+each_lesson = pytest.mark.parametrize("built_in", LESSONS, ids=lambda built_in: built_in.slug)
+
+
+def check_figures(template, shown, oracle):
+    pieces = re.split(r"\{(.+?)\}", template)
+    names = pieces[1::2]
+    slots = ["(.+)" if name == "notations" else NUMBER for name in names]
+    pattern = "".join(re.escape(piece) + slot for piece, slot in zip(pieces[::2], [*slots, ""], strict=True))
+    found = re.fullmatch(pattern, shown)
+    assert found, shown
+    for name, text in zip(names, found.groups(), strict=True):
+        if name == "notations":
+            assert text == oracle.value(name)
+        else:
+            within = 0.05 if name.startswith(ROUGH) else 5e-3 if "limit" in name or "scaled" in name else 5e-4
+            assert number(text) == pytest.approx(oracle.value(name), rel=within, abs=1e-30), name
+
+
+def check_screen(app, step):
+    assert (app.window.width(), app.window.height()) == (1280, 720)
+    for area in (app.find("lesson").findChild(QScrollArea), app.window.controls):
+        assert not area.isVisible() or area.verticalScrollBar().maximum() == 0, step.title
+
+
+@each_lesson
+def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
+    monkeypatch.setattr(speed, "VECTOR_SIZES", speed.VECTOR_SIZES[:7])
+    monkeypatch.setattr(
+        speed,
+        "time_solvers",
+        lambda largest, steps, progress, real=speed.time_solvers: real(100, 2, progress),
+    )
+    app.lab.set_look(projector=True)
+    app.window.statusBar().hide()
+    app.window.resize(1280, 720)
+    app.trigger(f"lesson_{built_in.slug}")
+    steps = read_built_in(built_in).steps
+    for count, step in enumerate(steps, start=1):
+        assert place(app) == (built_in.title, f"{count} of {len(steps)}")
+        assert words(app, "question") and not words(app, "answer")
+        assert app.results and not app.is_shown("lesson_reset")
+        check_screen(app, step)
+        enlarged = {app.window.enlarger.card and app.window.enlarger.card.objectName()}
+        go_on(app)
+        if step.action == "play":
+            assert app.lab.playhead.is_playing or app.lab.playhead.at_end
+            if app.lab.playhead.is_playing:
+                go_on(app)
+        qtbot.waitUntil(lambda: bool(words(app, "answer")))
+        app.settle()
+        check_screen(app, step)
+        enlarged |= {app.window.enlarger.card and app.window.enlarger.card.objectName()}
+        assert enlarged - {None} == set(step.enlarged)
+        assert {name for name, row in app.window.controls.rows.items() if row.isVisible()} == set(
+            step.controls
+        )
+
+        assert app.document.settings == step.project.settings
+        oracle = StepOracle(app.document.project)
+        for part in PARTS:
+            check_figures(getattr(step, part), words(app, part), oracle)
+        for claim in step.claims:
+            assert oracle.holds(claim), f"{step.title}: {claim}"
+        if step.action == "play":
+            assert step.claims
+            for pin, results in {0: app.results, **{p.number: r for p, r in app.lab.pinned.items()}}.items():
+                assert results.run.status == oracle.runs[pin].status()
+                np.testing.assert_allclose(results.run.costs, oracle.runs[pin].costs, rtol=1e-6)
+        if count < len(steps):
+            go_on(app)
+
+    go_on(app)
+    following = LESSONS[min(LESSONS.index(built_in) + 1, len(LESSONS) - 1)]
+    assert place(app)[0] == following.title
+
+
+@each_lesson
+def test_no_result_is_typed_in(built_in):
+    for step in read_built_in(built_in).steps:
+        prose = re.sub(r"\{.+?\}", "", " ".join(getattr(step, part) for part in PARTS))
+        assert set(re.findall(r"[0-9](?:[0-9,.]*[0-9])?", prose)) <= CONSTANTS, step.title
+
+
+def test_a_false_claim_is_caught():
+    lesson = next(each for each in LESSONS if each.slug == "the_learning_rate")
+    oracle = StepOracle(read_built_in(lesson).steps[0].project)
+    for claim in ("diverges", "converges", "zigzags", "goes up and down", "steps needed < steps of pin 1"):
+        assert not oracle.holds(claim)
+
+
+def test_every_figure_on_the_menu_is_right():
+    lesson = next(each for each in LESSONS if each.slug == "making_a_prediction")
+    project = read_built_in(lesson).steps[1].project
+    oracle = StepOracle(project)
+    # With four features, the high degrees have too many terms to compare.
+    for name in FIGURES.keys() - {"equation", "best degree"}:
+        text = placeholder(name)
+        check_figures(text, work_out(LessonStep(project, text=text), [], lambda share: None)[text], oracle)

@@ -1,0 +1,131 @@
+import engine.reduction
+import numpy as np
+import pytest
+
+from engine import SCALINGS
+from mvlr_gui.study.data.edits import with_number
+from tests.support.reference import Textbook, number, scaled
+
+FEATURES = ["size", "bathrooms"]
+
+
+def book(app, **options):
+    return Textbook(app.document.table, FEATURES, **options)
+
+
+def test_a_pinned_run_plays_beside_the_current_one(app):
+    app.click("pin_run_button")
+    assert not app.window.commands["pin_run"].isEnabled()
+    app.type("alpha", "0.05")
+    app.press("Home")
+    app.press("Right")
+    for plot in ("contours", "pins_paths"):
+        marks = app.marks(plot)
+        assert marks["pin 1 point"].point == pytest.approx(book(app).descend(0.3, 1)[1, 1:])
+        assert marks["current point"].point == pytest.approx(book(app).descend(0.05, 1)[1, 1:])
+        assert marks["pin 1 point"].colour == app.lab.look.runs[1]
+        app.press("Ctrl+2")
+    name, settings, status, steps, cost = app.find("pins_table").texts(0)
+    assert (name, settings, status) == ("Pin 1", "α = 0.3, z-score", "converged")
+    assert book(app).descend(0.3, int(steps))[-1] == pytest.approx(book(app).best, rel=1e-6)
+    assert number(cost) == pytest.approx(book(app).cost(book(app).best), rel=1e-5)
+
+    app.click_cell("pins_table", 0)
+    assert app.results.run.alpha == 0.3
+    app.click("unpin")
+    assert "pin 1 point" not in app.marks("pins_paths")
+
+
+def test_paths_share_a_plot_only_on_the_same_surface(app):
+    before = book(app)
+    app.press("P")
+    app.choose("scaling", "Min-max")
+    assert "pin 1 path" not in app.marks("contours")
+    assert "pin 1 path" in app.marks("cost")
+    app.press("Ctrl+Z")
+    app.document.edit("Edit", table=with_number(app.document.table, "price", 0, 9000))
+    app.press("Ctrl+2")
+    assert "1 run on another cost surface" in app.marks("pins_paths")["apart"].text
+    assert app.marks("pins_costs")["pin 1 path"].points[0, 1] == pytest.approx(before.cost(np.zeros(3)))
+    assert "earlier data" in app.find("pins_table").texts(0)[1]
+
+
+@pytest.mark.parametrize("scaling", ["z-score", "none"])
+def test_the_sweep_judges_each_rung(app, scaling):
+    app.choose("scaling", SCALINGS[scaling].title)
+    app.press("A")
+    textbook, grid = book(app, scaling=scaling), app.find("sweep_table")
+    rows = [grid.texts(row) for row in range(7)]
+    alphas = [number(row[0][4:]) for row in rows]
+    assert np.divide(alphas[2:], alphas[:-2]) == pytest.approx([10] * 5)
+    best = max(alpha for alpha in alphas if alpha * textbook.eigenvalues[0] < 1)
+    for alpha, (name, verdict, *_) in zip(alphas, rows, strict=True):
+        rate = alpha * textbook.eigenvalues[0]
+        wanted = (
+            "diverging" if rate > 2 else "zigzag" if rate > 1 else "good" if alpha > best / 5 else "too slow"
+        )
+        assert verdict == wanted + " (best)" * (alpha == best)
+        drawn = app.marks("sweep_costs")[f"{name} ahead"].points[:6, 1]
+        assert 10**drawn == pytest.approx([textbook.cost(theta) for theta in textbook.descend(alpha, 5)])
+    assert rows[-1][1] == "diverging"
+    app.click_cell(grid, 0)
+    assert app.results.run.alpha == alphas[0]
+    app.click(app.find("sweep").outcome.buttons[0])
+    assert app.results.run.alpha == best
+
+
+def test_a_sweep_of_another_optimiser_claims_no_zigzag_or_forecast(app):
+    app.load("houses", optimiser="adam", steps=200)
+    app.press("A")
+    text = " ".join(" ".join(app.find("sweep_table").texts(row)) for row in range(7))
+    assert "(best)" in text
+    assert "zigzag" not in text
+    assert "forecast" not in text
+
+
+def test_the_race_gives_each_scaling_its_best_alpha(app):
+    app.press("S")
+    for row, scaling in enumerate(SCALINGS):
+        textbook = book(app, scaling=scaling)
+        steep, flat = textbook.eigenvalues[[0, -1]]
+        _, _, alpha, condition, steps = app.find("race_table").texts(row)
+        assert (number(alpha), number(condition)) == pytest.approx(
+            (2 / (steep + flat), steep / flat), rel=0.01
+        )
+        drawn = app.marks(f"race_{scaling}")["run path"].points[:5]
+        assert drawn == pytest.approx(textbook.descend(2 / (steep + flat), 4)[:, 1:], rel=1e-4, abs=1e-5)
+        assert np.divide(*app.plot(f"race_{scaling}").frame.scale) == pytest.approx(-1)
+        if scaling == "none":
+            assert steps.endswith("(forecast)")
+            assert number(steps.split()[1]) == pytest.approx(np.log(2e6) * steep / flat / 2, rel=0.2)
+        else:
+            assert textbook.descend(2 / (steep + flat), int(steps))[-1] == pytest.approx(
+                textbook.best, rel=1e-6
+            )
+    assert app.lab.playhead.length == 1500
+    app.click_cell("race_table", 2)
+    assert app.results.settings.scaling == "min-max"
+    app.press("Ctrl+1")
+    assert app.lab.playhead.length == app.results.run.steps
+
+
+def test_ranges_before_and_after(app):
+    app.press("S")
+    app.press("Right", on=app.find("compare_pages"))
+    grid, raw = app.find("ranges_table"), book(app).raw
+    assert grid.texts(0)[:3] == ["size", "50 … 2,000", "yes: too wide"]
+    assert grid.texts(1)[:3] == ["bathrooms", "1 … 5", "no"]
+    assert grid.texts(0)[3] == f"(x − {raw[:, 0].mean():,.0f}) / {raw[:, 0].std():.1f}"
+    after = app.marks("ranges_after")["ranges"]
+    assert after.ends[:, 0] == pytest.approx(scaled(raw, "z-score").max(axis=0))
+
+
+def test_a_sweep_and_a_race_read_no_rows_again(app, monkeypatch):
+    random = np.random.default_rng(0)
+    app.load({name: random.normal(size=20_000) for name in ("a", "b", "y")})
+    reduction = app.results.data.reduction
+    for reader in ("reduce_rows", "term_ranges"):
+        monkeypatch.setattr(engine.reduction, reader, None)
+    for key, name in (("A", "sweep"), ("S", "race")):
+        app.press(key)
+        assert {each.results.problem.reduction for each in app.find(name).comparison.entries} == {reduction}

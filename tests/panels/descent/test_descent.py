@@ -1,0 +1,295 @@
+"""The Descent tab: each control is used, and what is drawn is compared with the textbook."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from engine import SCALINGS
+from tests.support.driver import LEFT
+from tests.support.reference import Textbook, number
+
+FEATURES = ["size", "bathrooms"]
+
+
+def book(app, features=FEATURES, **options):
+    return Textbook(app.document.table, features, **options)
+
+
+def test_it_opens_on_an_example_with_its_whole_path_drawn(app):
+    thetas = book(app).descend(0.3, app.results.run.steps)
+    marks = app.marks("contours")
+    assert marks["current path"].points[:-1] == pytest.approx(thetas[:, 1:])
+    assert marks["optimum"].point == pytest.approx(book(app).best[1:])
+    assert app.plot("contours").titles == ("θ₁ (size)", "θ₂ (bathrooms)")
+    assert app.messages()[0].startswith("Converged")
+    assert app.window.commands["play"].isEnabled()
+
+
+def test_the_point_is_really_painted_where_it_belongs(app):
+    app.press("Home")
+    app.press("Right")
+    plot = app.plot("contours")
+    x, y = plot.frame.pixels(book(app).descend(0.3, 1)[1, 1:])
+    place = QPoint(round(x), round(y)) + plot.box.pos().toPoint()
+    assert plot.grab().toImage().pixelColor(place).name() == app.lab.look.runs[0]
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_contours_are_level_sets_through_the_current_point(app, scaling):
+    app.choose("scaling", SCALINGS[scaling].title)
+    app.press("Home")
+    for _ in range(3):
+        app.press("Right")
+    textbook = book(app, scaling=scaling)
+    theta = textbook.descend(number(app.find("alpha").text()), 3)[-1]
+    marks, frame = app.marks("contours"), app.plot("contours").frame
+    assert marks["current point"].point == pytest.approx(theta[1:])
+    assert frame.scale[0] == pytest.approx(-frame.scale[1])
+    for shape in filter(len, marks["levels"].shapes):
+        costs = [textbook.cost([theta[0], *point]) for point in shape]
+        assert np.ptp(costs) < 0.05 * np.mean(costs)
+    labels = marks["level labels"]
+    assert labels.texts
+    for point, text in zip(labels.points, labels.texts, strict=True):
+        assert number(text) == pytest.approx(textbook.cost([theta[0], *point]), rel=0.02)
+    assert marks["gradient"].direction == pytest.approx(-textbook.gradient(theta)[1:])
+    assert number(marks["caption"].text.rpartition("= ")[2]) == pytest.approx(theta[0], rel=0.01)
+
+
+def test_axes_slices_and_the_cost_under_the_pointer(app):
+    app.press("Home")
+    chooser = app.find("plane_chooser")
+    chooser.menu().popup(QPoint(0, 0))
+    app.choose(chooser.axes[0], "θ₀ (intercept)")
+    app.choose(chooser.slice, "Through the optimum")
+    best = book(app).best
+    assert app.marks("contours")["optimum"].point == pytest.approx(best[[0, 2]])
+    app.hover("contours", (200, 20))
+    shown = app.marks("contours")["pointer"].texts[0]
+    assert number(shown[4:]) == pytest.approx(book(app).cost([200, best[1], 20]), rel=1e-3)
+
+    app.choose(chooser.slice, "Steepest and flattest directions")
+    chooser.menu().close()
+    directions = np.linalg.svd(book(app).X)[2][[0, 2]]
+    assert np.abs(app.marks("contours")["optimum"].point) == pytest.approx(np.abs(directions @ best))
+    app.click("stretch")
+    assert abs(np.divide(*app.plot("contours").frame.scale)) != pytest.approx(1, rel=0.1)
+
+
+def test_dragging_the_start_redraws_the_path_and_is_one_undo_step(app):
+    frame = app.plot("contours").frame
+    app.drag("contours", (20, 80), (60, 90), (120, 10))
+    start = app.results.run.thetas[0]
+    assert start == pytest.approx([0, 120, 10], abs=0.01)
+    assert app.plot("contours").frame.x == pytest.approx(frame.x)
+    assert app.marks("contours")["current path"].points[:6] == pytest.approx(
+        book(app).descend(0.3, 5, start)[:, 1:]
+    )
+    app.press("Ctrl+Z")
+    assert app.results.settings.start is None
+    app.press("Ctrl+Y")
+    app.click("reset_start")
+    assert not app.results.run.thetas[0].any()
+
+
+@pytest.mark.parametrize(("text", "alpha"), [("1e-3", 0.001), ("0,01", 0.01)])
+def test_alpha_is_typed_and_the_cost_curve_follows(app, text, alpha):
+    app.type("alpha", text)
+    app.type("steps", "200")
+    costs = [book(app).cost(theta) for theta in book(app).descend(alpha, 200)]
+    assert app.marks("cost")["current path"].line.points == pytest.approx(
+        np.column_stack([range(201), costs])
+    )
+    assert app.marks("cost")["minimum"].value == pytest.approx(book(app).cost(book(app).best))
+    app.click("log_cost")
+    assert app.marks("cost")["current path"].line.points[:, 1] == pytest.approx(np.log10(costs))
+    assert not app.find("automatic_alpha").isChecked()
+    app.click("automatic_alpha")
+    assert app.find("alpha").text() == "0.3"
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"), [("fast", "not a number"), ("-1", "above zero"), ("0", "above zero")]
+)
+def test_a_bad_alpha_is_marked_and_changes_nothing(app, text, fault):
+    app.type("alpha", text)
+    assert fault in app.find("alpha").fault
+    assert not app.document.is_modified
+    app.press("Esc", on=app.find("alpha"))
+    assert app.find("alpha").text() == "0.3"
+
+
+@pytest.mark.parametrize("scaling", ["none", "z-score"])
+def test_the_slider_reaches_each_zone_of_this_data(app, scaling):
+    app.choose("scaling", SCALINGS[scaling].title)
+    steepest = book(app, scaling=scaling).eigenvalues[0]
+    for place, low, high in [(0.3, 0, 1), (0.6, 1, 2), (0.9, 2, 100)]:
+        app.slide("alpha_slider", 0.1, place)
+        assert low < app.results.run.alpha * steepest < high
+    assert len(app.document.history.past) == 3 + (scaling == "none")
+
+
+def test_a_zigzag_in_a_thin_valley_is_magnified(app):
+    app.choose("scaling", "None")
+    app.slide("alpha_slider", 0.71)
+    assert np.sqrt(np.divide(*book(app, scaling="none").eigenvalues[[0, 2]])) > 1000
+    inset = app.marks("contours")["magnifier"]
+    moves = np.diff(inset.frame.pixels(inset.marks["magnified path"].line.points), axis=0)
+    assert (moves[1:, 0] * moves[:-1, 0] < 0).all()
+    assert np.abs(moves[:6, 0]).min() > 30
+    assert (moves[:, 1] < -5).all()
+    app.fix("Unlike scales")
+    assert "magnifier" not in app.marks("contours")
+    assert app.messages()[0].startswith("Converged")
+
+
+def test_divergence_is_shown_explained_and_fixed(app):
+    app.type("alpha", f"{740 * 2 / book(app).eigenvalues[0]}")
+    assert app.messages()[0].startswith("Diverging: α is 740 times the limit")
+    assert app.find("equation").text() == "No model: descent diverged."
+    assert "off the chart" in app.marks("contours")["caption"].text
+    heights = app.marks("cost")["current path"].line.points[:, 1]
+    assert heights[:3] == pytest.approx(
+        np.log10([book(app).cost(t) for t in book(app).descend(app.results.run.alpha, 2)])
+    )
+    app.fix("Diverging")
+    assert app.results.run.status == "converged"
+
+
+def test_keys_and_buttons_move_one_playhead(app, qtbot):
+    playhead, last = app.lab.playhead, app.results.run.steps
+    for key, step in [
+        ("Home", 0),
+        ("Right", 1),
+        ("Right", 2),
+        ("Left", 1),
+        ("End", last),
+        ("Left", last - 1),
+    ]:
+        app.press(key)
+        assert app.find("step_counter").text() == f"step {step} of {last}"
+    app.click("restart_button")
+    app.click("step_forward_button")
+    theta = book(app).descend(0.3, 1)[1]
+    assert app.marks("fit")["rows"].points == pytest.approx(
+        np.column_stack([book(app).y, book(app).X @ theta])
+    )
+    assert app.marks("cost")["current point"].point == pytest.approx([1, book(app).cost(theta)])
+    app.slide("scrubber", 0.2, 0.6)
+    assert 5 < playhead.position == playhead.step < last
+
+    app.click("to_end_button")
+    app.press("Space")
+    assert playhead.is_playing
+    qtbot.waitUntil(lambda: 0 < playhead.position < last)
+    app.click("play_button")
+    assert not playhead.is_playing
+    app.choose("speed", "4×")
+    app.press("]")
+    assert playhead.speed == 8
+    app.press("Space")
+    qtbot.waitUntil(lambda: not playhead.is_playing, timeout=60_000)
+    assert playhead.step == last
+
+
+def test_space_plays_from_a_number_field_but_ticks_in_the_feature_list(app):
+    app.type("alpha", "0.1")
+    app.press("Space", on=app.find("alpha"))
+    assert app.lab.playhead.is_playing
+    app.press("Space")
+    app.press("Space", on=app.find("features"))
+    assert not app.lab.playhead.is_playing
+    assert app.results.settings.features == ("bathrooms",)
+
+
+def test_a_degree_five_curve_with_its_residuals(app):
+    app.load("curve")
+    app.choose("degree", "5")
+    textbook = book(app, ["size"], degree=5)
+    theta, marks = textbook.descend(app.results.run.alpha, 1500)[-1], app.marks("fit")
+    size = textbook.raw[:, 0]
+    assert marks["residuals"].starts == pytest.approx(np.column_stack([size, textbook.y]))
+    assert marks["residuals"].ends[:, 1] == pytest.approx(textbook.X @ theta)
+    x, y = marks["exact"].points.T
+    assert y == pytest.approx(np.polynomial.Polynomial.fit(size, textbook.y, 5)(x))
+    assert np.interp(size, *marks["fit"].points.T) == pytest.approx(textbook.X @ theta, rel=1e-3)
+
+
+def test_a_dragged_point_edits_the_table_and_the_fit_follows(app):
+    app.load({"x": [1, 2, 3, 4], "y": [2, 4, 6, 8]})
+    app.drag("fit", (2, 4), (2.2, 5), (2.5, 7))
+    x, y = (each.values for each in app.document.table.columns)
+    assert (x[1], y[1]) == pytest.approx((2.5, 7), abs=0.01)
+    assert app.results.exact.model.parameters == pytest.approx(np.polyfit(x, y, 1)[::-1])
+    assert app.lab.selection.rows.tolist() == [1]
+    assert app.marks("fit")["selected"].points[0] == pytest.approx([x[1], y[1]])
+    app.press("Ctrl+Z")
+    assert app.document.table.column("y").values.tolist() == [2, 4, 6, 8]
+
+
+def test_descent_stands_beside_the_normal_equation(app):
+    app.toggle_feature("age")
+    app.type("steps", "5")
+    textbook = book(app, [*FEATURES, "age"])
+    theta, grid = textbook.descend(app.results.run.alpha, 5)[-1], app.find("solvers_table")
+
+    def column(place):
+        return [number(grid.texts(row)[place]) for row in range(7)]
+
+    def scores(theta):
+        cost = textbook.cost(theta)
+        return [cost, np.sqrt(2 * cost), 1 - 2 * cost / textbook.y.var()]
+
+    assert column(1) == pytest.approx([*textbook.original(theta), *scores(theta)], rel=1e-5)
+    assert column(2) == pytest.approx([*textbook.original(textbook.best), *scores(textbook.best)], rel=1e-5)
+    assert column(3) == pytest.approx(np.subtract(column(1), column(2)), rel=0.06)
+    assert number(app.find("equation").text().split()[2]) == pytest.approx(
+        textbook.original(theta)[0], rel=1e-3
+    )
+    app.choose("units", "Scaled units")
+    assert column(1)[:4] == pytest.approx(theta, rel=1e-5)
+
+
+def test_the_target_and_the_settings_under_more(app):
+    app.choose("target", "size")
+    assert app.results.settings.features == ("bathrooms",)
+    app.press("Ctrl+Z")
+    app.click("more")
+    app.click("early_stop")
+    assert app.results.run.steps == 1500
+    app.type("ridge", "40")
+    X, y = book(app).X, book(app).y
+    ridge = np.linalg.solve(X.T @ X + np.diag([0, 40, 40]), X.T @ y)
+    marks = app.marks("contours")
+    assert marks["optimum"].point == pytest.approx(ridge[1:])
+    assert marks["without ridge"].point == pytest.approx(book(app).best[1:])
+    assert np.hypot(*marks["equal penalty"].points.T) == pytest.approx(np.hypot(*ridge[1:]))
+    app.click("interactions")
+    app.click("intercept")
+    assert app.results.data.parameter_names == ["size", "bathrooms", "size*bathrooms"]
+
+
+def test_one_parameter_is_drawn_as_a_parabola(app):
+    app.load({"x": [1, 2, 3], "y": [2, 4, 7]}, intercept=False, scaling="none")
+    thetas, costs = app.marks("contours")["parabola"].points.T
+    assert costs == pytest.approx([np.sum((t * np.array([1, 2, 3]) - [2, 4, 7]) ** 2) / 6 for t in thetas])
+
+
+def test_without_a_feature_it_says_so_and_recovers(app):
+    for name in FEATURES:
+        app.toggle_feature(name)
+    assert app.messages() == ["Choose at least one feature to predict “price” from."]
+    assert not app.window.commands["play"].isEnabled()
+    app.toggle_feature("age")
+    assert app.plot("fit").titles == ("age", "price")
+
+
+def test_a_typed_value_is_entered_by_clicking_elsewhere(app):
+    field = app.find("alpha")
+    app.press("Ctrl+A", on=field)
+    QTest.keyClicks(field, "0.02")
+    play = app.find("play_button")
+    QTest.mouseClick(app.window.windowHandle(), LEFT, pos=play.mapTo(app.window, play.rect().center()))
+    app.settle()
+    assert (app.results.run.alpha, app.lab.playhead.is_playing) == (0.02, True)

@@ -1,0 +1,208 @@
+"""The panels that a user swaps in, and the other optimisers."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QTextDocumentFragment
+
+from mvlr_gui.tabs.descent import PANELS
+from tests.support.reference import Textbook, number
+from tests.test_docs import ROOT, blocks
+
+
+@pytest.fixture
+def book(app):
+    return Textbook(app.document.table, ["size", "bathrooms"])
+
+
+def go_to(app, step):
+    app.press("Home")
+    for _ in range(step):
+        app.press("Right")
+
+
+def bold_numbers(app):
+    return [number(text) for text in re.findall("<b>(.*?)</b>", app.find("blackboard").text())]
+
+
+def test_one_step_is_worked_with_this_datas_numbers(app, book):
+    app.choose("fit_choice", "One step, worked")
+    go_to(app, 2)
+    theta, following = book.descend(0.3, 3)[2:]
+    prediction = book.X[0] @ theta
+    wanted = [prediction, prediction - book.y[0], book.cost(theta), *book.gradient(theta), *following]
+    assert bold_numbers(app) == pytest.approx(wanted, rel=1e-3)
+
+
+def test_pointing_links_the_board_and_the_table(app, book):
+    app.choose("contours_choice", "One step, worked")
+    board, cells = app.find("blackboard"), set()
+    for y in range(4, 70, 5):
+        for x in range(40, 330, 7):
+            app.move(board, QPointF(x, y))
+            cells.add(app.lab.selection.cell)
+    assert {(0, "size"), (0, "bathrooms"), (0, "price")} <= cells
+
+    app.lab.selection.point_at((7, "bathrooms"))
+    lit = re.findall(r'<a href="7,2" style="[^"]*background[^"]*">\(?([^<)]*)', board.text())
+    assert number(lit[-1]) == pytest.approx(book.X[7, 2], rel=1e-3)
+    assert bold_numbers(app)[0] == pytest.approx(book.X[7] @ book.best, rel=1e-3)
+
+
+def test_the_mistake_of_updating_one_after_another(app, book):
+    app.choose("fit_choice", "One step, worked")
+    app.click("mistake")
+    theta, path = np.zeros(3), []
+    for _ in range(4):
+        for j in range(3):
+            theta[j] -= 0.3 * book.gradient(theta)[j]
+        path.append(theta[1:].copy())
+    assert app.marks("contours")["mistake path"].points[1:5] == pytest.approx(np.array(path))
+
+
+def test_the_notation_switch_reaches_every_panel(app):
+    app.choose("fit_choice", "One step, worked")
+    app.trigger("notation_wb")
+    board = QTextDocumentFragment.fromHtml(app.find("blackboard").text()).toPlainText()
+    assert "f(x(1)) = w₁x1(1) + w₂x2(1) + b" in board
+    assert "θ" not in board + app.find("alpha").toolTip() + app.find("scaling").toolTip()
+    assert app.plot("contours").titles == ("w₁ (size)", "w₂ (bathrooms)")
+    assert app.plot("cost").titles[1] == "J(w, b)"
+    assert app.find("solvers_table").texts(0)[0] == "b (intercept)"
+
+
+def test_the_table_of_steps(app, book):
+    app.choose("cost_choice", "Table of steps")
+    theta = book.descend(0.3, 4)[4]
+    shown = [number(text) for text in app.find("steps_table").texts(4)]
+    assert shown == pytest.approx([4, book.cost(theta), *theta, *book.gradient(theta)], rel=1e-4)
+    app.click_cell("steps_table", 4)
+    assert app.lab.playhead.step == 4
+
+
+def test_parameters_zigzag_while_the_cost_falls(app, book):
+    app.choose("fit_choice", "Parameters by step")
+    app.type("alpha", "1.2")
+    drawn = app.marks("parameters")["parameter 1 path"].line.points[:11, 1]
+    assert drawn == pytest.approx(book.descend(1.2, 10)[:, 1])
+    assert (np.diff(drawn)[1:] * np.diff(drawn)[:-1] < 0).all()
+    assert (np.diff(app.marks("cost")["current path"].line.points[:11, 1]) < 0).all()
+    app.click("all_steps")
+    assert app.plot("parameters").frame.x[1] > app.results.run.steps
+
+
+def test_fit_by_hand_then_let_descent_go_on(app, book):
+    app.choose("cost_choice", "Fit by hand")
+    app.press("Home")
+    app.type("hand_0", "300")
+    app.slide("hand_slider_1", 0.3, 0.7)
+    theta = np.array([number(app.find(f"hand_{j}").text()) for j in range(3)])
+    assert (theta[0], theta[2]) == (300, 0)
+    assert theta[1] > book.best[1]
+    assert app.marks("contours")["current point"].point == pytest.approx(theta[1:])
+    assert app.marks("fit")["rows"].points[:, 1] == pytest.approx(book.X @ theta)
+    assert number(app.find("hand_cost").text().split()[2][:-1]) == pytest.approx(book.cost(theta), rel=1e-3)
+    app.click("hand_go")
+    assert app.lab.playhead.is_playing
+    assert app.results.run.thetas[:4] == pytest.approx(book.descend(0.3, 3, theta))
+
+
+def test_alpha_changes_from_the_paused_step_on(app, book):
+    app.click("more")
+    go_to(app, 3)
+    app.click("alpha_onward")
+    app.type("alpha", "0.02")
+    early = book.descend(0.3, 3)
+    wanted = np.vstack([early, book.descend(0.02, 5, early[-1])[1:]])
+    assert app.marks("contours")["current ahead"].points[:9] == pytest.approx(wanted[:, 1:])
+    assert app.lab.playhead.step == 3
+    app.press("Left")
+    assert app.find("alpha").text() == "0.3"
+
+
+def seen_from(card, point):
+    """An independent camera: into the unit box, turned, then tilted."""
+    low, high = np.array(card.scene[-1 if card.objectName() == "bowl" else 1].spans).T
+    x, y, z = 2 * (np.array(point) - low) / (high - low) - 1
+    turned = (x + 1j * y) * np.exp(-1j * card.turn)
+    return [turned.real, turned.imag * np.sin(card.tilt) + 0.8 * z * np.cos(card.tilt)]
+
+
+def test_the_path_lies_on_the_bowl_from_any_side(app):
+    app.toggle_feature("bathrooms")
+    app.choose("contours_choice", "Cost bowl in 3D")
+    go_to(app, 2)
+    book, card = Textbook(app.document.table, ["size"]), app.find("bowl")
+    theta, before = book.descend(0.3, 2)[2], (card.turn, card.tilt)
+    for _ in range(2):
+        wanted = seen_from(card, [*theta, book.cost(theta)])
+        assert app.marks("bowl")["current point"].point == pytest.approx(wanted)
+        app.drag("bowl", (0, 0), (0.5, 0.1))
+    assert card.turn != before[0]
+    app.press("Down", on=app.plot("bowl"))
+    assert card.tilt != before[1]
+    assert app.lab.playhead.step == 2
+
+
+def test_the_fitted_plane_passes_through_the_predictions(app, book):
+    app.choose("contours_choice", "Fit in 3D")
+    card, marks = app.find("surface"), app.marks("surface")
+    fitted = np.column_stack([book.raw, book.X @ book.best])
+    assert marks["residuals"].ends == pytest.approx(np.array([seen_from(card, p) for p in fitted]), abs=1e-4)
+    corner = seen_from(card, [2000, 5, book.original(book.best) @ [1, 2000, 5]])
+    assert np.abs(marks["surface"].shapes.reshape(-1, 2) - corner).sum(axis=1).min() < 1e-4
+    app.toggle_feature("age")
+    app.choose("surface_y", "age")
+    assert "age" in app.marks("surface")["axes"].texts
+
+
+def test_momentum_and_adam_follow_their_rules(app, book):
+    app.click("more")
+    app.choose("optimiser", "Momentum")
+    app.type("beta", "0.5")
+    app.type("alpha", "0.1")
+    theta, velocity = np.zeros(3), 0
+    for _ in range(6):
+        velocity = 0.5 * velocity + book.gradient(theta)
+        theta = theta - 0.1 * velocity
+    assert app.marks("contours")["current path"].points[6] == pytest.approx(theta[1:])
+    assert app.find("alpha_slider").zones.edges[1] == pytest.approx(3 / book.eigenvalues[0])
+
+    app.choose("optimiser", "Adam")
+    assert app.marks("contours")["current path"].points[1] == pytest.approx([0.1, 0.1])
+    assert [name for name, _ in app.find("alpha_slider").zones.names] == ["no fixed limit for this rule"]
+
+
+def test_stochastic_steps_use_one_row_and_repeat_with_the_seed(app, book):
+    app.click("more")
+    app.type("alpha", "0.01")
+    app.type("batch_size", "1")
+    first = app.marks("contours")["current path"].points[1]
+    assert np.isclose(0.01 * book.y[:, None] * book.X[:, 1:], first).all(axis=1).any()
+    app.type("seed", "1")
+    assert app.marks("contours")["current path"].points[1] != pytest.approx(first)
+    app.type("seed", "0")
+    assert app.marks("contours")["current path"].points[1] == pytest.approx(first)
+    app.type("batch_size", "")
+    assert app.results.run.status == "step_limit"
+    assert app.results.run.thetas[1] == pytest.approx(book.descend(0.01, 1)[1])
+
+
+def test_panels_swap_hide_and_come_back(app):
+    app.choose("contours_choice", "Cost curve")
+    assert app.lab.view.panels == ("cost", "contours", "fit")
+    assert app.find("cost").mapToGlobal(QPointF()).x() < app.find("contours").mapToGlobal(QPointF()).x()
+    app.choose("contours_choice", "(hide this panel)")
+    assert [app.is_shown(name) for name in ("contours", "cost", "fit")] == [False, True, True]
+    app.trigger("reset_panels")
+    assert all(app.is_shown(name) for name in ("contours", "cost", "fit"))
+
+
+def test_the_manuals_example_of_a_new_panel(app, book, monkeypatch):
+    names = {}
+    exec(blocks(ROOT / "docs/architecture.md", "python")[0], names)
+    monkeypatch.setitem(PANELS, "distance", ("Distance to the optimum", names["DistancePanel"]))
+    app.document.show(panels=("distance",))
+    assert app.marks("distance")["distance"].points[0] == pytest.approx([0, np.linalg.norm(book.best)])

@@ -1,0 +1,226 @@
+"""Every figure and claim of a lesson step, worked out in plain NumPy with no help from the engine."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from tests.support.reference import scaled
+
+FORMULAS = {
+    "frontage*depth": lambda column: column("frontage") * column("depth"),
+    "sqrt(size)": lambda column: np.sqrt(column("size")),
+    "size*0.0929": lambda column: column("size") * 0.0929,
+}
+LADDER = [float(f"{digit}e{power}") for power in range(-20, 2) for digit in (1, 3)]
+
+
+class Oracle:
+    def __init__(self, table, settings, project):
+        self.table, self.settings, self.project = table, settings, project
+        self.y = self.column(settings.target)
+        self.raw = self.terms(settings.degree)
+        self.m, self.n = self.raw.shape
+        self.X = self.design(self.raw, settings.scaling)
+        self.singular = np.linalg.svd(self.X, compute_uv=False)
+        self.bound = self.m / np.linalg.norm(self.X, 2) ** 2
+        self.alpha = settings.alpha or max(rung for rung in LADDER if rung < self.bound * (1 - 1e-9))
+        # Solved on z-scores, where least squares is accurate, and carried over to these units.
+        z = np.linalg.lstsq(self.design(self.raw, "z-score"), self.y)[0]
+        slopes = z[1:] / self.raw.std(axis=0)
+        self.weights = np.append(z[0] - slopes @ self.raw.mean(axis=0), slopes)
+        self.divisor = np.ptp(self.raw, axis=0) / np.ptp(self.X[:, 1:], axis=0)
+        self.offset = self.raw[0] - self.X[0, 1:] * self.divisor
+        self.best = np.append(self.weights[0] + slopes @ self.offset, slopes * self.divisor)
+
+    def column(self, name):
+        return FORMULAS[name](self.column) if name in FORMULAS else self.table.column(name).values
+
+    def terms(self, degree):
+        powers = range(1, degree + 1)
+        return np.column_stack([self.column(name) ** p for name in self.settings.features for p in powers])
+
+    def design(self, raw, scaling):
+        return np.column_stack([np.ones(len(raw)), scaled(raw, scaling)])
+
+    def cost(self, theta):
+        return np.sum((self.X @ theta - self.y) ** 2) / (2 * self.m)
+
+    def gradient(self, theta, rows=slice(None)):
+        return self.X[rows].T @ (self.X[rows] @ theta - self.y[rows]) / len(self.y[rows])
+
+    def batches(self):
+        random, size = np.random.default_rng(self.settings.seed), self.settings.batch_size
+        while True:
+            yield from (
+                np.split(random.permutation(self.m), range(size, self.m, size)) if size else [slice(None)]
+            )
+
+    def has_arrived(self, gap):
+        """Six digits in each parameter, in the directions that the data pins down."""
+        return (np.abs(self.row_space @ gap) <= 5e-7 * np.abs(self.best)).all()
+
+    @cached_property
+    def row_space(self):
+        return np.linalg.pinv(self.X, 1e-12) @ self.X
+
+    @cached_property
+    def path(self):
+        settings = self.settings
+        thetas = [np.array(settings.start or np.zeros(self.n + 1))]
+        velocity = mean = square = 0
+        for step, rows in zip(range(1, settings.steps + 1), self.batches(), strict=False):
+            move = slope = self.gradient(thetas[-1], rows)
+            if settings.optimiser == "momentum":
+                move = velocity = settings.beta * velocity + slope
+            elif settings.optimiser == "adam":
+                mean, square = 0.9 * mean + 0.1 * slope, 0.999 * square + 0.001 * slope**2
+                move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+            thetas.append(thetas[-1] - self.alpha * move)
+            has_blown_up = self.cost(thetas[-1]) > 1e30 * self.cost(thetas[0])
+            if has_blown_up or (settings.early_stop and self.has_arrived(thetas[-1] - self.best)):
+                break
+        return np.array(thetas)
+
+    @cached_property
+    def costs(self):
+        return np.array([self.cost(theta) for theta in self.path])
+
+    def steps_needed(self):
+        """From the closed form of the gap after k steps, (I − αH)ᵏ times the first."""
+        _, values, rows = np.linalg.svd(self.X, full_matrices=False)
+        low, high = 0, 10**12
+        while high - low > 1:
+            k = (low + high) // 2
+            gap = rows.T @ ((1 - self.alpha * values**2 / self.m) ** k * (rows @ self.best))
+            low, high = (low, k) if self.has_arrived(gap) else (k, high)
+        return high
+
+    def unseen_error(self, degree):
+        X, misses = self.design(self.terms(degree), "z-score"), []
+        for rows in np.array_split(np.random.default_rng(self.settings.seed).permutation(self.m), 10):
+            theta = np.linalg.lstsq(np.delete(X, rows, axis=0), np.delete(self.y, rows))[0]
+            misses.extend(X[rows] @ theta - self.y[rows])
+        return np.sqrt(np.mean(np.square(misses)))
+
+    def original(self, theta):
+        slopes = theta[1:] / self.divisor
+        return np.append(theta[0] - slopes @ self.offset, slopes)
+
+    def inputs(self):
+        return np.array([1, *(float(dict(self.project.inputs)[name]) for name in self.settings.features)])
+
+    def used_weights(self):
+        typed, names = dict(self.project.typed_weights), ["intercept", *self.settings.features]
+        return np.array([typed.get(name, weight) for name, weight in zip(names, self.weights, strict=True)])
+
+    def figure(self, name, *numbers):
+        return {
+            "m": lambda: self.m,
+            "n": lambda: self.n,
+            "parameters": lambda: self.n + 1,
+            "x": lambda i, j: self.raw[i - 1, j - 1],
+            "y": lambda i: self.y[i - 1],
+            "low": lambda j: self.raw[:, j - 1].min(),
+            "high": lambda j: self.raw[:, j - 1].max(),
+            "scaled low": lambda j: self.X[:, j].min(),
+            "scaled high": lambda j: self.X[:, j].max(),
+            "offset": lambda j: self.offset[j - 1],
+            "divisor": lambda j: self.divisor[j - 1],
+            "alpha": lambda: self.alpha,
+            "beta": lambda: self.settings.beta,
+            "batch size": lambda: self.settings.batch_size or self.m,
+            "degree": lambda: self.settings.degree,
+            "ridge": lambda: self.settings.ridge,
+            "notations": lambda: "h(x) = θᵀx or f(x) = w·x + b",
+            "steps": lambda: len(self.path) - 1,
+            "steps needed": self.steps_needed,
+            "cost": lambda: self.costs[-1],
+            "cost at": lambda k: self.costs[k],
+            "rises": lambda: np.sum(np.diff(self.costs) > 1e-9 * self.costs[:-1]),
+            "slope": lambda j: self.gradient(self.path[0])[j],
+            "first step": lambda j: self.path[1, j],
+            "reached": lambda j: self.original(self.path[-1])[j],
+            "smooth limit": lambda: self.bound,
+            "stable limit": lambda: 2 * self.bound,
+            "valley": lambda: self.singular[0] / self.singular[-1],
+            "weight": lambda j: self.weights[j],
+            "theta": lambda j: self.best[j],
+            "least cost": lambda: self.cost(self.best),
+            "error": lambda: np.sqrt(2 * self.cost(self.best)),
+            "unseen error": lambda: self.unseen_error(self.settings.degree),
+            "R squared": lambda: 1 - 2 * self.cost(self.best) / self.y.var(),
+            "best degree": lambda: min(range(1, 11), key=self.unseen_error),
+            "rank": lambda: np.linalg.matrix_rank(self.X),
+            "prediction": lambda: self.used_weights() @ self.inputs(),
+            "input": lambda j: self.inputs()[j],
+            "used weight": lambda j: self.used_weights()[j],
+        }[name](*numbers)
+
+    def reversals(self):
+        """How often the gap along the steepest direction changes sides, early in the run."""
+        sides = np.sign((self.path[:6] - self.best) @ np.linalg.svd(self.X)[2][0])
+        return np.sum(sides[1:] != sides[:-1])
+
+    def mistake_differs(self):
+        thetas = [self.path[0]]
+        for _ in range(200):
+            thetas.append(theta := thetas[-1].copy())
+            for j in range(len(theta)):
+                theta[j] -= self.alpha * self.gradient(theta)[j]
+        return not np.allclose(thetas[1], self.path[1], rtol=0.05) and self.has_arrived(
+            thetas[-1] - self.best
+        )
+
+    def z_score_is_roundest(self):
+        others = [np.linalg.cond(self.design(self.raw, name)) for name in ("none", "max", "min-max", "mean")]
+        return np.linalg.cond(self.design(self.raw, "z-score")) < min(others) and others[0] > 100 * max(
+            others[1:]
+        )
+
+    def status(self):
+        if self.costs[-1] > 1e20 * self.costs[0]:
+            return "diverged"
+        return "converged" if self.has_arrived(self.path[-1] - self.best) else "step_limit"
+
+    def behaves(self, name):
+        return {
+            "converges": lambda: self.status() == "converged",
+            "diverges": lambda: self.status() == "diverged",
+            "stops short": lambda: self.status() == "step_limit",
+            "zigzags": lambda: self.reversals() == 5,
+            "smooth": lambda: self.reversals() == 0,
+            "goes up and down": lambda: np.sum(np.diff(np.sign(np.diff(self.costs))) != 0) > 10,
+            "steps shrink": lambda: (np.diff(np.linalg.norm(np.diff(self.path, axis=0), axis=1)) < 0).all(),
+            "mistake differs": self.mistake_differs,
+            "z-score is roundest": self.z_score_is_roundest,
+        }[name]()
+
+
+class StepOracle:
+    def __init__(self, project):
+        self.runs = {pin.number: Oracle(pin.table, pin.settings, project) for pin in project.pins}
+        self.runs[0] = Oracle(project.table, project.settings, project)
+
+    def _run_of(self, text):
+        words, _, pin = text.partition(" of pin ")
+        return self.runs[int(pin or 0)], words
+
+    def value(self, text):
+        """Of "3.5", "weight 1 of pin 2" or "10 × error"."""
+        if " × " in text:
+            return np.prod([self.value(part) for part in text.split(" × ")])
+        if not text[0].isalpha():
+            return float(text)
+        run, words = self._run_of(text)
+        return run.figure(words.rstrip(" 0123456789"), *map(int, re.findall(r"\d+", words)))
+
+    def holds(self, claim):
+        if comparison := re.fullmatch("(.+) ([<=>]) (.+)", claim):
+            left, right = self.value(comparison[1]), self.value(comparison[3])
+            is_equal = np.isclose(left, right, rtol=1e-5, atol=0)
+            return {"=": is_equal, "<": left < right and not is_equal, ">": left > right and not is_equal}[
+                comparison[2]
+            ]
+        run, words = self._run_of(claim)
+        return run.behaves(words)

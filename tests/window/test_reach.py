@@ -1,0 +1,77 @@
+"""Everything can be reached and read: by the keyboard alone, on a small screen, and on paper."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFocusFrame
+
+from mvlr_gui.commands.export.report import keep_headings_with_text
+from mvlr_gui.widgets.plot import Plot
+
+
+def tab(app, times):
+    for _ in range(times):
+        QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Tab)
+        yield app.window.focusWidget().objectName()
+
+
+def test_tab_follows_the_panels_as_they_stand(app):
+    app.document.show(panels=("cost", "contours"))
+    app.press("Tab", on=app.find("more"))
+    assert list(tab(app, 9)) == [
+        *("cost_choice", "log_cost", "enlarge_cost"),
+        *("contours_choice", "stretch", "plane_chooser", "enlarge_contours", "contours_plot"),
+        "restart_button",
+    ]
+
+
+def test_the_arrows_move_the_start_and_a_ring_shows_where_they_act(app):
+    app.press("Tab", on=app.find("enlarge_contours"))
+    plot = app.plot("contours")
+    assert [ring.widget() for ring in app.window.findChildren(QFocusFrame) if ring.isVisible()] == [plot]
+    for key in ("Right", "Right", "Up"):
+        app.press(key, on=plot)
+    moved = plot.frame.pixels(app.results.run.thetas[0][1:]) - plot.frame.pixels(np.zeros(2))
+    assert moved == pytest.approx([24, -12], abs=0.5)
+
+
+def test_the_first_screen_fits_full_hd_at_double_scale(app):
+    app.window.resize(960, 520)
+    app.settle()
+    assert app.window.minimumSizeHint().width() <= 960
+
+
+def test_a_wrapped_message_is_shown_whole(app):
+    app.window.resize(900, 700)
+    x = np.arange(9.0)
+    app.load(
+        {"length in feet": x, "length in inches": 12 * x, "y": x**2},
+        features=("length in feet", "length in inches"),
+    )
+    app.document.show(tab="normal")
+    app.settle()
+    status = app.window.status
+    assert status.notices.height() > 1.9 * status.fontMetrics().height()
+    assert status.scroller.verticalScrollBar().maximum() == 0
+
+
+def test_an_inset_does_not_hide_the_path_it_magnifies(app):
+    app.document.show(tab="compare", comparison="race")
+    app.document.set("Set up", features=("size", "bathrooms", "floors", "age"), steps=300)
+    app.settle()
+    plots = [plot for plot in app.window.findChildren(Plot) if plot.isVisible() and "magnifier" in plot.marks]
+    assert plots
+    for plot in plots:
+        start = next(mark for name, mark in plot.marks.items() if name.endswith(" start"))
+        assert plot.frame.pixels(start.point)[0] > plot.marks["magnifier"].frame.width
+
+
+@pytest.mark.parametrize(("above", "page"), [(20, 0), (300, 1)])
+def test_a_heading_goes_to_the_next_page_only_with_its_picture(app, above, page):
+    document = QTextDocument()
+    document.setHtml(f'<p><img width="9" height="{above}"></p><h2>Plots</h2><p><img width="9" height="200">')
+    document.setPageSize(QSizeF(400, 400))
+    keep_headings_with_text(document)
+    assert document.documentLayout().blockBoundingRect(document.findBlockByNumber(1)).top() // 400 == page
