@@ -21,7 +21,7 @@ from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.project import Project
 
 SUFFIX = ".mvlr"
-VERSION = 1
+VERSION = 2
 MARK = "mvlr-version"
 """The first member, which holds the version. Its name stands at a fixed place in the file."""
 MARK_OFFSET = 30

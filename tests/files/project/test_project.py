@@ -90,7 +90,7 @@ def test_the_file_can_be_read_as_documented(path):
         index = json.loads(file.read("project.json"))
         table = index["tables"][index["projects"][0]["table"]]
         area = index["columns"][table["columns"][1]]
-        assert file.read("mvlr-version") == b"1\n"
+        assert file.read("mvlr-version") == b"2\n"
         np.testing.assert_array_equal(np.frombuffer(file.read(area["values"]), "<f8"), [1, 0, np.nan, 1])
         assert json.loads(file.read(area["levels"])) == ["north", "süd"]
         assert np.frombuffer(file.read(table["switched_off"]), "<i8").tolist() == [0, 3]
