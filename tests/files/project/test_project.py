@@ -195,7 +195,7 @@ def member(kind, place, field, data):
         (lambda index, _: index["columns"][1].update(name="size"), "same name"),
         (lambda index, _: index["columns"][1].update(kind="code"), "column.kind"),
         (lambda index, members: members.pop(index["columns"][0]["values"]), "is missing"),
-        (lambda _, members: members.update({"mvlr-version": b"2\n"}), "newer"),
+        (lambda _, members: members.update({"mvlr-version": b"3\n"}), "newer"),
         (lambda _, members: members.update({"project.json": b"[" * 100_000}), "damaged"),
         (member("columns", 4, "values", np.ones(3).tobytes()), "differ in length"),
         (member("columns", 4, "values", np.full(4, np.inf).tobytes()), "infinite"),
