@@ -29,7 +29,7 @@ from mvlr_gui.widgets.text import (
 SIZE = QSize(1080, 620)
 SHOWN_ROWS = 1_000
 LONGEST_LINE = 300
-MESSAGE_LINES = 4
+MESSAGE_LINES = 5
 
 
 def _header(held: Column) -> str:
@@ -136,10 +136,20 @@ class ReadingPreview(QDialog):
             if reading.options.header_row:
                 self.lines.selectRow(reading.options.header_row - 1)
         self._show_table(project.table)
-        notes = [Notice(note, "warning") for note in project.reading_notes]
-        self.notices.show_notices([Notice(project.origin, "good"), *notes])
+        notices = [Notice(project.origin, "good"), *self._override_notices()]
+        for note in reading.notes if reading else ():
+            fix = note.remedy
+            buttons = ((fix.label, partial(self._choose, fix.option, fix.value)),) if fix else ()
+            notices.append(Notice(note.text, "warning", buttons))
+        self.notices.show_notices(notices)
         self._use.setEnabled(True)
         self.cells.setEnabled(True)
+
+    def _override_notices(self) -> list[Notice]:
+        if not (overrides := self._source.options.overrides):
+            return []
+        forget = ("Let the reader decide", partial(self._choose, "overrides", ()))
+        return [Notice(f"Read as you asked: {', '.join(map(str, overrides))}.", "info", (forget,))]
 
     def _show_table(self, table: Table) -> None:
         columns, rows = table.columns[:MEASURED_COLUMNS], min(table.row_count, SHOWN_ROWS)
@@ -156,4 +166,4 @@ class ReadingPreview(QDialog):
         if isinstance(error, Ambiguous):
             answers = ((text, partial(self._choose, error.option, value)) for text, value in error.choices)
             notice = Notice(str(error), "warning", tuple(answers))
-        self.notices.show_notices([notice])
+        self.notices.show_notices([notice, *self._override_notices()])

@@ -16,8 +16,8 @@ from mvlr_gui.study.project.project import Project
 
 
 def project_of(reading: Reading, title: str) -> Project:
-    table = reading.table
-    return Project(title, table, default_settings(table), origin=reading.summary, reading_notes=reading.notes)
+    table, notes = reading.table, tuple(note.text for note in reading.notes)
+    return Project(title, table, default_settings(table), origin=reading.summary, reading_notes=notes)
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,7 @@ class Source:
         return self.path.name if self.path else "Pasted data"
 
     def choosing(self, option: str, value: Any) -> "Source":
-        # Each sheet has a layout of its own.
-        forgotten: dict[str, Any] = {"header_row": None} if option == "sheet" else {}
-        return replace(self, options=replace(self.options, **forgotten, **{option: value}))
+        return replace(self, options=self.options.choosing(option, value))
 
     def open(self, progress: Progress) -> "Opened":
         if isinstance(self.content, str):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -14,9 +15,11 @@ from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.files.opening import Opened, Source
 from mvlr_gui.files.project import HoldsLesson
 from mvlr_gui.files.reading import Ambiguous
+from mvlr_gui.files.rereading import carried_over
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
 from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted
@@ -56,15 +59,20 @@ class Opener(QObject):
         self._window, self._lab, self._saver = window, window.lab, saver
         self._workspace = shelf_of(window.lab)
         self._preview: ReadingPreview | None = None
+        self._sources: WeakKeyDictionary[Table, Source] = WeakKeyDictionary()
+        """For the tables on either side of a second reading, so that undo takes the options back too."""
+        self._workspace.changed.connect(self._follow_undo)
         self._postponed: Callable[[], object] = lambda: None
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._resume)
         window.closing.connect(self._timer.stop)
 
-    def open(self, source: Source) -> None:
+    def open(self, source: Source, *, again: bool = False) -> None:
+        """With `again`, the work on show goes on with the new reading of its source."""
         self._timer.stop()
-        self._lab.opening.submit(f"Reading {source.name}", partial(_attempt, source), self._arrive)
+        arrive = partial(self._arrive, again=again)
+        self._lab.opening.submit(f"Reading {source.name}", partial(_attempt, source), arrive)
 
     def open_built_in(self, project: Project) -> None:
         self.start(Work(History(project, project)))
@@ -95,24 +103,56 @@ class Opener(QObject):
             from mvlr_gui.dialogs.reading_preview import ReadingPreview
 
             self._preview = ReadingPreview(self._window, self._lab)
-            self._preview.chosen.connect(self._take)
+            self._preview.chosen.connect(self._take_again)
         self._preview.present(source)
 
-    def _arrive(self, outcome: Opened | _Refusal) -> None:
+    def _arrive(self, outcome: Opened | _Refusal, again: bool) -> None:
         if isinstance(outcome, Opened):
-            self.when_free(partial(self._take, outcome, announce=True))
+            self.when_free(partial(self._take_again if again else self._take, outcome, announce=True))
             return
         source, error = outcome.source, outcome.error
         if isinstance(error, HoldsLesson):
             self.lesson_found.emit(source.path)
         elif isinstance(error, Ambiguous):
             answers = [(text, source.choosing(error.option, value)) for text, value in error.choices]
-            buttons = [(text, partial(self.open, chosen)) for text, chosen in answers]
+            buttons = [(text, partial(self.open, chosen, again=again)) for text, chosen in answers]
             self._lab.notify(f"{source.name}: {error}", "warning", *buttons)
         else:
             buttons = [("Choose how to read it…", partial(self.preview, source))] * outcome.can_preview
             named = "" if source.name in str(error) else f"{source.name}: "
             self._lab.notify(f"{named}{error}", "error", *buttons)
+
+    def _take_again(self, opened: Opened, announce: bool = False) -> None:
+        """As one undo step, where the work can be carried over. Otherwise as other work, after asking."""
+        work, document = self._workspace.current, self._lab.document
+        old, project = work.source, document.project
+        if not old or old.content != opened.source.content:
+            self._take(opened, announce)
+            return
+
+        def finish(carried: Project | None) -> None:
+            if self._workspace.current is not work:
+                return
+            if document.project is not project:
+                self._take_again(opened, announce)
+            elif not carried:
+                self._take(opened, announce)
+            else:
+                self._sources.update({project.table: old, carried.table: opened.source})
+                work.source = opened.source
+                document.edit("Read the data again", **vars(carried))
+                if announce:
+                    self._announce(opened)
+
+        self._lab.opening.submit(
+            f"Reading {old.name}",
+            partial(carried_over, project, old, opened.project),
+            lambda carried: self.when_free(partial(finish, carried)),
+        )
+
+    def _follow_undo(self) -> None:
+        work = self._workspace.current
+        work.source = self._sources.get(work.history.project.table, work.source)
 
     def _take(self, opened: Opened, announce: bool = False) -> None:
         project, source = opened.project, opened.source
@@ -141,7 +181,13 @@ class Opener(QObject):
     def _announce(self, opened: Opened) -> None:
         if not (reading := opened.reading):
             return
-        said, has_sheets = list(reading.notes[:ANNOUNCED_NOTES]), len(reading.sheets) > 1
+        notes, has_sheets = reading.notes[:ANNOUNCED_NOTES], len(reading.sheets) > 1
+        said = [note.text for note in notes]
+        remedies = [
+            (fix.label, partial(self.open, opened.source.choosing(fix.option, fix.value), again=True))
+            for note in notes
+            if (fix := note.remedy)
+        ]
         if more := len(reading.notes[ANNOUNCED_NOTES:]):
             said.append(f"See {counted(more, 'more note')} in the preview.")
         if has_sheets:
@@ -149,4 +195,4 @@ class Opener(QObject):
         if said:
             text = "Choose a sheet…" if has_sheets else "See how it was read…"
             level: Level = "warning" if reading.notes else "info"
-            self._lab.notify(" ".join(said), level, (text, partial(self.preview, opened.source)))
+            self._lab.notify(" ".join(said), level, *remedies, (text, partial(self.preview, opened.source)))

@@ -12,7 +12,7 @@ from mvlr_gui.files.reading.cells.conventions import settle_decimal, settle_orde
 from mvlr_gui.files.reading.cells.flags import without_flags
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.layout import Layout, find_layout
-from mvlr_gui.files.reading.options import Reading, ReadOptions
+from mvlr_gui.files.reading.options import Note, Reading, ReadOptions
 from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
 from mvlr_gui.study.data.table import Column, Kind, Table
 from mvlr_gui.study.text.numbers import counted
@@ -43,7 +43,7 @@ def assemble(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Pro
         for row, column in zip(rows, columns, strict=True)
     )
     note = f"Read {counted(len(rows), 'number')} without the mark or flag that follows: {shown}."
-    return replace(reading, notes=(*reading.notes, note)) if len(rows) else reading
+    return replace(reading, notes=(*reading.notes, Note(note))) if len(rows) else reading
 
 
 def settle(columns: Sequence[tuple[Cells, Kind]], options: ReadOptions, likely_marks: str) -> ReadOptions:
@@ -70,7 +70,8 @@ def reading_of(
         notes[MOST_NOTES:] = [f"{counted(len(notes) - MOST_NOTES, 'more column')} had cells that do not fit."]
     table = Table(tuple(columns))
     progress(1)
-    return Reading(table, options, summary=summary(table, origin, options), notes=(*layout.notes, *notes))
+    said = tuple(Note(note) if isinstance(note, str) else note for note in (*layout.notes, *notes))
+    return Reading(table, options, summary=summary(table, origin, options), notes=said)
 
 
 def column_notes(cells: Cells, column: Column) -> Iterator[str]:

@@ -1,9 +1,42 @@
 """What the reader is told, and what it answers."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, Self
 
 from engine.errors import InputError
 from mvlr_gui.study.data.table import Table
+
+
+class Way(StrEnum):
+    """A way of reading that the user can ask for, in place of what the reader would do by itself."""
+
+    ALL_ROWS = "all-rows"
+    UNFILLED = "unfilled"
+    AS_WRITTEN = "as-written"
+    MERGED = "merged"
+    NA_MISSING = "na-missing"
+    NA_LEVEL = "na-level"
+    FIXED_CENTURY = "fixed-century"
+
+
+@dataclass(frozen=True)
+class Override:
+    way: Way
+    column: str = ""
+    """Empty for the whole file."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From WAY or WAY:COLUMN."""
+        way, _, column = text.partition(":")
+        if way not in list(Way):
+            raise InputError(f"“{way}” is no way of reading. Choose from {', '.join(Way)}.")
+        return cls(Way(way), column)
+
+    def __str__(self) -> str:
+        return f"{self.way}:{self.column}" if self.column else self.way
 
 
 @dataclass(frozen=True)
@@ -18,9 +51,52 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     day_first: bool | None = None
+    overrides: tuple[Override, ...] = ()
+
+    def asks(self, way: Way, column: str = "") -> bool:
+        return Override(way) in self.overrides or Override(way, column) in self.overrides
+
+    def choosing(self, option: str, value: Any) -> Self:
+        """With one field set. An `Override` joins those that are there."""
+        if isinstance(value, Override):
+            value = (*self.overrides, value)
+        # Each sheet has a layout of its own.
+        forgotten: dict[str, Any] = {"header_row": None, "overrides": ()} if option == "sheet" else {}
+        return replace(self, **forgotten, **{option: value})
 
 
 AUTOMATIC = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A button that reads the file again with one option changed."""
+
+    label: str
+    value: Override | str | int
+    option: str = "overrides"
+
+    @property
+    def argument(self) -> str:
+        """The same change, as `mvlr-fit` takes it."""
+        if self.option == "day_first":
+            return "--day-first" if self.value else "--month-first"
+        name = "read" if self.option == "overrides" else self.option.replace("_", "-")
+        value = str(self.value)
+        return f"--{name} {value}" if re.fullmatch(r"[\w:.-]+", value) else f'--{name} "{value}"'
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the reader merged, converted or dropped, or could have."""
+
+    text: str
+    remedy: Remedy | None = None
+
+    @property
+    def with_argument(self) -> str:
+        """For the command line, which has no buttons."""
+        return f"{self.text} {self.remedy.label}: {self.remedy.argument}" if self.remedy else self.text
 
 
 @dataclass(frozen=True)
@@ -31,8 +107,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     summary: str = ""
     """One line on how the file was read."""
-    notes: tuple[str, ...] = ()
-    """What was skipped, and which cells could not be read."""
+    notes: tuple[Note, ...] = ()
 
 
 class Ambiguous(InputError):

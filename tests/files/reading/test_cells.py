@@ -78,13 +78,13 @@ def test_a_cell_that_does_not_fit_is_a_marked_gap(cells):
 
 def test_strays_are_reported_with_column_row_and_text():
     (note,) = read_text("x,price\n1,10\n2,ask\n3,30\n").notes
-    assert all(part in note for part in ("“price”", "row 2", "“ask”"))
+    assert all(part in note.text for part in ("“price”", "row 2", "“ask”"))
 
 
 def test_different_units_are_never_merged():
     reading = read_text("mass,y\n5 kg,1\n300 g,2\n2 kg,3\n750 g,4\n")
     assert reading.table.column("mass").kind == "category"
-    assert "kg, g" in reading.notes[0]
+    assert "kg, g" in reading.notes[0].text
 
 
 @pytest.mark.parametrize(
