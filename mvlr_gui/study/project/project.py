@@ -20,6 +20,8 @@ class View:
     """The page of the Compare tab: pins, sweep, race or ranges."""
     model_page: str = ""
     """The page of the Model tab: coefficients, features, validation, residuals or predict."""
+    normal_stage: str = "system"
+    """The stage of the Normal equation tab: data, system, inverse, solution or projection."""
     effect: str = ""
     """The column whose effect the Model tab plots. Empty is the first."""
     notation: str = "theta"
