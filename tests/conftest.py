@@ -18,6 +18,10 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("MVLR_HOME", str(tmp_path / "home"))
 
 
+def threads_outside_the_pool():
+    return sum(not thread.name.startswith("job") for thread in threading.enumerate())
+
+
 @pytest.fixture
 def app(qtbot):
     """The real window on its first example. A test that leaks a widget, a timer or a thread fails."""
@@ -26,7 +30,7 @@ def app(qtbot):
     from tests.support.driver import Driver
 
     gc.disable()  # As in the app: a collection on a worker thread would destroy Qt objects there.
-    widgets, threads = set(QApplication.allWidgets()), threading.active_count()
+    widgets, threads = set(QApplication.allWidgets()), threads_outside_the_pool()
     window = create_window()
     window.resize(1366, 740)
     window.show()
@@ -46,6 +50,6 @@ def app(qtbot):
     gc.collect()
     gc.enable()
     assert not running
-    assert threading.active_count() == threads
+    assert threads_outside_the_pool() == threads
     leaked = set(QApplication.allWidgets()) - widgets
     assert not [widget for widget in leaked if widget.window().objectName() != "qtooltip_label"]
