@@ -1,7 +1,7 @@
-import engine.reduction
 import numpy as np
 import pytest
 
+import engine.numerics.reduction
 from engine import SCALINGS
 from mvlr_gui.study.data.edits import with_number
 from tests.support.reference import Textbook, number, scaled
@@ -125,7 +125,7 @@ def test_a_sweep_and_a_race_read_no_rows_again(app, monkeypatch):
     app.load({name: random.normal(size=20_000) for name in ("a", "b", "y")})
     reduction = app.results.data.reduction
     for reader in ("reduce_rows", "term_ranges"):
-        monkeypatch.setattr(engine.reduction, reader, None)
+        monkeypatch.setattr(engine.numerics.reduction, reader, None)
     for key, name in (("A", "sweep"), ("S", "race")):
         app.press(key)
         assert {each.results.problem.reduction for each in app.find(name).comparison.entries} == {reduction}
