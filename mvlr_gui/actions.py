@@ -5,17 +5,45 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-MENUS = ("&File", "&Edit", "&View", "&Run", "&Lessons", "&Help")
+
+class Menu(QMenu):
+    """Lists its groups in rising order, with a line between them."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self._groups: list[int] = []
+
+    def submenu(self, title: str, group: int) -> "Menu":
+        menu = Menu(title, self)
+        self.place(menu.menuAction(), group)
+        return menu
+
+    def place(self, action: QAction, group: int) -> None:
+        place = bisect_right(self._groups, group)
+        following = self.actions()[place:]
+        self.addAction(action)
+        if following:
+            self.insertAction(following[0], action)
+        if group not in self._groups:
+            self.insertSeparator(action)  # Qt hides a line at the top of a menu.
+            self._groups.insert(place, group)
+        self._groups.insert(place, group)
+
+
+class Menus:
+    def __init__(self, bar: QMenuBar) -> None:
+        menus = [Menu(title, bar) for title in ("&File", "&Edit", "&View", "&Run", "&Lessons", "&Help")]
+        self.file, self.edit, self.view, self.run, self.lessons, self.help = menus
+        for menu in menus:
+            bar.addMenu(menu)
 
 
 class Actions(QObject):
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
-        self._entries: dict[str, list[tuple[int, QAction]]] = {name: [] for name in self._menus}
         self._rules: list[tuple[Callable[[bool], None], Callable[[], object]]] = []
         self.by_name: dict[str, QAction] = {}
 
@@ -28,14 +56,13 @@ class Actions(QObject):
         text: str,
         run: Callable[[], object],
         *,
-        menu: str = "",
+        menu: Menu | None = None,
         group: int = 0,
         keys: Sequence[str | QKeySequence.StandardKey] = (),
         tip: str = "",
         enabled: Callable[[], object] | None = None,
         checked: Callable[[], object] | None = None,
     ) -> QAction:
-        """A menu lists its groups in rising order, with a line between them."""
         action = self.by_name[name] = QAction(text, self._window, statusTip=tip)
         action.setObjectName(name)
         action.setShortcuts([QKeySequence(key) for key in keys])
@@ -50,29 +77,8 @@ class Actions(QObject):
         # On the window too, so that its keys work where it is in no menu.
         self._window.addAction(action)
         if menu:
-            self.place(action, menu, group)
+            menu.place(action, group)
         return action
-
-    def submenu(self, parent: str, title: str, group: int) -> QMenu:
-        """Later actions name it as their `menu` by its title, without the &."""
-        name = title.replace("&", "")
-        self._menus[name], self._entries[name] = QMenu(title, self._menus[parent]), []
-        self.place(self._menus[name].menuAction(), parent, group)
-        return self._menus[name]
-
-    def place(self, action: QAction, menu: str, group: int) -> None:
-        entries = self._entries[menu]
-        added = [action]
-        if all(group != known for known, _ in entries):
-            # Qt hides a line at the top of a menu.
-            added.insert(0, QAction(self._menus[menu]))
-            added[0].setSeparator(True)
-        place = bisect_right(entries, group, key=lambda entry: entry[0])
-        if place < len(entries):
-            self._menus[menu].insertActions(entries[place][1], added)
-        else:
-            self._menus[menu].addActions(added)
-        entries[place:place] = [(group, each) for each in added]
 
     def refresh(self) -> None:
         for apply, rule in self._rules:

@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QApplication
 from mvlr_gui.commands import compare, faults, formulas, help, history, playback, table, view
 from mvlr_gui.commands.export import menu as exports
 from mvlr_gui.commands.files import menu as files
+from mvlr_gui.commands.files.opening import Opener
+from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.lessons import commands as lessons
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.window import MainWindow
 
-COMMANDS = (files, history, table, formulas, view, playback, compare, exports, lessons, help)
+COMMANDS = (history, table, formulas, view, playback, compare, exports, help)
 WINDOW_SIZE = QSize(1440, 900)
 SHORT_SCREEN = 600
 """Below this height the data table would leave the plots no room, so it starts hidden."""
@@ -25,6 +27,10 @@ SHORT_SCREEN = 600
 
 def create_window(project: Project | None = None) -> MainWindow:
     window = MainWindow(project or example_project("houses"))
+    saver = Saver(window)
+    opener = Opener(window, saver)
+    files.install(window, opener, saver)
+    lessons.install(window, opener)
     for module in COMMANDS:
         module.install(window)
     window.commands.refresh()

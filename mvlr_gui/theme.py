@@ -114,7 +114,7 @@ def _style_sheet(look: Look) -> str:
         QLineEdit:focus {{ border-color: {look.accent}; }}
     """
     return f"""
-        {fields * look.dark}
+        {fields if look.dark else ""}
         QFocusFrame {{ border: 2px solid {look.accent}; }}
         QFrame[card="true"] {{
             background: {look.card}; border: 1px solid {look.border}; border-radius: 6px;

@@ -10,26 +10,29 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QComboBox,
+    QLineEdit,
     QMainWindow,
     QTabBar,
     QWidget,
 )
 
-from mvlr_gui.actions import Actions
+from mvlr_gui.actions import Actions, Menus
+from mvlr_gui.enlarger import Enlarger
 from mvlr_gui.panels.frame.busy import BusyBar
 from mvlr_gui.panels.frame.controls import ControlsPanel
 from mvlr_gui.panels.frame.solvers import SolversPanel
 from mvlr_gui.panels.frame.status import StatusPanel
 from mvlr_gui.panels.frame.table import TablePanel
 from mvlr_gui.panels.frame.transport import TransportPanel
+from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import window_first
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.tabs.pages import PAGES
-from mvlr_gui.widgets.enlarger import Enlarger
+from mvlr_gui.tabs.sections import Needs, Sections, Stage
+from mvlr_gui.theme import apply_look, look_for
 from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner
-from mvlr_gui.widgets.sections import Stage
 from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
 
 _Key = Qt.Key
@@ -46,12 +49,15 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.statusBar().setSizeGripEnabled(False)
-        self.lab = lab = Lab(self, project)
-        self.commands = Actions(self)
+        self.lab = lab = Lab(self, project, look_for(preferences().value("theme") == "dark", projector=False))
+        lab.look_changed.connect(self._apply_look)
+        self._apply_look()
+        lab.refit()
+        self.commands, self.menus = Actions(self), Menus(self.menuBar())
         self.close_guards: list[Callable[[], bool]] = []
         """Each may keep the window open by returning False."""
         self.pages: dict[str, QWidget] = {}
-        self.tables_wanted = True
+        self.needs, self.tables_wanted = Needs.NOTHING, True
 
         self.controls, self.banner = ControlsPanel(lab), Banner(lab)
         self.tabs = keyboard_focus_only(QTabBar(expanding=False, drawBase=False))
@@ -103,32 +109,44 @@ class MainWindow(QMainWindow):
             backdrop.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.stack.setFocus()
 
+    def _apply_look(self) -> None:
+        apply_look(self.lab.look, self)
+
     @property
-    def tab(self) -> str:
-        return self.lab.view.tab if self.lab.view.tab in PAGES else "descent"
+    def plays(self) -> bool:
+        """Whether the page on show follows the playhead."""
+        return Needs.TRANSPORT in self.needs
 
     def show_tab(self) -> None:
-        view, name = self.lab.view, self.tab
-        if (
-            shown := (name, view.panels, view.comparison, view.model_page, self.tables_wanted)
-        ) == self._shown:
-            return
-        self._shown, page = shown, PAGES[name]
-        self.enlarger.restore()
+        view = self.lab.view
+        name = view.tab if view.tab in PAGES else next(iter(PAGES))
         if name not in self.pages:
-            self.pages[name] = page.build(self.lab, self.commands)
-        self.tables.setVisible(page.with_table and self.tables_wanted)
-        self.solvers.setVisible(page.plays)
-        comparison = view.comparison if name == "compare" else ""
-        self.status.about_descent = plays = page.plays and comparison != "ranges"
-        self.transport.setVisible(plays)
-        if not plays:
+            self.pages[name] = PAGES[name].build(self.lab, self.commands)
+        page = tab.page if isinstance(tab := self.pages[name], Sections) else PAGES[name]
+        if (shown := (page, view.panels, self.tables_wanted)) == self._shown:
+            return
+        self._shown, self.needs = shown, page.needs
+        self.enlarger.restore()
+        self.tables.setVisible(Needs.TABLE in self.needs and self.tables_wanted)
+        self.status.setVisible(Needs.STATUS in self.needs)
+        self.solvers.setVisible(self.plays)
+        self.transport.setVisible(self.plays)
+        if not self.plays:
             self.lab.playhead.pause()
-        # These have runs of their own, and their own verdicts on them.
-        self.status.setVisible(name != "speed" and comparison not in ("sweep", "race"))
+        self.status.about_descent = self.table.about_descent = self.plays
         self.status.invalidate()
-        self.stack.put(self.pages[name])
+        self.table.invalidate()
+        self.stack.put(tab)
         self.tabs.setCurrentIndex(list(PAGES).index(name))
+
+    def finish_typing(self) -> None:
+        """Get all that was typed or pasted into the document. A field hands it over on losing the focus."""
+        self.table.view.finish_typing()
+        if isinstance(field := self.focusWidget(), QLineEdit):
+            field.clearFocus()
+            if field.isVisible():
+                field.setFocus()
+        self.lab.jobs.wait_for(self.lab.editing)
 
     def _show_title(self) -> None:
         document = self.lab.document

@@ -8,7 +8,7 @@ from mvlr_gui.window import MainWindow
 
 def install(window: MainWindow) -> None:
     lab, document = window.lab, window.lab.document
-    add = partial(window.commands.add, menu="Run", group=2)
+    add = partial(window.commands.add, menu=window.menus.run, group=2)
 
     def can_pin() -> bool:
         pins = document.project.pins

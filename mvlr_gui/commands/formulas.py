@@ -13,7 +13,8 @@ def install(window: MainWindow) -> None:
             field.setFocus()
 
     tip = "Make a feature such as width*depth or sqrt(size)"
+    menu, keys = window.menus.edit, ["Ctrl+Shift+F"]
     action = window.commands.add(
-        "add_formula", "Add a &formula…", add_formula, menu="Edit", group=5, keys=["Ctrl+Shift+F"], tip=tip
+        "add_formula", "Add a &formula…", add_formula, menu=menu, group=5, keys=keys, tip=tip
     )
     window.controls.formula.clicked.connect(action.trigger)

@@ -19,7 +19,7 @@ MOUSE += "plot, drag a 3D plot to turn it, and rest on any control to see what i
 
 
 def install(window: MainWindow) -> None:
-    add = partial(window.commands.add, menu="Help")
+    add = partial(window.commands.add, menu=window.menus.help)
     add("keys", "&Keys", partial(_show_keys, window), keys=["F1"])
     add("about", "&About MVLR Lab", partial(QMessageBox.about, window, "About MVLR Lab", ABOUT))
 

@@ -1,5 +1,7 @@
 """Undo and redo."""
 
+from functools import partial
+
 from PySide6.QtGui import QKeySequence
 
 from mvlr_gui.state.document import UndoStep
@@ -8,15 +10,10 @@ from mvlr_gui.window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    document, add = window.lab.document, window.commands.add
-    keys = QKeySequence.StandardKey
-    undo = add(
-        "undo", "&Undo", document.undo, menu="Edit", keys=[keys.Undo], enabled=lambda: document.history.past
-    )
-    redo_keys = ["Ctrl+Shift+Z", "Ctrl+Y"]
-    redo = add(
-        "redo", "&Redo", document.redo, menu="Edit", keys=redo_keys, enabled=lambda: document.history.future
-    )
+    document, add = window.lab.document, partial(window.commands.add, menu=window.menus.edit)
+    undo_keys, redo_keys = [QKeySequence.StandardKey.Undo], ["Ctrl+Shift+Z", "Ctrl+Y"]
+    undo = add("undo", "&Undo", document.undo, keys=undo_keys, enabled=lambda: document.history.past)
+    redo = add("redo", "&Redo", document.redo, keys=redo_keys, enabled=lambda: document.history.future)
 
     def text(verb: str, steps: tuple[UndoStep, ...]) -> str:
         return f"{verb}: {no_mnemonic(' '.join(steps[-1].label.split())[:60])}" if steps else verb

@@ -8,10 +8,10 @@ from mvlr_gui.window import MainWindow
 
 def install(window: MainWindow) -> None:
     lab, playhead = window.lab, window.lab.playhead
-    add = partial(window.commands.add, menu="Run")
+    add = partial(window.commands.add, menu=window.menus.run)
 
     def ready() -> bool:
-        return playhead.length > 0 and not lab.opening.is_busy and window.transport.isVisibleTo(window)
+        return playhead.length > 0 and not lab.opening.is_busy and window.plays
 
     def can_go_on() -> bool:
         return ready() and not playhead.at_end

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog
 
+from mvlr_gui.actions import Menu
 from mvlr_gui.study.data.table import Kind
 from mvlr_gui.study.text.numbers import typed_number
 from mvlr_gui.widgets.sheet.menus import add_context_menus
@@ -30,16 +31,10 @@ def install(window: MainWindow) -> None:
     view.space_pressed.connect(lambda: window.commands["play"].trigger())
     window.table.changed.connect(window.commands.refresh)
 
-    def keep_what_is_typed() -> bool:
-        view.finish_typing()
-        return True
-
-    window.close_guards.insert(0, keep_what_is_typed)
-
 
 class _TableCommands:
     def __init__(self, window: MainWindow) -> None:
-        self.window, self.panel = window, window.table
+        self.window, self.panel, self.menu = window, window.table, window.menus.edit
         self.view, self.cells = self.panel.view, self.panel.cells
         self.picking, self.editing = self.panel.picking, self.panel.editing
         self.actions: dict[str, QAction] = {}
@@ -53,7 +48,7 @@ class _TableCommands:
         tip: str,
         keys: Sequence[str | _Keys] = (),
         *,
-        menu: str,
+        menu: Menu,
         group: int = 0,
         checked: Callable[[], object] | None = None,
     ) -> None:
@@ -91,7 +86,11 @@ class _TableCommands:
         return any(map(self.cells.sheet.editable, self.picking.places()))
 
     def add_clipboard(self) -> None:
-        add, editing, has_rows = partial(self.add, menu="Edit", group=1), self.editing, self.picking.has_rows
+        add, editing, has_rows = (
+            partial(self.add, menu=self.menu, group=1),
+            self.editing,
+            self.picking.has_rows,
+        )
         add("cut", "Cu&t", editing.cut, self.has_own_cells, "Copy the cells, then clear them", [_Keys.Cut])
         add("copy", "&Copy", editing.copy, has_rows, "Copy the cells with every digit", [_Keys.Copy])
         tip = "Copy the cells under a row of column names"
@@ -120,8 +119,8 @@ class _TableCommands:
         self.view.selectAll()
 
     def add_rows(self) -> None:
-        self.window.commands.submenu("Edit", "Ro&ws", group=2)
-        add, editing, has_rows = partial(self.add, menu="Rows"), self.editing, self.picking.has_rows
+        add = partial(self.add, menu=self.menu.submenu("Ro&ws", group=2))
+        editing, has_rows = self.editing, self.picking.has_rows
 
         def can_insert() -> bool:
             return self.is_raw() and self.cells.sheet.width > 0
@@ -147,31 +146,22 @@ class _TableCommands:
         add("switch_all_rows_on", "Switch &every row on", editing.switch_all_on, any_is_off, tip, group=1)
 
     def add_columns(self) -> None:
-        commands, editing = self.window.commands, self.editing
-        commands.submenu("Edit", "C&olumns", group=2)
-        add = partial(self.add, menu="Columns")
+        menu, editing = self.menu.submenu("C&olumns", group=2), self.editing
+        add = partial(self.add, menu=menu)
         tip = "The model and its formulas follow the new name"
         add("rename_column", "&Rename column…", self._rename, editing.column, tip, ["Shift+F2"])
-        self.actions["column_kind"] = commands.submenu("Columns", "Column &kind", group=0).menuAction()
+        kinds = menu.submenu("Column &kind", group=0)
+        self.actions["column_kind"] = kinds.menuAction()
 
         def is_of(kind: Kind) -> bool:
             column = editing.column()
             return column is not None and column.kind == kind
 
+        tip = "Cells that do not fit keep their text, and count as missing"
         for kind in KINDS:
-            run, tip = (
-                partial(editing.set_kind, kind),
-                "Cells that do not fit keep their text, and count as missing",
-            )
-            checked = partial(is_of, kind)
+            run, ticked = partial(editing.set_kind, kind), partial(is_of, kind)
             add(
-                f"kind_{kind}",
-                f"&{kind.title()}",
-                run,
-                self.has_own_columns,
-                tip,
-                menu="Column kind",
-                checked=checked,
+                f"kind_{kind}", f"&{kind.title()}", run, self.has_own_columns, tip, menu=kinds, checked=ticked
             )
         for side in ("before", "after"):
             run = partial(editing.insert_column, after=side == "after")
@@ -193,9 +183,9 @@ class _TableCommands:
                 self.editing.rename(column.name, name)
 
     def add_codes_and_sorting(self) -> None:
-        commands, editing, sorting = self.window.commands, self.editing, self.panel.sorting
-        commands.submenu("Edit", "&Missing codes", group=3)
-        add, tip = partial(self.add, menu="Missing codes"), "For a code such as −200 that stands for a gap"
+        editing, sorting = self.editing, self.panel.sorting
+        add = partial(self.add, menu=self.menu.submenu("&Missing codes", group=3))
+        tip = "For a code such as −200 that stands for a gap"
 
         def has_number() -> bool:
             return editing.number() is not None
@@ -226,8 +216,8 @@ class _TableCommands:
         def has_cursor() -> bool:
             return self.view.currentIndex().isValid()
 
-        commands.submenu("Edit", "&Sort", group=4)
-        add, tip = partial(self.add, menu="Sort"), "Sorting changes the view alone: each row keeps its number"
+        add = partial(self.add, menu=self.menu.submenu("&Sort", group=4))
+        tip = "Sorting changes the view alone: each row keeps its number"
         add("sort_rising", "Sort &ascending", partial(sort, False), has_cursor, tip)
         add("sort_falling", "Sort &descending", partial(sort, True), has_cursor, tip)
         add("sort_none", "&Original order", sorting.clear, lambda: sorting.key, tip)

@@ -15,7 +15,7 @@ from mvlr_gui.window import MainWindow
 
 def install(window: MainWindow) -> None:
     lab, show = window.lab, window.lab.document.show
-    add = partial(window.commands.add, menu="View")
+    add = partial(window.commands.add, menu=window.menus.view)
 
     def is_shown(field: str, value: str) -> bool:
         return bool(getattr(lab.view, field) == value)
@@ -23,12 +23,10 @@ def install(window: MainWindow) -> None:
     for number, (name, page) in enumerate(PAGES.items(), start=1):
         checked = partial(is_shown, "tab", name)
         add(f"tab_{name}", page.title, partial(show, tab=name), keys=[f"Ctrl+{number}"], checked=checked)
-    window.commands.submenu("View", "&Notation", group=1)
+    notations = window.menus.view.submenu("&Notation", group=1)
     for name, notation in NOTATIONS.items():
         checked = partial(is_shown, "notation", name)
-        add(
-            f"notation_{name}", notation.title, partial(show, notation=name), menu="Notation", checked=checked
-        )
+        add(f"notation_{name}", notation.title, partial(show, notation=name), menu=notations, checked=checked)
 
     # Queued, so that it also reaches the controls that this change of view builds.
     lab.view_changed.connect(_TipWriter(window).rewrite, Qt.ConnectionType.QueuedConnection)
@@ -64,13 +62,7 @@ def install(window: MainWindow) -> None:
     )
     tip = "Fill the window with each panel in turn"
     add("enlarge", "&Enlarge a panel", partial(_enlarge_next, window), group=2, keys=["E"], tip=tip)
-    add(
-        "escape",
-        "Cancel, or go back to the ordinary view",
-        projector.back_out,
-        menu="",
-        keys=["Esc"],
-    )
+    add("escape", "Cancel, or go back to the ordinary view", projector.back_out, menu=None, keys=["Esc"])
 
 
 def _enlarge_next(window: MainWindow) -> None:

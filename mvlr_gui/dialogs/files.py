@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.home import preferences
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.state.workspace import Work
 
 DATA_FILES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet *.gz *.zip"
 
@@ -41,7 +41,7 @@ def ask_save_path(
     parent: QWidget, lab: Lab, title: str, what: str, kinds: Mapping[str, str], work: Work | None = None
 ) -> Path | None:
     """`kinds` maps suffixes such as ".png" to their names. The answer ends in one, and is no data file."""
-    workspace = shelf_of(lab)
+    workspace = lab.workspace
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog, history = _dialog(parent, title, list(filters)), (work or workspace.current).history
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

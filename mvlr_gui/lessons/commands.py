@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
 from mvlr_gui.commands.files.opening import Opener
-from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.dialogs.files import ask_open_path
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.project import SUFFIX
@@ -22,8 +21,8 @@ if TYPE_CHECKING:
     from mvlr_gui.study.lessons.lesson import Lesson
 
 
-def install(window: MainWindow) -> None:
-    course, add = Course(window), partial(window.commands.add, menu="Lessons")
+def install(window: MainWindow, opener: Opener) -> None:
+    course, add = Course(window, opener), partial(window.commands.add, menu=window.menus.lessons)
     for number, built_in in enumerate(course.built_ins):
         keys = [] if number else ["Ctrl+L"]
         add(f"lesson_{built_in.slug}", built_in.title, partial(course.open_built_in, number), keys=keys)
@@ -60,16 +59,13 @@ def install(window: MainWindow) -> None:
 class Course(QObject):
     """Leads from step to step, and from one built-in lesson to the next."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, opener: Opener) -> None:
         super().__init__(window)
-        self._window, self._lab = window, window.lab
+        self._window, self._lab, self._opener = window, window.lab, opener
         self.built_ins = built_in_lessons()
         self._number: int | None = None
         """The open lesson's place among the built-in ones."""
         self._path: Path | None = None
-        opener = window.findChild(Opener)
-        assert opener is not None
-        self._opener = opener
         opener.lesson_found.connect(self.open_file)
 
     @cached_property
@@ -174,8 +170,7 @@ class Course(QObject):
         """A cell or a field hands over what was typed when it loses the focus."""
         if isinstance(self._window.focusWidget(), QLineEdit):
             self._window.stack.setFocus()
-        if saver := self._window.findChild(Saver):
-            saver.finish_typing()
+        self._window.finish_typing()
 
     def _follow_writing(self, path: Path) -> None:
         """What is on show is now older than its file, so an edit of it must not save there unasked."""

@@ -1,4 +1,4 @@
-"""The open lesson: its step, how far that has got, and the answers. The user's work waits on the shelf."""
+"""The open lesson: its step, how far that has got, and the answers. The user's work is set aside."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from mvlr_gui.state.document import History
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.workspace import shelf_of
 from mvlr_gui.study.lessons.figures import filled, placeholders_in, work_out
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
 from mvlr_gui.study.project.project import Project
@@ -26,9 +25,9 @@ class LessonPlayer(QObject):
     """A step's state is now the document's, or the lesson has ended."""
     timing_asked = Signal()
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, can_play: Callable[[], bool]) -> None:
         super().__init__(lab)
-        self.lab, self._workspace = lab, shelf_of(lab)
+        self.lab, self._workspace, self._can_play = lab, lab.workspace, can_play
         self.lesson = Lesson()
         self.place = 0
         self.phase: Phase = "asking"
@@ -135,7 +134,7 @@ class LessonPlayer(QObject):
         self._workspace.bring_back()
         self._end()
         if is_new:
-            what = counted(len(written.answers), "answer") + " and your notes" * bool(written.notes)
+            what = counted(len(written.answers), "answer") + (" and your notes" if written.notes else "")
             self.lab.notify(f"“{own.name}” now holds {what}. Save it, or export the lab report.", "info")
 
     def _end(self) -> None:
@@ -177,7 +176,7 @@ class LessonPlayer(QObject):
         self.changed.emit()
 
     def _play(self) -> None:
-        if self.lab.playhead.length and self.lab.view.tab in ("descent", "compare"):
+        if self.lab.playhead.length and self._can_play():
             self.lab.playhead.play()
         else:
             self.reveal()

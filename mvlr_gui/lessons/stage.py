@@ -20,7 +20,7 @@ class LessonStage(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._lab = window, window.lab
-        self.player = LessonPlayer(window.lab)
+        self.player = LessonPlayer(window.lab, lambda: window.plays)
         self.panel = LessonPanel(self.player, window.commands)
         window.sidebar.insertWidget(0, self.panel, 1)
         self.panel.hide()
@@ -43,7 +43,7 @@ class LessonStage(QObject):
         card = window.enlarger.card
         step = LessonStep(
             replace(self.player.project, notes="", answers=()),
-            action="play" if window.transport.isVisibleTo(window) else "show",
+            action="play" if window.plays else "show",
             playhead=None if playhead.at_end else playhead.step,
             with_table=window.tables.isVisibleTo(window),
             enlarged=(card.objectName(),) if card else (),

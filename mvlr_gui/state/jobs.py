@@ -8,7 +8,7 @@ from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 
 from engine.errors import InputError
 from engine.progress import Cancelled, Progress
@@ -147,6 +147,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lanes: list[Lane] = []
+        self.is_waiting = False
 
     def lane(self, grace: float = 0.0) -> Lane:
         """A job younger than `grace` seconds may finish first, so that a drag shows results as it goes."""
@@ -156,6 +157,16 @@ class Jobs(QObject):
     @property
     def running(self) -> list[Job]:
         return [lane.running for lane in self.lanes if lane.running]
+
+    def wait_for(self, lane: Lane) -> None:
+        """Meanwhile the window paints, but takes no input."""
+        loop = QEventLoop()
+        self.activity.connect(loop.quit)
+        self.is_waiting = True
+        while lane.running:
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self.is_waiting = False
+        self.activity.disconnect(loop.quit)
 
     def abandon(self) -> None:
         for lane in self.lanes:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
 from engine.progress import Progress
@@ -15,12 +14,13 @@ from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import Jobs, window_first
 from mvlr_gui.state.playhead import Playhead
 from mvlr_gui.state.selection import Selection
+from mvlr_gui.state.workspace import Workspace
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results, analyse
 from mvlr_gui.study.project.project import Pin, Project, View
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.notation import Notation, notation_named
-from mvlr_gui.theme import apply_look, look_for
+from mvlr_gui.theme import Look, look_for
 
 DRAG_GRACE_SECONDS = 0.1
 
@@ -35,6 +35,11 @@ class Notice:
 
 
 class Lab(QObject):
+    """One window's state: the document, its results, the playhead, the selection and the look.
+
+    A panel gets nothing else. It edits `document`, and draws `results` when a signal says so.
+    """
+
     results_changed = Signal()
     """`results`, `fault` or `pinned`."""
     view_changed = Signal()
@@ -43,13 +48,13 @@ class Lab(QObject):
     enlargement_asked = Signal(object)
     """A card asks to fill the window, or to stop filling it."""
 
-    def __init__(self, window: QWidget, project: Project) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, parent: QObject, project: Project, look: Look) -> None:
+        super().__init__(parent)
         self.document = Document(self, project)
+        self.workspace = Workspace(self.document)
         self.jobs, self.playhead, self.selection = Jobs(self), Playhead(self), Selection(self)
-        self.look = look_for(preferences().value("theme") == "dark", projector=False)
-        apply_look(self.look, self._window)
+        self.look = look
+        self.latest_notice: Notice | None = None
         self.results: Results | None = None
         """The newest that are ready. They trail the document by one computation."""
         self.fault = ""
@@ -60,11 +65,12 @@ class Lab(QObject):
         self._fitting = self.jobs.lane(DRAG_GRACE_SECONDS)
         self.opening = self.jobs.lane()
         """For reading a file that is about to replace the document."""
+        self.editing = self.jobs.lane()
+        """For edits of the table that take a while."""
         self._seen = project
         self.document.replaced.connect(self._start_afresh)
         self.document.changed.connect(self._follow_document)
         self.jobs.refused.connect(self._show_refusal)
-        self.refit()
 
     @property
     def view(self) -> View:
@@ -97,11 +103,18 @@ class Lab(QObject):
         self.look = look_for(
             old.dark if dark is None else dark, old.projector if projector is None else projector
         )
-        apply_look(self.look, self._window)
         self.look_changed.emit()
 
     def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:
-        self.noticed.emit(Notice(text, level, buttons))
+        self.latest_notice = Notice(text, level, buttons)
+        self.noticed.emit(self.latest_notice)
+
+    def finished_copy(self, look: Look) -> "Lab":
+        """The same results in another look, with every run at its end."""
+        copy = Lab(self, self.document.project, look)
+        copy._take(self.results or InputError(self.fault), self.pinned)
+        copy.playhead.set_length(max(copy.playhead.length, self.playhead.length))
+        return copy
 
     def compare_over(self, steps: int) -> None:
         """While a sweep or a race is on show, the playhead runs over its steps. 0 ends that."""

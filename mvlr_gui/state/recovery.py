@@ -17,7 +17,7 @@ from mvlr_gui.state.document import History
 from mvlr_gui.state.home import home
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.state.workspace import Work
 
 DELAY_MILLISECONDS = 1_000
 
@@ -86,7 +86,7 @@ class Orphan(Copy):
 class Recovery(QObject):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._lab, self._workspace = lab, shelf_of(lab)
+        self._lab, self._workspace = lab, lab.workspace
         self._folder = home() / "recovery"
         self._copies: dict[Work, Copy] = {}
         self._has_warned = self._is_closed = False

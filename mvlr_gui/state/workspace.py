@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from mvlr_gui.files.opening import Source
 from mvlr_gui.state.document import Document, History
-from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.project import Project
 
 _PLAY = ("settings", "formulas", "inputs", "typed_weights")
@@ -96,5 +96,5 @@ class Workspace(QObject):
         self.changed.emit()
 
 
-def shelf_of(lab: Lab) -> Workspace:
-    return lab.document.findChild(Workspace) or Workspace(lab.document)
+def shelf_of(lab: Any) -> Any:
+    return lab.workspace

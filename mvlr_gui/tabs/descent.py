@@ -17,9 +17,9 @@ from mvlr_gui.panels.descent.surface import SurfacePanel
 from mvlr_gui.panels.descent.worked import WorkedPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.project import View
+from mvlr_gui.tabs.sections import Stage
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Card, Panel
-from mvlr_gui.widgets.sections import Stage
 from mvlr_gui.widgets.text import column, splitter
 
 PANELS: dict[str, tuple[str, Callable[[Lab], Card]]] = {

@@ -1,7 +1,5 @@
 """The Model tab: building a model and judging it, a page at a time."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +10,7 @@ from mvlr_gui.panels.model.predict import PredictPage
 from mvlr_gui.panels.model.residuals import ResidualsPage
 from mvlr_gui.panels.model.validation import ValidationPage
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.widgets.sections import Sections
+from mvlr_gui.tabs.sections import Needs, TabPage
 from mvlr_gui.widgets.text import splitter
 
 
@@ -22,17 +20,11 @@ def _features_page(lab: Lab) -> QWidget:
     return page
 
 
-class ModelTab(Sections):
-    def __init__(self, lab: Lab) -> None:
-        super().__init__(
-            lab,
-            "model",
-            "model_page",
-            {
-                "coefficients": ("Coefficients", partial(coefficients_page, lab)),
-                "features": ("Features", partial(_features_page, lab)),
-                "validation": ("Validation", partial(ValidationPage, lab)),
-                "residuals": ("Residuals", partial(ResidualsPage, lab)),
-                "predict": ("Predict", partial(PredictPage, lab)),
-            },
-        )
+_NEEDS = Needs.STATUS | Needs.TABLE
+PAGES = {
+    "coefficients": TabPage("Coefficients", lambda lab, _: coefficients_page(lab), _NEEDS),
+    "features": TabPage("Features", lambda lab, _: _features_page(lab), _NEEDS),
+    "validation": TabPage("Validation", lambda lab, _: ValidationPage(lab), _NEEDS),
+    "residuals": TabPage("Residuals", lambda lab, _: ResidualsPage(lab), _NEEDS),
+    "predict": TabPage("Predict", lambda lab, _: PredictPage(lab), _NEEDS),
+}

@@ -1,34 +1,23 @@
 """The tabs of the window. Each is built when first shown, which keeps the start quick."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from PySide6.QtWidgets import QWidget
 
 from mvlr_gui.actions import Actions
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.tabs.descent import DescentTab
-
-
-@dataclass(frozen=True)
-class TabPage:
-    title: str
-    build: Callable[[Lab, Actions], QWidget]
-    plays: bool = False
-    """Whether it follows the playhead."""
-    with_table: bool = False
+from mvlr_gui.tabs.sections import Needs, Sections, TabPage
 
 
 def _compare(lab: Lab, actions: Actions) -> QWidget:
-    from mvlr_gui.tabs.compare import CompareTab
+    from mvlr_gui.tabs import compare
 
-    return CompareTab(lab, actions)
+    return Sections(lab, actions, "compare", "comparison", compare.PAGES)
 
 
 def _model(lab: Lab, actions: Actions) -> QWidget:
-    from mvlr_gui.tabs.model import ModelTab
+    from mvlr_gui.tabs import model
 
-    return ModelTab(lab)
+    return Sections(lab, actions, "model", "model_page", model.PAGES)
 
 
 def _normal(lab: Lab, actions: Actions) -> QWidget:
@@ -44,9 +33,11 @@ def _speed(lab: Lab, actions: Actions) -> QWidget:
 
 
 PAGES = {
-    "descent": TabPage("Descent", lambda lab, actions: DescentTab(lab), plays=True, with_table=True),
-    "compare": TabPage("Compare", _compare, plays=True),
-    "model": TabPage("Model", _model, with_table=True),
-    "normal": TabPage("Normal equation", _normal),
+    "descent": TabPage(
+        "Descent", lambda lab, _: DescentTab(lab), Needs.TRANSPORT | Needs.STATUS | Needs.TABLE
+    ),
+    "compare": TabPage("Compare", _compare),
+    "model": TabPage("Model", _model),
+    "normal": TabPage("Normal equation", _normal, Needs.STATUS),
     "speed": TabPage("Speed", _speed),
 }

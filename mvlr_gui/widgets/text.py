@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mvlr_gui.state.lab import Lab
+
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 AnyBox = TypeVar("AnyBox", bound=QBoxLayout)
 
@@ -41,6 +43,16 @@ def described(widget: AnyWidget, name: str, title: str, tip: str) -> AnyWidget:
     widget.setAccessibleDescription(tip)
     widget.setToolTip(plain_tip(tip))
     return widget
+
+
+def follow_notation(control: QWidget, lab: Lab) -> None:
+    """For a control whose explanation has a formula, written with θ."""
+
+    def explain() -> None:
+        control.setToolTip(plain_tip(lab.notation.reword(control.accessibleDescription())))
+
+    lab.view_changed.connect(explain)
+    explain()
 
 
 def keyboard_focus_only(widget: AnyWidget) -> AnyWidget:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 from mvlr_gui.commands.files import saving
 from mvlr_gui.startup import create_window
 from mvlr_gui.state.home import home
-from mvlr_gui.state.workspace import shelf_of
 from mvlr_gui.study.project.examples import example_project
 from tests.support.driver import Driver
 from tests.support.file_steps import drop, type_cell
@@ -33,7 +32,7 @@ def main(path, moment):
     type_cell(app, 0, 0, "777")
     app.type("alpha", "0.0625")
     if moment == "in a lesson":
-        shelf_of(app.lab).set_aside(example_project("land"))
+        app.lab.workspace.set_aside(example_project("land"))
     while not any("0.0625" in note.read_text() for note in home().glob("recovery/*/work.json")):
         QTest.qWait(10)
     if moment != "in a save":

@@ -32,17 +32,16 @@ TABLES = {
 
 def install(window: MainWindow) -> None:
     lab, exports = window.lab, Exports(window)
-    window.commands.submenu("File", "E&xport", group=4)
-    add = partial(window.commands.add, menu="Export")
+    add = partial(window.commands.add, menu=window.menus.file.submenu("E&xport", group=4))
 
     def ready() -> bool:
         return lab.is_current and not lab.opening.is_busy
 
     def can_draw() -> bool:
-        return ready() or window.tab == "speed"
+        return ready() or not window.needs
 
     def can_record() -> bool:
-        plays = lab.playhead.length > 0 and window.transport.isVisibleTo(window)
+        plays = lab.playhead.length > 0 and window.plays
         return ready() and plays and not exports.recording.is_busy
 
     tip = "The enlarged panel, or else all the plots on show. Right-click a plot for that one alone"
@@ -75,7 +74,7 @@ def install(window: MainWindow) -> None:
     tip = "Data, settings, results, plots, pinned runs, and your answers and notes"
     add("export_report", "&Lab report (HTML or PDF)…", exports.save_report, group=3, tip=tip)
     tip = "Your own notes, which are saved with the project and printed in the lab report"
-    window.commands.add("edit_notes", "&Notes…", exports.edit_notes, menu="Edit", group=6, tip=tip)
+    window.commands.add("edit_notes", "&Notes…", exports.edit_notes, menu=window.menus.edit, group=6, tip=tip)
     # A right click that a plot ignores reaches the stack, whichever tab the plot is in.
     window.stack.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     window.stack.customContextMenuRequested.connect(exports.offer_menu)

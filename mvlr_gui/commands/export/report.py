@@ -1,7 +1,6 @@
 """The lab report's pictures, which are light whatever the theme, and its PDF."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QRectF, Qt
@@ -26,30 +25,33 @@ from mvlr_gui.files.writing import replacing
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.tabs.descent import PANELS
 from mvlr_gui.theme import LIGHT
-from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.plot import Plot
 
 HEIGHTS = {"contours": 370, "cost": 230, "fit": 250}
 """The panels that every report has."""
 
 
-@contextmanager
-def _light_and_finished(lab: Lab) -> Iterator[None]:
-    """No signal is sent and no event is handled meanwhile, so the window never shows it."""
-    before = lab.look, lab.playhead.position
-    runs = [results.run.steps for results in (lab.results, *lab.pinned.values()) if results]
-    lab.look, lab.playhead.position = LIGHT, float(max(lab.playhead.length, *runs))
-    try:
-        yield
-    finally:
-        lab.look, lab.playhead.position = before
-
-
 def _pictures(card: Card) -> list[tuple[str, QImage]]:
-    card.invalidate()
     picture = Picture(card, [plot for plot in card.findChildren(Plot) if plot.isVisible()], LIGHT)
     is_empty = all("message" in plot.marks for plot in picture.plots)
     return [] if is_empty else [(picture.title, picture.image())]
+
+
+def _pictures_from(lab: Lab, card: Card) -> list[tuple[str, QImage]]:
+    """A card on show holds what the user chose or timed there, so it draws for `lab` itself."""
+    own = card.lab
+    _draw_from(lab, card)
+    try:
+        return _pictures(card)
+    finally:
+        _draw_from(own, card)
+
+
+def _draw_from(lab: Lab, card: Card) -> None:
+    for panel in (card, *card.findChildren(Panel)):
+        panel.lab = lab
+        panel.invalidate()
 
 
 def _standard_picture(lab: Lab, name: str) -> list[tuple[str, QImage]]:
@@ -58,6 +60,7 @@ def _standard_picture(lab: Lab, name: str) -> list[tuple[str, QImage]]:
     card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     card.setFixedSize(PAGE_WIDTH, HEIGHTS[name])
     card.show()
+    card.invalidate()
     pictures = _pictures(card)
     card.hide()
     card.deleteLater()
@@ -72,11 +75,10 @@ class Report:
         self._contents = lab.document.project, lab.results, dict(lab.pinned)
         others = [card for card in on_show if card.objectName() not in HEIGHTS]
         others.sort(key=lambda card: place_in(card.window(), card))
-        with _light_and_finished(lab):
-            self._pictures = [each for name in HEIGHTS for each in _standard_picture(lab, name)]
-            self._pictures += [each for card in others for each in _pictures(card)]
-        for card in others:
-            card.invalidate()
+        printed = lab.finished_copy(LIGHT)
+        self._pictures = [each for name in HEIGHTS for each in _standard_picture(printed, name)]
+        self._pictures += [each for card in others for each in _pictures_from(printed, card)]
+        printed.deleteLater()
 
     def write(self, path: Path, progress: Progress) -> None:
         illustrations = [

@@ -15,7 +15,6 @@ from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.reading import load_libraries
 from mvlr_gui.panels.frame.reading_line import ReadingLine
-from mvlr_gui.state.workspace import shelf_of
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.examples import EXAMPLES, example_project
 from mvlr_gui.study.project.project import Project
@@ -30,10 +29,9 @@ def blank_project() -> Project:
     return Project(table=table, settings=Settings("y", ("x",)), origin="Entered in MVLR Lab.")
 
 
-def install(window: MainWindow) -> None:
-    workspace, saver = shelf_of(window.lab), Saver(window)
-    opener = Opener(window, saver)
-    add = partial(window.commands.add, menu="File")
+def install(window: MainWindow, opener: Opener, saver: Saver) -> None:
+    workspace = window.lab.workspace
+    add = partial(window.commands.add, menu=window.menus.file)
     _add_ways_to_open(window, opener, saver)
 
     tip = "Keep the data, the settings, the pins and the notes in one project file"
@@ -65,7 +63,7 @@ def install(window: MainWindow) -> None:
 
 
 def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
-    add, keys = partial(window.commands.add, menu="File"), QKeySequence.StandardKey
+    add, keys = partial(window.commands.add, menu=window.menus.file), QKeySequence.StandardKey
 
     def open_path(path: Path) -> None:
         saver.wait()  # It may be writing this very file.
@@ -102,6 +100,6 @@ def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
     recent = RecentFiles(window, open_path)
     opener.opened.connect(recent.remember)
     saver.saved.connect(recent.remember)
-    window.commands.submenu("File", "&Examples (synthetic)", group=0)
+    examples = window.menus.file.submenu("&Examples (synthetic)", group=0)
     for name, example in EXAMPLES.items():
-        add(f"example_{name}", example.title, partial(open_example, name), menu="Examples (synthetic)")
+        add(f"example_{name}", example.title, partial(open_example, name), menu=examples)

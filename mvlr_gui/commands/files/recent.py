@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu
 
 from mvlr_gui.state.home import preferences
 from mvlr_gui.widgets.text import no_mnemonic
@@ -32,14 +31,13 @@ class RecentFiles(QObject):
     def __init__(self, window: MainWindow, open_path: Callable[[Path], None]) -> None:
         super().__init__(window)
         self._open_path, self._lane = open_path, window.lab.jobs.lane()
-        self._menu = window.commands.submenu("File", "Open &recent", group=0)
+        self._menu = window.menus.file.submenu("Open &recent", group=0)
         self._paths: list[Path] = []
-        add = partial(window.commands.add, menu="Open recent")
+        add = partial(window.commands.add, menu=self._menu)
         self._actions = [add(f"recent_{n + 1}", "", partial(self._open, n)) for n in range(MOST_RECENT)]
         add("clear_recent", "&Clear the list", partial(self._change, list), group=1)
         # Another window may have opened files in the meantime.
-        if isinstance(file_menu := self._menu.parentWidget(), QMenu):
-            file_menu.aboutToShow.connect(self._show)
+        window.menus.file.aboutToShow.connect(self._show)
         self._show()
 
     def remember(self, path: Path) -> None:

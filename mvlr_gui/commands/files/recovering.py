@@ -58,7 +58,7 @@ def install(window: MainWindow, opener: Opener) -> None:
         "recover",
         "Reco&ver unsaved work…",
         offer,
-        menu="File",
+        menu=window.menus.file,
         group=2,
         tip=tip,
         enabled=lambda: recovery.orphans,

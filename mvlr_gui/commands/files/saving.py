@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, Signal
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QObject, Signal
 
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.dialogs.files import ask_save_path, ask_to_save
 from mvlr_gui.files.project import SUFFIX, write_project
 from mvlr_gui.files.writing import stamp_of
-from mvlr_gui.state.jobs import Lane
-from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.state.lab import Notice
+from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.window import MainWindow
 
@@ -38,15 +37,18 @@ class Saver(QObject):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._lab, self._workspace = window, window.lab, shelf_of(window.lab)
+        self._window, self._lab, self._workspace = window, window.lab, window.lab.workspace
         self._lane = window.lab.jobs.lane()
         self._latest: _Save | None = None
-        self._complaint = ""
-        self.is_waiting = False
+        self._complaint: Notice | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._lab.jobs.is_waiting
 
     def save(self, work: Work, *, choose_name: bool = False) -> bool:
         """Start to save in the background. False if it did not come to that."""
-        self.finish_typing()
+        self._window.finish_typing()
         self.wait()
         path = None if choose_name else work.history.path
         if path and stamp_of(path) not in (None, work.stamp):
@@ -68,7 +70,7 @@ class Saver(QObject):
 
     def may_drop(self, works: Sequence[Work]) -> bool:
         """Ask about each unsaved one. True once all are safely saved, or given up by the user."""
-        self.finish_typing()
+        self._window.finish_typing()
         if not self.wait():
             return False
         for work in works:
@@ -83,31 +85,12 @@ class Saver(QObject):
         kept = " Your data file stays as it is either way." if work.history.source else ""
         return f"Save your work on “{work.name}”{aside}?\n\nWhat you do not save will be lost.{kept}"
 
-    def finish_typing(self) -> None:
-        """Get all that was typed or pasted into the document. A field hands it over on losing the focus."""
-        field = self._window.focusWidget()
-        if isinstance(field, QLineEdit):
-            field.clearFocus()
-            if field.isVisible():
-                field.setFocus()
-        self._wait_for(self._window.table.editing.queue.lane)
-
     def wait(self) -> bool:
         """Let a save in flight end. False if it failed."""
         if not self._lane.is_busy:
             return True
-        self._wait_for(self._lane)
+        self._lab.jobs.wait_for(self._lane)
         return self._latest is not None and self._latest.is_written
-
-    def _wait_for(self, lane: Lane) -> None:
-        """Meanwhile the window paints, but takes no input."""
-        loop = QEventLoop()
-        self._lab.jobs.activity.connect(loop.quit)
-        self.is_waiting = True
-        while lane.running:
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-        self.is_waiting = False
-        self._lab.jobs.activity.disconnect(loop.quit)
 
     def _conclude(self, save: _Save) -> None:
         self.wait()  # Cancel can come too late, and then the file is saved after all.
@@ -116,7 +99,7 @@ class Saver(QObject):
             return
         save.work.stamp = save.stamp
         self._workspace.mark_saved(save.work, save.project, save.path)
-        if self._window.banner.line.notice.text == self._complaint:
+        if self._lab.latest_notice is self._complaint:
             self._window.banner.hide()
         self.saved.emit(save.path)
 
@@ -124,5 +107,6 @@ class Saver(QObject):
         def save_elsewhere() -> None:
             self.save(work, choose_name=True)
 
-        self._complaint = f"{error} Your work is still here, and no file was changed."
-        self._lab.notify(self._complaint, "error", ("Save as…", save_elsewhere))
+        text = f"{error} Your work is still here, and no file was changed."
+        self._lab.notify(text, "error", ("Save as…", save_elsewhere))
+        self._complaint = self._lab.latest_notice

@@ -44,6 +44,8 @@ class TablePanel(Card):
         self._being_measured: list[Source] = []
         self._look: Look | None = None
         self._hovered_place = -1
+        self.about_descent = True
+        """Otherwise ŷ is that of the exact solution."""
 
         lab.document.changed.connect(self._follow_document)
         self.sorting.changed.connect(self._show_order)
@@ -94,7 +96,7 @@ class TablePanel(Card):
 
     def _step(self) -> int | None:
         results = self.lab.results
-        return self.lab.step_of(results) if results and self.lab.view.tab == "descent" else None
+        return self.lab.step_of(results) if results and self.about_descent else None
 
     def _follow_document(self) -> None:
         if self.lab.document.table is not self.cells.sheet.table:
@@ -142,11 +144,11 @@ class TablePanel(Card):
     def _summarise(self) -> None:
         sheet, count, key = self.cells.sheet, self.cells.row_count, self.sorting.key
         fitted = sheet.aligned.problem.m if sheet.aligned else count
+        lacks_fit = sheet.wanted_mode in MODES and sheet.mode != sheet.wanted_mode
         parts = [
-            "Raw data, until there is a fit"
-            * (sheet.wanted_mode in MODES and sheet.mode != sheet.wanted_mode),
+            "Raw data, until there is a fit" if lacks_fit else "",
             self._mean_and_sigma(),
-            counted(count, "row") + f", {fitted:,} fitted" * (fitted != count),
+            counted(count, "row") + (f", {fitted:,} fitted" if fitted != count else ""),
             f"sorted by {key.name}" if key and self.sorting.order else "",
         ]
         empty = "No columns yet. Paste some cells, or right-click to insert a column."

@@ -180,7 +180,8 @@ FIGURES = {name: figure for group in GROUPS.values() for name, figure in group.i
 
 def placeholder(name: str, pin: int = 0) -> str:
     """As the editor inserts it, with 1 for each number that it takes."""
-    return f"{{{name}{' 1' * FIGURES[name].numbers}{f' of pin {pin}' * bool(pin)}}}"
+    of_pin = f" of pin {pin}" if pin else ""
+    return f"{{{name}{' 1' * FIGURES[name].numbers}{of_pin}}}"
 
 
 def _is_figure(match: re.Match[str]) -> bool:

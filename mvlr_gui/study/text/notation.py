@@ -53,7 +53,8 @@ def weighted_sum(terms: Sequence[tuple[float, str]], digits: int = 4, most: int 
     for weight, name in terms[:most]:
         if re.search(r"[=+−]| - |\w-\w", name):
             name = f"[{name}]"
-        sign = (" − " if weight < 0 else " + ") if text else "−" * (weight < 0)
+        minus, plus = (" − ", " + ") if text else ("−", "")
+        sign = minus if weight < 0 else plus
         text += sign + format_number(abs(weight), digits) + (f"·{name}" if name else "")
     return text + f" + … ({len(terms) - most:,} more)" if len(terms) > most else text or "0"
 

@@ -44,7 +44,6 @@ class EditQueue(QObject):
     def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self.lab = lab
-        self.lane = lab.jobs.lane()
         self._waiting: deque[Edit] = deque()
         lab.document.replaced.connect(self._drop_all)
 
@@ -60,7 +59,7 @@ class EditQueue(QObject):
         edit, project = self._waiting[0], self.lab.document.project
         work, done = partial(edit.change, project, edit.options), partial(self._finish, project)
         if edit.is_slow or not is_small(project.table):
-            self.lane.submit(edit.label, work, done, self._refuse, self._drop_all)
+            self.lab.editing.submit(edit.label, work, done, self._refuse, self._drop_all)
             return
         try:
             outcome = work(no_progress)
@@ -111,6 +110,6 @@ class EditQueue(QObject):
 
     def _drop_all(self) -> None:
         if self._waiting:
-            self.lane.cancel()
+            self.lab.editing.cancel()
             self._waiting.clear()
             self.emptied.emit()

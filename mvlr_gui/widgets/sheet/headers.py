@@ -69,7 +69,7 @@ class ColumnHeader(_Header):
         painter.setFont(strong)
         metrics = painter.fontMetrics()
         box = QRect(rect.left() + PADDING, rect.top(), rect.width() - 2 * PADDING - 1, metrics.height())
-        lead = metrics.horizontalAdvance(symbol + " " * bool(name)) if symbol else 0
+        lead = metrics.horizontalAdvance(f"{symbol} " if name else symbol) if symbol else 0
         name = metrics.elidedText(name, ELIDE, box.width() - lead)
         spare = 0 if side == LEFT else max(box.width() - lead - metrics.horizontalAdvance(name), 0)
         for text, ink, indent in ((symbol, inks.accent, spare), (name, inks.text, spare + lead)):

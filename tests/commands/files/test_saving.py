@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 from mvlr_gui.commands.files import saving
 from mvlr_gui.files import opening
 from mvlr_gui.files.project import read_project, write_project
-from mvlr_gui.state.workspace import shelf_of
 from mvlr_gui.study.project.examples import example_project
 from tests.files.project.samples import full_project, plain
 from tests.support.file_steps import (
@@ -223,7 +222,7 @@ def test_the_data_file_is_never_overwritten(app, path):
 
 
 def test_work_set_aside_is_asked_about_saved_and_brought_back(app, path):
-    workspace = shelf_of(app.lab)
+    workspace = app.lab.workspace
     open_flats(app, path.parent)
     type_cell(app, 0, 1, "26")
     workspace.set_aside(example_project("land"))

@@ -8,7 +8,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.alpha_zones import Zones
 from mvlr_gui.widgets.fields import NumberField, switch
 from mvlr_gui.widgets.sliders import ZonedSlider
-from mvlr_gui.widgets.text import column, label, row
+from mvlr_gui.widgets.text import column, follow_notation, label, row
 
 ALPHA_TIP = "The size of each step: θⱼ := θⱼ − α · ∂J/∂θⱼ. Type it as 0.01, 0,01 or 1e-7."
 ZONES_TIP = (
@@ -23,6 +23,7 @@ class AlphaControl(QWidget):
         super().__init__()
         self.lab = lab
         self.field = NumberField("alpha", "Learning rate α", ALPHA_TIP, low=ulp(0))
+        follow_notation(self.field, lab)
         self.automatic = switch("Auto", "automatic_alpha", AUTOMATIC_TIP)
         self.slider = ZonedSlider(lab, "alpha_slider", "Learning rate α", ZONES_TIP)
         self.onward = switch("", "alpha_onward", ONWARD_TIP)

@@ -1,0 +1,79 @@
+"""Pages, which are built when first shown, and a row of headings over several."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from mvlr_gui.actions import Actions
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.widgets.panel import Panel
+from mvlr_gui.widgets.text import column, described, keyboard_focus_only
+
+
+class Needs(Flag):
+    """What the window shows around a page. One that needs nothing does not depend on the fit."""
+
+    NOTHING = 0
+    TRANSPORT = auto()
+    """It follows the playhead, and so do the status and the table."""
+    STATUS = auto()
+    TABLE = auto()
+
+
+@dataclass(frozen=True)
+class TabPage:
+    title: str
+    build: Callable[[Lab, Actions], QWidget]
+    needs: Needs = Needs.NOTHING
+    """Where it builds `Sections`, each of those pages has its own."""
+
+
+class Stage(QStackedWidget):
+    """Holds only the widget on show, so that a hidden one cannot keep the window wide."""
+
+    def put(self, widget: QWidget) -> None:
+        if (old := self.currentWidget()) is not widget:
+            if old:
+                self.removeWidget(old)
+            self.addWidget(widget)
+
+
+class Sections(Panel):
+    def __init__(
+        self, lab: Lab, actions: Actions, name: str, field: str, pages: Mapping[str, TabPage]
+    ) -> None:
+        """`field` is the field of the view that names the page on show."""
+        super().__init__(lab, name)
+        self._actions, self._field, self._offered = actions, field, pages
+        self.pages: dict[str, QWidget] = {}
+        self.bar = keyboard_focus_only(
+            described(QTabBar(expanding=False, drawBase=False), f"{name}_pages", "Pages", "")
+        )
+        self.bar.setProperty("sections", True)
+        for page in pages.values():
+            self.bar.addTab(page.title)
+        self.bar.currentChanged.connect(self._choose)
+        self.stage = Stage()
+        layout = column(self.bar, self.stage, grow=self.stage)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+
+    @property
+    def _name(self) -> str:
+        wanted: str = getattr(self.lab.view, self._field)
+        return wanted if wanted in self._offered else next(iter(self._offered))
+
+    @property
+    def page(self) -> TabPage:
+        return self._offered[self._name]
+
+    def refresh(self) -> None:
+        if (name := self._name) not in self.pages:
+            self.pages[name] = self.page.build(self.lab, self._actions)
+        self.stage.put(self.pages[name])
+        self.bar.setCurrentIndex(list(self._offered).index(name))
+
+    def _choose(self, index: int) -> None:
+        self.lab.document.show(**{self._field: list(self._offered)[index]})
