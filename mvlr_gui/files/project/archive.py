@@ -14,6 +14,7 @@ from engine.progress import Progress, no_progress
 from mvlr_gui.files.project import tables as stored
 from mvlr_gui.files.project.checks import check_project
 from mvlr_gui.files.project.members import MemberReader, MemberWriter
+from mvlr_gui.files.project.migration import upgraded
 from mvlr_gui.files.project.records import from_record, to_record
 from mvlr_gui.files.reading.limits import MAX_BYTES
 from mvlr_gui.files.writing import replacing
@@ -58,8 +59,8 @@ def _is_marked(path: Path) -> bool:
     return start.startswith(b"PK") and start[MARK_OFFSET:] == MARK.encode()
 
 
-def checked_project(record: object, tables: Sequence[Table]) -> Project:
-    project = from_record(Project, record, tables)
+def checked_project(record: object, tables: Sequence[Table], version: int = VERSION) -> Project:
+    project = from_record(Project, upgraded(record, version), tables)
     check_project(project)
     return project
 
@@ -111,16 +112,16 @@ def read_archive(path: Path, progress: Progress = no_progress) -> tuple[list[Pro
                 f"“{path.name}” unpacks to more than {MAX_BYTES / 1024**3:g} GB, which is the limit."
             )
         with _explained(path):
-            return _read_contents(members)
+            return _read_contents(members, version)
 
 
-def _read_contents(members: MemberReader) -> tuple[list[Project], Any]:
+def _read_contents(members: MemberReader, version: int) -> tuple[list[Project], Any]:
     _check_index_size(members.entry(INDEX).file_size)
     with members.open(INDEX) as member:
         index = from_record(Index, json.loads(member.read(MAX_INDEX_BYTES)))
     columns = [stored.read_column(record, members) for record in index.columns]
     tables = [stored.read_table(record, columns, members) for record in index.tables]
-    return [checked_project(record, tables) for record in index.projects], index.extra
+    return [checked_project(record, tables, version) for record in index.projects], index.extra
 
 
 def _check_index_size(count: int) -> None:

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from engine.errors import InputError
 from engine.progress import Progress
-from mvlr_gui.files.project.archive import SUFFIX, checked_project, read_archive, write_archive
+from mvlr_gui.files.project.archive import SUFFIX, VERSION, checked_project, read_archive, write_archive
 from mvlr_gui.files.project.records import from_record, to_record
 from mvlr_gui.files.writing import replacing
 from mvlr_gui.study.data.table import Table
@@ -34,6 +34,8 @@ class Note:
     archive: str
     project: Any
     """Its tables are places among those of the archive."""
+    version: int = 1
+    """The format of `project`. The first did not say."""
 
 
 def _tables_of(project: Project) -> list[Table]:
@@ -57,7 +59,7 @@ class Draft:
             self._archive, self._tables = archive, _tables_of(project)
         record = to_record(project, self._tables)
         checked_project(record, self._tables)
-        note = Note(belonging, self._archive, record)
+        note = Note(belonging, self._archive, record, VERSION)
         with replacing(self.note_path) as stream:
             stream.write(json.dumps(to_record(note)).encode())
         with suppress(OSError):
@@ -76,4 +78,4 @@ class Draft:
         self._archive = Path(note.archive).name
         projects, _ = read_archive(self.folder / self._archive, progress)
         self._tables = [table for project in projects for table in _tables_of(project)]
-        return checked_project(note.project, self._tables), note.belonging
+        return checked_project(note.project, self._tables, note.version), note.belonging

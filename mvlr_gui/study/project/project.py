@@ -28,11 +28,13 @@ class View:
     """theta, or wb for (w, b)."""
     axes: tuple[int, ...] = ()
     """The two parameters of the contour plot, by place in θ. Empty picks them."""
-    plane: str = "current"
-    """The slice of J: through the current θ, through the optimum, or the principal plane."""
+    plane: str = "optimum"
+    """The slice of J: through the optimum, through the current θ, or the principal plane."""
+    follow: bool = False
+    """Whether the contour plot closes in on the current point and the optimum."""
     equal_axes: bool = True
-    log_cost: bool | None = None
-    """None picks the log scale where J blows up."""
+    log_cost: bool = True
+    """Whether cost curves show J above its minimum on a log axis, and not plain J."""
     mistake: bool = False
     """Whether to overlay the path that updates one parameter after another."""
     table_mode: str = "raw"

@@ -139,7 +139,7 @@ def random_project(seed):
         text(),
         tables[0],
         settings(),
-        View(tab=text(), axes=some(lambda: int(random.integers(9))), log_cost=pick([None, True, False])),
+        View(tab=text(), axes=some(lambda: int(random.integers(9))), log_cost=pick([True, False])),
         origin=text(),
         reading_notes=some(text),
         formulas=some(text),

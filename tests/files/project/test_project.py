@@ -73,6 +73,11 @@ def test_the_saved_version_1_file_opens_field_by_field():
     ]
 
 
+def test_version_1_left_the_cost_axis_to_the_app_and_gets_todays_default(path):
+    repack(path, lambda index, _: index["projects"][0]["view"].update(log_cost=None))
+    assert read_project(path).view.log_cost is View().log_cost
+
+
 @pytest.mark.parametrize("seed", range(100))
 def test_any_project_comes_back_bit_for_bit_with_its_sharing(seed, path):
     project = random_project(seed)
