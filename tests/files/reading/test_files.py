@@ -175,7 +175,7 @@ def test_parquet(path):
         "when": ["2024-01-02"] * 3,
         "kind": ["Total", "b", "b"],
     }
-    assert "“parts”" in read_table(path).notes[0]
+    assert "“parts”" in read_table(path).notes[0].text
     assert preview_lines(path)[0] == "x\t2020\twhen\tkind"
 
 

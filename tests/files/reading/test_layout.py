@@ -192,11 +192,11 @@ def test_the_reading_says_what_was_done():
     assert reading.summary == (
         "Read 4 rows and 3 columns from text separated by semicolons, names in row 2, decimal comma."
     )
-    assert all(part in reading.notes[0] for part in ("2 rows", "“Prices”", "“Total 610”"))
+    assert all(part in reading.notes[0].text for part in ("2 rows", "“Prices”", "“Total 610”"))
 
 
 def test_a_line_that_ends_early_is_reported():
-    assert "line 6" in read_text(HEADER + BODY + "Fir,55\n").notes[0]
+    assert "line 6" in read_text(HEADER + BODY + "Fir,55\n").notes[0].text
 
 
 @pytest.mark.parametrize(
@@ -237,7 +237,9 @@ def test_flags_are_reported_and_units_are_not_taken_for_them():
     cost, wait = reading.table.columns
     assert (cost.unit, cost.values.tolist()) == ("$", [5, 6, 7, 8, 9])
     assert wait.kind != "number"
-    assert "Read 1 number without the mark or flag that follows: “$5*” in row 1." in reading.notes
+    assert "Read 1 number without the mark or flag that follows: “$5*” in row 1." in [
+        note.text for note in reading.notes
+    ]
 
 
 def test_octave_variables_stand_side_by_side():

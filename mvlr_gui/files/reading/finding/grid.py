@@ -18,7 +18,7 @@ from mvlr_gui.files.reading.limits import check_size
 Position: TypeAlias = int | np.intp
 
 CELLS_AT_ONCE = 250_000
-NO_SPELLING = pl.DataFrame({"text": [None], "unit": [None]}, schema={"text": pl.String, "unit": pl.String})
+NO_SPELLING = pl.DataFrame([[None]] * 3, schema=dict.fromkeys(("text", "unit", "written"), pl.String))
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class CellGrid:
         for start in range(0, max(len(texts), 1), CELLS_AT_ONCE):
             progress(start / max(len(texts), 1))
             parts.append(read_cells(texts.slice(start, CELLS_AT_ONCE).rechunk()))
-        cells = pl.concat(parts)
+        cells = pl.concat(parts).with_columns(written=texts)
         return cls(
             cells["form"].to_numpy(writable=True).reshape(width, -1),
             cells["value"].to_numpy(writable=True).reshape(width, -1),
@@ -127,6 +127,10 @@ class CellGrid:
         if texts.has_nulls():
             texts = texts.fill_null(number_texts(self.values[columns, rows]))
         return texts
+
+    def written(self, column: Position, rows: Indices) -> pl.Series:
+        """The cells as the file has them, untidied."""
+        return self.spellings["written"][self.places[column, rows]].fill_null(self.texts(column, rows))
 
     def row_texts(self, row: Position) -> list[str]:
         return self.texts(np.arange(self.width), row).to_list()
