@@ -1,6 +1,5 @@
 """Writing CSV that keeps every digit, and in which a spreadsheet finds no formula."""
 
-import re
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -11,7 +10,8 @@ import numpy as np
 from engine.progress import Progress, no_progress
 from engine.types import Array
 from mvlr_gui.files.writing import replacing
-from mvlr_gui.study.data.table import FORMULA_SIGNS, Column, Table
+from mvlr_gui.study.data.table import Column, Table, date_texts
+from mvlr_gui.study.text.spreadsheets import like_formulas
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 Cells: TypeAlias = Column | Array | Sequence[str]
 
 BLOCK_CELLS = 500_000
-_FORMULA = rf"^\s*[{re.escape(''.join(FORMULA_SIGNS))}]|^[\t\r]"
-_SIGNED_NUMBER = r"^[+-]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 
 
 def beside(table: Table, added: Mapping[str, Cells]) -> list[tuple[str, Cells]]:
@@ -66,8 +64,7 @@ def _inert(texts: Sequence[str]) -> "pl.Series":
     import polars as pl
 
     series = pl.Series(list(texts), dtype=pl.String)
-    risky = series.str.contains(_FORMULA) & ~series.str.contains(_SIGNED_NUMBER)
-    return ("'" + series).zip_with(risky, series).replace("", None)
+    return ("'" + series).zip_with(like_formulas(series), series).replace("", None)
 
 
 def _series(cells: Cells) -> "pl.Series":
@@ -80,7 +77,7 @@ def _series(cells: Cells) -> "pl.Series":
     if cells.kind == "number":
         series = _numbers(cells.values)
     elif cells.kind == "date":
-        series = _dates(cells.values)
+        series = date_texts(cells.values)
     else:
         series = _inert(cells.levels).gather(pl.Series(cells.values, nan_to_null=True).cast(pl.UInt32))
     if not cells.strays:
@@ -98,11 +95,3 @@ def _numbers(values: Array) -> "pl.Series":
         return series.cast(pl.String).replace("-inf", "'-inf")
     is_fractional = (np.abs(values - np.trunc(np.clip(values, -(2**53), 2**53))) > 0).any()
     return series if is_fractional else series.cast(pl.Int64)
-
-
-def _dates(days: Array) -> "pl.Series":
-    import polars as pl
-
-    seconds = pl.Series(np.round(days * 86_400), nan_to_null=True).cast(pl.Int64)
-    form = "%Y-%m-%d %H:%M:%S" if (seconds % 86_400 != 0).any() else "%Y-%m-%d"
-    return (seconds * 1000).cast(pl.Datetime("ms")).dt.to_string(form)

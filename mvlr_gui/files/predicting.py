@@ -13,7 +13,7 @@ from mvlr_gui.files.reading import ReadOptions, read_table, with_kind
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.study.data.encoding import Encoding
 from mvlr_gui.study.data.table import Column, Table, level_key
-from mvlr_gui.study.model.inputs import DATE_DAYS, extents, over_rows
+from mvlr_gui.study.model.inputs import extents, over_rows
 from mvlr_gui.study.model.prediction import Predictor
 from mvlr_gui.study.text.numbers import counted, listed_rows, quoted
 
@@ -104,9 +104,8 @@ def _as_fitted(encoding: Encoding, known: Column, column: Column, options: ReadO
 
 
 def _like(target: Column, values: Array) -> Cells:
-    if target.kind != "date" or ((values < DATE_DAYS[0]) | (values > DATE_DAYS[1])).any():
-        return values
-    return Column("", "date", values)
+    days = target.as_dates(values)
+    return values if days is None else Column("", "date", days)
 
 
 def _first_causes(causes: dict[str, Mask]) -> Column:

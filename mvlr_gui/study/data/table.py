@@ -4,19 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.types import Array, Indices, Mask
 
+if TYPE_CHECKING:
+    import polars as pl
+
 Kind: TypeAlias = Literal["number", "category", "date", "text"]
 
 MAX_ROWS = 10_000_000
-FORMULA_SIGNS = tuple("=+-@＝＋－＠")  # A spreadsheet works out a cell that starts with one of these.
 EPOCH = datetime(1970, 1, 1)
+FIRST_DAY = (datetime.min - EPOCH).days
+LAST_DAY = (datetime.max.replace(microsecond=0) - EPOCH) / timedelta(days=1)
+_DAY = 86_400_000_000  # Microseconds.
+_FINE_DAYS = 2**16  # Further from 1970, a count of days no longer holds the microseconds.
 
 
 def level_key(text: str) -> str:
@@ -54,6 +61,16 @@ class Column:
     def missing_count(self) -> int:
         return int(np.count_nonzero(self.missing))
 
+    @cached_property
+    def _splits_seconds(self) -> bool:
+        return bool((_microseconds(np.nan_to_num(self.values)) % 1_000_000).any())
+
+    def as_dates(self, days: Array) -> Array | None:
+        """Worked-out values of a date column, no finer than its cells. None if they are no dates."""
+        if self.kind != "date" or ((days < FIRST_DAY) | (days > LAST_DAY)).any():
+            return None
+        return days if self._splits_seconds else np.round(days * 86_400) / 86_400
+
     def text(self, row: int) -> str:
         """The cell as the user would type it, with no digit lost."""
         value = float(self.values[row])
@@ -68,9 +85,26 @@ class Column:
         return self.levels[int(value)]
 
 
+def _microseconds(days: Array) -> NDArray[np.int64]:
+    whole, tick = np.floor(days), np.where(np.abs(days) < _FINE_DAYS, 1, 1000)
+    return whole.astype(np.int64) * _DAY + np.round((days - whole) * _DAY / tick).astype(np.int64) * tick
+
+
 def date_text(days: float) -> str:
-    moment = EPOCH + timedelta(seconds=round(days * 86_400))
-    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+    moment = EPOCH + timedelta(microseconds=int(_microseconds(np.array(days))))
+    text = moment.isoformat(sep=" ")
+    return text.rstrip("0") if moment.microsecond else text.removesuffix(" 00:00:00")
+
+
+def date_texts(days: Array) -> "pl.Series":
+    """A column of dates in one form, the shortest that loses nothing. NaN gives null."""
+    import polars as pl
+
+    ticks = _microseconds(np.nan_to_num(days))
+    clocks = {_DAY: "", 1_000_000: " %H:%M:%S", 1000: " %H:%M:%S%.3f", 1: " %H:%M:%S%.6f"}
+    clock = next(clock for step, clock in clocks.items() if not (ticks % step).any())
+    texts = pl.Series(ticks).cast(pl.Datetime("us")).dt.to_string(f"%Y-%m-%d{clock}")
+    return texts.scatter(np.flatnonzero(np.isnan(days)), None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from math import isnan
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,14 +15,13 @@ from mvlr_gui.study.fit.dataset import Dataset
 from mvlr_gui.study.text.numbers import format_number, listed
 
 BLOCK_CELLS = 2_000_000
-DATE_DAYS = (-719_162, 2_932_896)  # The years 1 to 9999.
 
 
 def value_text(column: Column, value: float, digits: int = 6) -> str:
     if column.kind == "category":
         return column.levels[int(value)]
-    is_date = column.kind == "date" and DATE_DAYS[0] <= value <= DATE_DAYS[1]
-    return date_text(value) if is_date else format_number(value, digits)
+    days = None if isnan(value) else column.as_dates(np.array(value))
+    return format_number(value, digits) if days is None else date_text(float(days))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import isnan
@@ -13,9 +12,10 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array, Indices, Mask
 from mvlr_gui.study.data.edits import among
-from mvlr_gui.study.data.table import FORMULA_SIGNS, Column
+from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.sheet.sheet import Sheet
 from mvlr_gui.study.text.numbers import format_number, rounded, typed_number
+from mvlr_gui.study.text.spreadsheets import inert
 
 EXCERPT_CELLS = 100_000
 MOST_COPIED_CELLS = 20_000_000
@@ -68,9 +68,7 @@ class Excerpt:
         """With every digit, and safe to paste into a spreadsheet."""
         column = self.sheet.stored(place)
         if column and (column.kind != "number" or column.strays or column.missing_codes):
-            is_text = np.isnan(column.values[self.rows]) | bool(column.levels)
-            texts = map(column.text, self.rows.tolist())
-            return [_inert(text) if inert else text for text, inert in zip(texts, is_text, strict=True)]
+            return [inert(column.text(row)) for row in self.rows.tolist()]
         return ["" if isnan(x) else repr(x).removesuffix(".0") for x in self.numbers(place, step).tolist()]
 
     @cached_property
@@ -113,14 +111,9 @@ def _short_text(column: Column, row: int) -> str:
     return text.replace("-", "−")
 
 
-def _inert(text: str) -> str:
-    is_risky = text.lstrip().startswith(FORMULA_SIGNS) and not re.fullmatch(r"[+-][0-9]+\.?[0-9]*", text)
-    return "'" + text if is_risky else text
-
-
 def as_it_was_copied(text: str) -> str:
     """Without the apostrophe that copying puts before a text such as =1+1."""
-    return text[1:] if text.startswith("'") and text.startswith(FORMULA_SIGNS, 1) else text
+    return text[1:] if inert(text[1:]) == text else text
 
 
 def _excerpts(sheet: Sheet, rows: Indices, progress: Progress) -> Iterator[Excerpt]:
@@ -160,7 +153,7 @@ def copied_text(
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(zip(*columns, strict=True))
         return text.getvalue()
 
-    parts = [lines([[_inert(sheet.name(place))] for place in places])] if named else []
+    parts = [lines([[inert(sheet.name(place))] for place in places])] if named else []
     for part in _excerpts(sheet, rows, progress):
         parts.append(lines([part.in_full(place, step) for place in places]))
     return "".join(parts)
