@@ -1,6 +1,6 @@
 """The user's data. A table never changes: an edit makes a new one that shares the untouched columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -31,6 +31,14 @@ def level_key(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().split())
 
 
+def level_place(levels: Sequence[str], text: str) -> int | None:
+    """Where this text stands among the levels: as it is spelt, or else as the only level that it respells."""
+    if text in levels:
+        return levels.index(text)
+    alike = [place for place, level in enumerate(levels) if level_key(level) == level_key(text)]
+    return alike[0] if len(alike) == 1 else None
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -45,6 +53,9 @@ class Column:
     """By row, the text of cells that do not fit the kind. They count as missing."""
     missing_codes: tuple[float, ...] = ()
     """Numbers such as -200 that the user marked as meaning "missing"."""
+    decimal: str | None = None
+    """The decimal mark that its file was read by, so that another file can be read alike."""
+    day_first: bool | None = None
 
     @cached_property
     def usable(self) -> Array:
