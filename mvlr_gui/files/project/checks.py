@@ -1,7 +1,5 @@
 """What a project must satisfy beyond its types. Saving checks it too, so whatever is saved will open."""
 
-from datetime import datetime
-
 import numpy as np
 
 from engine import SCALINGS, InputError
@@ -9,12 +7,9 @@ from engine.descent import MAX_STEPS
 from engine.errors import check_whole
 from engine.terms import MAX_DEGREE
 from mvlr_gui.files.reading.limits import check_rows, check_size
-from mvlr_gui.study.data.table import EPOCH, Column, Table
+from mvlr_gui.study.data.table import FIRST_DAY, LAST_DAY, Column, Table
 from mvlr_gui.study.project.project import MOST_PINS, Project
 from mvlr_gui.study.project.settings import Settings
-
-FIRST_DAY = (datetime.min - EPOCH).days
-LAST_DAY = (datetime.max.replace(microsecond=0) - EPOCH).total_seconds() / 86_400
 
 
 def check_column(column: Column) -> None:
