@@ -40,7 +40,8 @@ def create_window(project: Project | None = None) -> MainWindow:
 def launch(arguments: Sequence[str]) -> MainWindow:
     """Tune Python for a window, and show one. There must be a QApplication."""
     # A worker hands Python back within this time, so that it cannot hold up a frame.
-    sys.setswitchinterval(0.0002)
+    # Windows rounds less than a millisecond down to no wait at all.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     # A collection on a worker thread would destroy Qt objects there, and crash.
     collector = GarbageCollector(interval=2.0)
     window = create_window()

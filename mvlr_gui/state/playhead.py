@@ -92,7 +92,7 @@ class Playhead(QObject):
         if self.at_end:
             self.seek(0)
         self._rests_at_end = False
-        self._last_tick = time.monotonic()
+        self._last_tick = time.perf_counter()
         self._timer.start()
         self.state_changed.emit()
 
@@ -117,7 +117,7 @@ class Playhead(QObject):
             self.stepped.emit(self._turn)
 
     def _tick(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, 0.25), now
         position = self._pace.position_at(self._pace.time_of(self.position) + elapsed * self.speed)
         if position >= self.length:

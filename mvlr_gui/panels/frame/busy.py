@@ -28,8 +28,8 @@ class BusyBar(QWidget):
         jobs.activity.connect(self._poll)
 
     def _poll(self) -> None:
-        running = self._jobs.running
-        slow = [job for job in running if job.deadline and time.monotonic() - job.started > PATIENCE_SECONDS]
+        running, now = self._jobs.running, time.perf_counter()
+        slow = [job for job in running if job.deadline and now - job.started > PATIENCE_SECONDS]
         if slow:
             self.title.setText(f"{slow[0].title}…")
             self.bar.setValue(round(100 * slow[0].share))
