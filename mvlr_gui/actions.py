@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
@@ -79,6 +79,15 @@ class Actions(QObject):
         if menu:
             menu.place(action, group)
         return action
+
+    def is_elsewhere(self, keys: QKeySequence, focused: QWidget | None) -> bool:
+        """Whether these keys are for an action of one widget, which does not have the focus."""
+        return any(
+            action.shortcutContext() == Qt.ShortcutContext.WidgetShortcut
+            and keys in action.shortcuts()
+            and focused not in action.associatedObjects()
+            for action in self.by_name.values()
+        )
 
     def refresh(self) -> None:
         for apply, rule in self._rules:

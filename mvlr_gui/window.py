@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QLineEdit,
     QMainWindow,
@@ -84,6 +85,8 @@ class MainWindow(QMainWindow):
             lab.jobs.activity,
         ):
             signal.connect(self.commands.refresh)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._follow_focus)
         self._shown: tuple[object, ...] = ()
         self.show_tab()
         self._show_title()
@@ -154,21 +157,32 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MVLR Lab")
         self.setWindowModified(document.is_modified)
 
+    def _follow_focus(self) -> None:
+        self.commands.refresh()
+
+    def _is_for_focus(self, event: QKeyEvent) -> bool:
+        """Whether a key goes to the widget with the focus, and not to an action."""
+        focused = self.focusWidget()
+        # macOS gives a menu its keys wherever the focus is, unless they are claimed here.
+        if self.commands.is_elsewhere(QKeySequence(event.keyCombination()), focused):
+            return True
+        # Space and the arrows drive the playhead, unless the control has a use for them.
+        is_plain = not event.modifiers() & ~(
+            Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier
+        )
+        is_typing = (
+            isinstance(focused, QAbstractItemView) and bool(event.text()) and event.text().isprintable()
+        )
+        return is_plain and isinstance(focused, _USES_KEYS) and (event.key() in _NAVIGATION or is_typing)
+
     def event(self, event: QEvent) -> bool:
-        # Space and the arrows drive the playhead, unless the control with the focus has a use for them.
-        is_override = event.type() == QEvent.Type.ShortcutOverride
-        if is_override and isinstance(event, QKeyEvent) and isinstance(self.focusWidget(), _USES_KEYS):
-            is_plain = not event.modifiers() & ~(
-                Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier
-            )
-            is_typing = (
-                event.text().isprintable()
-                and event.text()
-                and isinstance(self.focusWidget(), QAbstractItemView)
-            )
-            if is_plain and (event.key() in _NAVIGATION or is_typing):
-                event.accept()
-                return True
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self._is_for_focus(event)
+        ):
+            event.accept()
+            return True
         if event.type() == QEvent.Type.UpdateRequest:
             with window_first():
                 return super().event(event)
@@ -192,6 +206,7 @@ class MainWindow(QMainWindow):
             self.open_asked.emit(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
         if not all(may_close() for may_close in self.close_guards):
             event.ignore()
             return

@@ -6,7 +6,7 @@ from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QMenuBar
 
 from mvlr_gui.actions import Menu
 from mvlr_gui.study.data.table import Kind
@@ -79,6 +79,17 @@ class _TableCommands:
     def is_raw(self) -> bool:
         return not self.cells.sheet.design
 
+    def has_focus(self) -> bool:
+        """The menu bar borrows it while the keyboard is in the menus."""
+        focused = self.window.focusWidget()
+        return self.view.isAncestorOf(focused) or isinstance(focused, QMenuBar)
+
+    def can_paste(self) -> bool:
+        return self.has_focus() and self.is_raw()
+
+    def can_clear(self) -> bool:
+        return self.has_focus() and self.has_own_cells()
+
     def has_own_cells(self) -> bool:
         return self.has_own_columns() and self.picking.has_rows()
 
@@ -91,19 +102,12 @@ class _TableCommands:
             self.editing,
             self.picking.has_rows,
         )
-        add("cut", "Cu&t", editing.cut, self.has_own_cells, "Copy the cells, then clear them", [_Keys.Cut])
+        add("cut", "Cu&t", editing.cut, self.can_clear, "Copy the cells, then clear them", [_Keys.Cut])
         add("copy", "&Copy", editing.copy, has_rows, "Copy the cells with every digit", [_Keys.Copy])
         tip = "Copy the cells under a row of column names"
         add("copy_with_names", "Copy with &names", partial(editing.copy, named=True), has_rows, tip)
-        add("paste", "&Paste", editing.paste, self.is_raw, "The table grows as needed", [_Keys.Paste])
-        add(
-            "clear_cells",
-            "C&lear",
-            editing.clear,
-            self.has_own_cells,
-            "Empty the cells",
-            ["Del", "Backspace"],
-        )
+        add("paste", "&Paste", editing.paste, self.can_paste, "The table grows as needed", [_Keys.Paste])
+        add("clear_cells", "C&lear", editing.clear, self.can_clear, "Empty the cells", ["Del", "Backspace"])
         tip = "Select every cell of the table"
         add(
             "select_all",

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.home import preferences
+from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.workspace import Work
 
@@ -38,21 +40,30 @@ def ask_open_path(parent: QWidget, title: str, kind: str, patterns: str) -> Path
 
 
 def ask_save_path(
-    parent: QWidget, lab: Lab, title: str, what: str, kinds: Mapping[str, str], work: Work | None = None
+    parent: QWidget,
+    lab: Lab,
+    title: str,
+    what: str,
+    kinds: Mapping[str, str],
+    work: Work | None = None,
+    inputs: Sequence[Path] = (),
 ) -> Path | None:
-    """`kinds` maps suffixes such as ".png" to their names. The answer ends in one, and is no data file."""
-    workspace = lab.workspace
+    """`kinds` maps suffixes such as ".png" to their names, and the answer ends in one.
+
+    `work` is what is being saved as a project. The answer is no file of other work, and none of `inputs`.
+    """
+    workspace, first_kind = lab.workspace, next(iter(kinds))
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog, history = _dialog(parent, title, list(filters)), (work or workspace.current).history
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.setDefaultSuffix(first_kind)
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     if beside := history.path or history.source:
         dialog.setDirectory(str(beside.parent))
     name = history.path.name if history.path else history.project.title
     # A title such as "6. The learning rate" has a dot, but no suffix.
     stem = re.sub(r"\.\w+$", "", re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name))
-    dialog.selectFile(f"{stem} {what}".strip() + next(iter(kinds)))
+    dialog.selectFile(_free_name(Path(dialog.directory().path()), f"{stem} {what}".strip(), first_kind))
     if not (path := _ask(dialog)):
         return None
     if path.suffix.lower() not in kinds:
@@ -60,10 +71,22 @@ def ask_save_path(
         if os.path.lexists(path):  # The dialog asked about another name, not about this one.
             lab.notify(f"“{path.name}” already exists. To replace it, choose it by that full name.")
             return None
-    if any(is_same_file(path, held.history.source) for held in workspace.works):
+    if any(held.was_read_from(path) for held in workspace.works) or any(
+        is_same_file(path, each) for each in inputs
+    ):
         lab.notify(f"“{path.name}” is your data file, which is never overwritten. Choose another name.")
-        return None
-    return path
+    elif any(is_same_file(path, held.history.path) for held in workspace.works if held is not work):
+        advice = "Close the lesson to add your answers to it, or choose" if workspace.aside else "Choose"
+        lab.notify(f"“{path.name}” holds other work that you have open. {advice} another name.")
+    else:
+        return path
+    return None
+
+
+def _free_name(folder: Path, stem: str, suffix: str) -> str:
+    """To accept the name on offer never replaces a file."""
+    names = (f"{stem} {number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+    return next(name for name in names if not os.path.lexists(folder / name))
 
 
 def _box(parent: QWidget, name: str, title: str, text: str) -> QMessageBox:
@@ -83,6 +106,29 @@ def _answer(box: QMessageBox) -> int:
 
 def tell(parent: QWidget, title: str, text: str) -> None:
     _answer(_box(parent, "information", title, text))
+
+
+def wait_for_writing(parent: QWidget, jobs: Jobs) -> bool:
+    """Before closing. True once every file is written, or given up by the user."""
+    busy = {lane: lane.running.title for lane in jobs.lanes if lane.writes and lane.running}
+    if not busy:
+        return True
+    titles = "".join(f"{title}…\n" for title in busy.values())
+    box = _box(
+        parent, "writing_question", "Still writing", f"{titles}\nMVLR Lab will close when that is done."
+    )
+    give_up = box.addButton("&Quit without it", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(stay := box.addButton("&Stay open", QMessageBox.ButtonRole.RejectRole))
+
+    def follow_jobs() -> None:
+        if not any(lane.is_busy for lane in busy):
+            box.accept()
+
+    jobs.activity.connect(follow_jobs)
+    _answer(box)
+    jobs.activity.disconnect(follow_jobs)
+    is_written = all(lane.has_succeeded for lane in busy)
+    return box.clickedButton() is give_up or (is_written and box.clickedButton() is not stay)
 
 
 def ask_to_save(parent: QWidget, question: str) -> bool | None:

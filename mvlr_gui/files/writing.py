@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,13 +29,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+        _replace(draft, target)
         _flush_folder(target.parent)
     except OSError as error:
         raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        # The folder took the draft and the file is not read-only, so on Windows only this is left.
+        if sys.platform == "win32":
+            reason = "it is open in another program, such as Excel. Close it there, or choose another name"
+            raise PermissionError(error.errno, reason) from error
+        raise
 
 
 def _flush_folder(folder: Path) -> None:
@@ -59,5 +71,5 @@ def is_same_file(first: Path | None, second: Path | None) -> bool:
     """Also through links, and on disks that ignore case."""
     try:
         return first is not None and second is not None and first.samefile(second)
-    except OSError:
+    except (OSError, ValueError):
         return False

@@ -32,7 +32,7 @@ class LessonEditor(QDialog):
         super().__init__(parent)
         self.setObjectName("lesson_editor")
         self.setWindowTitle("Make a lesson[*]")
-        self._lab, self._capture, self._lane = lab, capture, lab.jobs.lane()
+        self._lab, self._capture, self._lane = lab, capture, lab.jobs.lane(writes=True)
         self.lesson = self._saved = Lesson()
         self._path: Path | None = None
         self._drafts = 0

@@ -23,7 +23,7 @@ _held_until = 0.0
 def window_first() -> Iterator[None]:
     """Jobs pause meanwhile. Sharing Python with them, call by call, makes a paint three times as slow."""
     global _held_until
-    outer, _held_until = _held_until, time.monotonic() + LONGEST_HOLD_SECONDS
+    outer, _held_until = _held_until, time.perf_counter() + LONGEST_HOLD_SECONDS
     try:
         yield
     finally:
@@ -44,9 +44,9 @@ class Job:
 
     def report(self, share: float) -> None:
         self.share = share
-        while time.monotonic() < _held_until:
+        while time.perf_counter() < _held_until:
             time.sleep(0.001)
-        if time.monotonic() >= self.deadline:
+        if time.perf_counter() >= self.deadline:
             raise Cancelled
 
 
@@ -55,9 +55,11 @@ class Lane(QObject):
 
     _finished = Signal(object)
 
-    def __init__(self, jobs: "Jobs", grace: float) -> None:
+    def __init__(self, jobs: "Jobs", grace: float, writes: bool) -> None:
         super().__init__(jobs)
-        self._jobs, self._grace = jobs, grace
+        self._jobs, self._grace, self.writes = jobs, grace, writes
+        self.has_succeeded = False
+        """Whether the work of its last job came to a good end."""
         self.running: Job | None = None
         self._waiting: Job | None = None
         self._thread: Thread | None = None
@@ -104,15 +106,17 @@ class Lane(QObject):
     def _start_next(self) -> None:
         self.running, self._waiting = self._waiting, None
         if self.running:
-            self.running.started = time.monotonic()
+            self.running.started = time.perf_counter()
             self._thread = Thread(target=self._work, args=(self.running,), name=self.running.title)
             self._thread.start()
         self._jobs.activity.emit()
 
     def _work(self, job: Job) -> None:
         outcome: Callable[[], None] | None
+        self.has_succeeded = False
         try:
             outcome = partial(job.done, job.work(job.report))
+            self.has_succeeded = True
         except Cancelled:
             outcome = None
         except InputError as error:
@@ -126,7 +130,7 @@ class Lane(QObject):
 
     def _deliver(self, outcome: Callable[[], None] | None) -> None:
         self.join()
-        wanted = self.running is not None and time.monotonic() < self.running.deadline
+        wanted = self.running is not None and time.perf_counter() < self.running.deadline
         self._start_next()
         if outcome and wanted:
             with window_first():
@@ -149,9 +153,12 @@ class Jobs(QObject):
         self.lanes: list[Lane] = []
         self.is_waiting = False
 
-    def lane(self, grace: float = 0.0) -> Lane:
-        """A job younger than `grace` seconds may finish first, so that a drag shows results as it goes."""
-        self.lanes.append(Lane(self, grace))
+    def lane(self, grace: float = 0.0, *, writes: bool = False) -> Lane:
+        """A job younger than `grace` seconds may finish first, so that a drag shows results as it goes.
+
+        The window does not close on a lane that `writes` a file for the user.
+        """
+        self.lanes.append(Lane(self, grace, writes))
         return self.lanes[-1]
 
     @property

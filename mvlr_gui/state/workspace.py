@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from mvlr_gui.files.opening import Source
+from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import Document, History
 from mvlr_gui.study.project.project import Project
 
@@ -26,6 +27,12 @@ class Work:
     @property
     def name(self) -> str:
         return self.history.path.name if self.history.path else self.history.project.title
+
+    def was_read_from(self, path: Path) -> bool:
+        """A saved project holds no path, since it travels. Its title is the name of its data file."""
+        folders = [file.parent for file in (path, self.history.path) if file]
+        files = [self.history.source, *(folder / self.history.project.title for folder in folders)]
+        return any(is_same_file(path, file) for file in files)
 
     @property
     def is_unsaved(self) -> bool:

@@ -50,6 +50,22 @@ def test_what_cannot_be_replaced_is_named(path, monkeypatch):
     assert contents(path.parent) == {"file": b"old"}
 
 
+def test_a_file_that_another_program_holds_is_named(path, monkeypatch):
+    def deny(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(sys, "platform", "win32")
+        monkeypatch.setattr(os, "replace", deny)
+    with (
+        path.open("rb"),
+        pytest.raises(InputError, match=r"“file”.*open in another program"),
+        replacing(path),
+    ):
+        pass
+    assert contents(path.parent) == {"file": b"old"}
+
+
 @posix_only
 def test_a_link_stays_a_link_and_a_private_file_stays_private(path):
     path.chmod(0o600)

@@ -1,6 +1,7 @@
 """A seeded walk of 2,000 actions on whatever is on screen. Any exception or Qt warning fails it.
 
-Set WALK_SEED to explore: the walk then also acts while jobs and playback are running.
+It also acts while jobs and playback are running, so a seed does not always lead the same way.
+WALK_SEED picks another.
 """
 
 import os
@@ -83,10 +84,6 @@ def test_two_thousand_random_actions(app):
             use(chance.choice([each for each in usable if not each.objectName().startswith("run_")]), chance)
         QApplication.processEvents()
         dismiss()
-        if "WALK_SEED" not in os.environ:
-            # Left running, jobs and playback would make the seed lead somewhere else each time.
-            app.settle()
-            app.lab.playhead.pause()
         if chance.random() < 0.5:
             app.settle()
             if app.lab.is_current:

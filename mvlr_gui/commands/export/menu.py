@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.dialogs.files import ask_save_path
-from mvlr_gui.state.jobs import Lane
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.window import MainWindow
@@ -84,8 +83,7 @@ class Exports(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._lab = window, window.lab
-        self.recording = window.lab.jobs.lane()
-        self._lanes: list[Lane] = []
+        self.recording = window.lab.jobs.lane(writes=True)
         self._notes: QDialog | None = None
         window.closing.connect(window.statusBar().clearMessage)
 
@@ -195,10 +193,8 @@ class Exports(QObject):
         return ask_save_path(self._window, self._lab, f"Export {thing}", what, kinds)
 
     def _write(self, path: Path, work: Callable[[Progress], Path | None]) -> None:
-        """On a lane that is free: one export must not cancel another. `work` may name a second file."""
-        if all(lane.is_busy for lane in self._lanes):
-            self._lanes.append(self._lab.jobs.lane())
-        lane = next(lane for lane in self._lanes if not lane.is_busy)
+        """On a lane of its own: one export must not cancel another. `work` may name a second file."""
+        lane = self._lab.jobs.lane(writes=True)
         lane.submit(f"Writing {path.name}", work, partial(self._saved, path))
 
     def _saved(self, path: Path, beside: Path | None = None) -> None:

@@ -10,7 +10,7 @@ from mvlr_gui.commands.files import recovering
 from mvlr_gui.commands.files.opening import Opener
 from mvlr_gui.commands.files.recent import RecentFiles
 from mvlr_gui.commands.files.saving import Saver
-from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path
+from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path, wait_for_writing
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.reading import load_libraries
@@ -59,6 +59,7 @@ def install(window: MainWindow, opener: Opener, saver: Saver) -> None:
     recovering.install(window, opener)
 
     add("quit", "&Quit", window.close, group=9, keys=["Ctrl+Q"])
+    window.close_guards.append(lambda: wait_for_writing(window, window.lab.jobs))
     window.close_guards.append(lambda: saver.may_drop(workspace.works))
 
 
