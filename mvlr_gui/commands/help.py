@@ -13,7 +13,8 @@ from mvlr_gui.window import MainWindow
 ABOUT = f"""<h3>MVLR Lab {__version__}</h3>
 <p>Watch multivariate linear regression work: gradient descent beside the normal equation.</p>
 <p>The built-in examples are synthetic. Your data never leaves this computer.</p>
-<p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, Polars, fastexcel, chardet and Pillow.</p>"""
+<p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, Polars, fastexcel, xlrd, pyreadstat, chardetng,
+ziamath and Pillow.</p>"""
 MOUSE = "With the mouse: click or drag on the contours to choose the start, drag a row in the one-feature "
 MOUSE += "plot, drag a 3D plot to turn it, and rest on any control to see what it does."
 

@@ -16,7 +16,10 @@ from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.workspace import Work
 
-DATA_FILES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet *.gz *.zip"
+DATA_FILES = (
+    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet *.arff "
+    "*.dta *.sav *.zsav *.por *.sas7bdat *.xpt *.gz *.zip *.bz2 *.xz"
+)
 
 
 def _ask(dialog: QFileDialog) -> Path | None:

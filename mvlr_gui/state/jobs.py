@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from threading import Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
@@ -17,6 +17,8 @@ Value = TypeVar("Value")
 
 LONGEST_HOLD_SECONDS = 0.1
 _held_until = 0.0
+# Idle workers are kept. On Windows, Polars crashes once the thread that first imported it has ended.
+_WORKERS = ThreadPoolExecutor(max_workers=64, thread_name_prefix="job")
 
 
 @contextmanager
@@ -62,7 +64,7 @@ class Lane(QObject):
         """Whether the work of its last job came to a good end."""
         self.running: Job | None = None
         self._waiting: Job | None = None
-        self._thread: Thread | None = None
+        self._task: Future[None] | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -100,15 +102,14 @@ class Lane(QObject):
             job.abandoned()
 
     def join(self) -> None:
-        if self._thread:
-            self._thread.join()
+        if self._task:
+            self._task.result()
 
     def _start_next(self) -> None:
         self.running, self._waiting = self._waiting, None
         if self.running:
             self.running.started = time.perf_counter()
-            self._thread = Thread(target=self._work, args=(self.running,), name=self.running.title)
-            self._thread.start()
+            self._task = _WORKERS.submit(self._work, self.running)
         self._jobs.activity.emit()
 
     def _work(self, job: Job) -> None:
