@@ -2,7 +2,6 @@
 
 from engine import textbook
 from engine.convergence import automatic_alpha, fastest_alpha, forecast_steps
-from engine.descent import Run, gradient_descent
 from engine.errors import InputError
 from engine.landscape import Plane, Slice
 from engine.model import Model
@@ -11,6 +10,7 @@ from engine.numerics.distributions import normal_quantiles
 from engine.optimisers import Optimiser
 from engine.problem import Problem, prepare
 from engine.progress import Cancelled
+from engine.run import Run, gradient_descent
 from engine.scaling import SCALINGS
 from engine.statistics import (
     Errors,

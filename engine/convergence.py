@@ -95,8 +95,8 @@ def fastest_alpha(exact: Exact) -> float:
 
 def automatic_alpha(problem: Problem, optimiser: Optimiser) -> float:
     """The largest of …, 0.01, 0.03, 0.1, … that is safe. For batch descent, that is the smooth zone."""
-    if optimiser.rule == "adam":
-        # Adam moves each parameter by about α a step, so α must suit the size of the parameters.
+    if optimiser.record.is_adaptive:
+        # Each parameter moves by about α a step, so α must suit the size of the parameters.
         size = float(np.linalg.norm(problem.b)) / (float(column_norms(problem.A).max()) or 1.0)
         return ladder(rung_below(0.1 * size or 1.0))
     limit = problem.spectrum.smooth_limit
@@ -108,5 +108,5 @@ def automatic_alpha(problem: Problem, optimiser: Optimiser) -> float:
         )
         smallest_batch = problem.m % optimiser.batch_size or optimiser.batch_size
         limit = 1 / (1 / limit + float(longest) ** 2 / smallest_batch)
-        limit *= 1 - optimiser.beta if optimiser.rule == "momentum" else 1
+        limit /= optimiser.record.gain(optimiser.beta)
     return ladder(rung_below(limit))

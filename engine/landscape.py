@@ -13,10 +13,10 @@ _HALF_TURN = np.linspace(0, 1, 49)
 
 
 class Plane:
-    """Two orthonormal directions in the space of θ. A point's coordinates are its shadow on them."""
+    """Two orthonormal directions in the space of θ."""
 
-    def __init__(self, axes: Array, curvature: Array, pull: Array, root: Array) -> None:
-        self.axes, self._curvature, self._pull = axes, curvature, pull
+    def __init__(self, axes: Array, curvature: Array, at_zero: Array, root: Array) -> None:
+        self.axes, self._curvature, self._at_zero = axes, curvature, at_zero
         self.root = np.asarray(np.linalg.qr(root, mode="r"))
         """R with RᵀR equal to the plane's 2 × 2 block of the Hessian."""
         lengths = np.linalg.norm(self.root, axis=0)
@@ -30,7 +30,7 @@ class Plane:
         columns = A @ axes[:, used].T / sqrt(problem.m)
         curvature = columns.T @ problem.A / sqrt(problem.m) + axes * problem.penalty
         root = np.vstack([columns, (axes * np.sqrt(problem.penalty)).T[used], np.zeros((1, 2))])
-        return Plane(axes, curvature, axes @ problem.pull, root)
+        return Plane(axes, curvature, axes @ problem.gradient_at_zero, root)
 
     @staticmethod
     def of_parameters(problem: Problem, first: int, second: int) -> "Plane":
@@ -41,23 +41,26 @@ class Plane:
     def turned(self, rotation: Array) -> "Plane":
         """The same plane, with the rows of `rotation` as its axes."""
         return Plane(
-            rotation @ self.axes, rotation @ self._curvature, rotation @ self._pull, self.root @ rotation.T
+            rotation @ self.axes, rotation @ self._curvature, rotation @ self._at_zero, self.root @ rotation.T
         )
 
-    def shadow(self, thetas: Array) -> Array:
+    def coordinates(self, thetas: Array) -> Array:
+        """Where θ, or each row of `thetas`, falls when projected onto the plane."""
         return thetas @ self.axes.T
+
+    shadow = coordinates
 
     def moved(self, theta: Array, point: Array) -> Array:
         """θ moved within the plane until its coordinates are `point`."""
-        return theta + (point - self.shadow(theta)) @ self.axes
+        return theta + (point - self.coordinates(theta)) @ self.axes
 
     def gradient(self, theta: Array) -> Array:
-        return self._curvature @ theta - self._pull
+        return self._curvature @ theta + self._at_zero
 
     def through(self, theta: Array, cost: float, least: float = 0.0) -> "Slice":
         """The slice that holds θ, whose cost is given. `least` is the lowest J anywhere."""
         downhill = self.gradient(theta) @ self._inverse
-        centre = self.shadow(theta) - self._inverse @ downhill
+        centre = self.coordinates(theta) - self._inverse @ downhill
         return Slice(self.root, centre, max(cost - float(downhill @ downhill) / 2, least))
 
 

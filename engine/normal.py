@@ -94,7 +94,7 @@ class Exact:
 
 
 def _weightless(problem: Problem) -> Mask:
-    return np.append(False, problem.constant)[-problem.size :]
+    return np.asarray(problem.for_parameters(np.append(False, problem.constant)))
 
 
 def _uncentred(problem: Problem, working: Array) -> Array:
@@ -104,7 +104,7 @@ def _uncentred(problem: Problem, working: Array) -> Array:
 
 def _original(problem: Problem, working: Array) -> Array:
     basis, uncentred = problem.reduction.basis, _uncentred(problem, working)
-    return (uncentred if basis.terms.is_linear else basis.to_plain @ uncentred)[-problem.size :]
+    return problem.for_parameters(uncentred if basis.terms.is_linear else basis.to_plain @ uncentred)
 
 
 def _scaled(problem: Problem, working: Array, original: Array) -> Array:
@@ -153,8 +153,9 @@ def normal_equation(problem: Problem) -> Exact:
     affordable = problem.m * problem.size <= (DELICATE_REFINED_CELLS if delicate else ALWAYS_REFINED_CELLS)
     if affordable and reduction.rows and not len(found.null):
         start, uncentred_inverse = _uncentred(problem, working), _uncentred(problem, inverse)
-        original, squared_error = refine(reduction, reduction.checked_rows(), start, uncentred_inverse)
-    model = _model(problem, working, original[-problem.size :])
+        refined, squared_error = refine(reduction, reduction.checked_rows(), start, uncentred_inverse)
+        original = problem.for_parameters(refined)
+    model = _model(problem, working, original)
     exact = Exact(problem, model, squared_error, rank, np.zeros(problem.size, bool), inverse)
     return _shortest(exact, found.null) if len(found.null) else exact
 
@@ -191,7 +192,7 @@ def _shortest(exact: Exact, null: Array) -> Exact:
     harmless += 10 * reduction.noise @ np.abs(exact.model.working[1:])
     is_shortest = bool(harm <= harmless)
 
-    sizes = np.append(1, np.hypot(reduction.sigma, reduction.mean))[-problem.size :]
+    sizes = problem.for_parameters(np.append(1, np.hypot(reduction.sigma, reduction.mean)))
     shares = np.abs(original_slides.T) * sizes
     dependences = np.where(shares > 1e-9 * shares.max(axis=1, keepdims=True), original_slides.T, 0)
     dependences /= original_slides[last, range(count), None]
@@ -212,15 +213,14 @@ def _through_spectrum(problem: Problem) -> Exact:
     noise = np.append(0, problem.reduction.plain_noise * ~problem.constant / problem.scaling.divisor)
     real = eigenvalues > eigenvalues[0] * (EPSILON * max(problem.A.shape)) ** 2
     real &= eigenvalues * problem.m > np.einsum(
-        "ij,ij,j->i", directions, directions, noise[-problem.size :] ** 2
+        "ij,ij,j->i", directions, directions, problem.for_parameters(noise) ** 2
     )
     rank = int(real.sum())
     if not real.all():
         eigenvalues, directions = eigenvalues[real], directions[real]
     theta = np.zeros(problem.size)
     for _ in range(3):  # Newton's step lands on the answer; repeating it corrects the rounding.
-        gradient = (problem.A @ theta - problem.b) @ problem.A / problem.m
-        theta -= (directions @ gradient / eigenvalues) @ directions
+        theta -= (directions @ problem.gradient(theta) / eigenvalues) @ directions
     redundant = (column_norms(directions) < 1 - 1e-9) & ~_weightless(problem)
-    squared_error = float(problem.squared_errors(theta))
+    squared_error = 2 * problem.m * problem.cost(theta)
     return Exact(problem, problem.model(theta), squared_error, rank, redundant, row_space=directions)

@@ -1,4 +1,4 @@
-"""Update rules. Each takes θ, α and the gradient there, and gives the next θ, all of its parts at once."""
+"""Optimisers. Each makes of the gradient the slope that `descent.update` steps against."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,50 +6,111 @@ from typing import TypeAlias
 
 import numpy as np
 
+from engine import descent
 from engine.errors import InputError, check_whole
 from engine.numerics.factor import BLOCK_CELLS
 from engine.problem import Problem
 from engine.types import Array
 
-Update: TypeAlias = Callable[[Array, float, Array], Array]
+Steering: TypeAlias = Callable[[Array], Array]
+"""Takes each step's gradient in turn, and gives the slope to use."""
 
 
-def plain(beta: float) -> Update:
-    def update(theta: Array, alpha: float, gradient: Array) -> Array:
-        return theta - alpha * gradient
-
-    return update
+def plain(beta: float) -> Steering:
+    return lambda gradient: gradient
 
 
-def momentum(beta: float) -> Update:
+def momentum(beta: float) -> Steering:
     velocity = np.zeros(1)
 
-    def update(theta: Array, alpha: float, gradient: Array) -> Array:
+    def steer(gradient: Array) -> Array:
         nonlocal velocity
         velocity = beta * velocity + gradient
-        return theta - alpha * velocity
+        return velocity
 
-    return update
+    return steer
 
 
-def adam(beta: float) -> Update:
+def adam(beta: float) -> Steering:
     mean, square, step = np.zeros(1), np.zeros(1), 0
 
-    def update(theta: Array, alpha: float, gradient: Array) -> Array:
+    def steer(gradient: Array) -> Array:
         nonlocal mean, square, step
         step += 1
         mean = 0.9 * mean + 0.1 * gradient
         square = 0.999 * square + 0.001 * gradient**2
-        return theta - alpha * (mean / (1 - 0.9**step)) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        return mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
 
-    return update
+    return steer
 
 
-RULES = {"plain": plain, "momentum": momentum, "adam": adam}
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """All that is known of an optimiser. Nothing else goes by its name."""
+
+    in_a_sentence: str
+    steering: Callable[[float], Steering]
+    """Given β, it starts a run."""
+    formula: str
+    latex: tuple[str, ...]
+    numpy: tuple[str, ...]
+    """One step in an exported script, from `theta`, `gradient`, `alpha`, `beta`, `step` and the memory."""
+    memory: tuple[str, ...] = ()
+    """What those lines carry from step to step. Each starts at zero."""
+    uses_beta: bool = False
+    is_adaptive: bool = False
+    """Whether each parameter moves by about α a step, whatever its gradient. It then never runs away."""
+    stability: Callable[[float], float] = lambda beta: 1.0
+    """Its largest stable α, as a multiple of plain descent's."""
+    gain: Callable[[float], float] = lambda beta: 1.0
+    """How many times as far as plain descent it steps down a steady slope."""
+
+    @property
+    def title(self) -> str:
+        return self.in_a_sentence[0].upper() + self.in_a_sentence[1:]
+
+
+_SLOPE = r"\frac{\partial J}{\partial \theta_j}"
+RULES = {
+    "plain": Rule(
+        in_a_sentence="plain",
+        steering=plain,
+        formula="θⱼ := θⱼ − α · ∂J/∂θⱼ",
+        latex=(rf"\theta_j := \theta_j - \alpha {_SLOPE}",),
+        numpy=("theta = theta - alpha * gradient",),
+    ),
+    "momentum": Rule(
+        in_a_sentence="momentum",
+        steering=momentum,
+        formula="vⱼ := β · vⱼ + ∂J/∂θⱼ, then θⱼ := θⱼ − α · vⱼ",
+        latex=(rf"v_j := \beta v_j + {_SLOPE}", r"\theta_j := \theta_j - \alpha v_j"),
+        numpy=("velocity = beta * velocity + gradient", "theta = theta - alpha * velocity"),
+        memory=("velocity",),
+        uses_beta=True,
+        stability=lambda beta: 1 + beta,
+        gain=lambda beta: 1 / (1 - beta),
+    ),
+    "adam": Rule(
+        in_a_sentence="Adam",
+        steering=adam,
+        formula="θⱼ := θⱼ − α · (mean of ∂J/∂θⱼ) / (its root mean square)",
+        latex=(rf"\theta_j := \theta_j - \alpha \, \mathrm{{mean}}({_SLOPE}) / \mathrm{{rms}}({_SLOPE})",),
+        numpy=(
+            "mean = 0.9 * mean + 0.1 * gradient",
+            "square = 0.999 * square + 0.001 * gradient**2",
+            "spread = np.sqrt(square / (1 - 0.999 ** (step + 1))) + 1e-8",
+            "theta = theta - alpha * mean / (1 - 0.9 ** (step + 1)) / spread",
+        ),
+        memory=("mean", "square"),
+        is_adaptive=True,
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Optimiser:
+    """One of `RULES`, with the choices that it runs under."""
+
     rule: str = "plain"
     beta: float = 0.9
     """The share of its velocity that momentum keeps."""
@@ -66,18 +127,22 @@ class Optimiser:
             check_whole("The batch size", self.batch_size, 1)
         check_whole("The seed", self.seed, 0)
 
+    @property
+    def record(self) -> Rule:
+        return RULES[self.rule]
+
     def uses_all_rows(self, problem: Problem) -> bool:
         return self.batch_size is None or self.batch_size >= problem.m
 
     def is_textbook(self, problem: Problem) -> bool:
         """Whether this is plain batch descent, for which the three zones of α and the forecast hold."""
-        return self.rule == "plain" and self.uses_all_rows(problem)
+        return self.record.steering is plain and self.uses_all_rows(problem)
 
     def stable_limit(self, problem: Problem) -> float | None:
         """The α above which descent diverges, for the rules that have such a limit."""
-        if self.rule == "adam" or not self.uses_all_rows(problem):
+        if self.record.is_adaptive or not self.uses_all_rows(problem):
             return None
-        return problem.spectrum.stable_limit * (1 + self.beta if self.rule == "momentum" else 1)
+        return problem.spectrum.stable_limit * self.record.stability(self.beta)
 
     def batches(self, problem: Problem) -> Iterator[tuple[Array, Array]]:
         """The design rows and targets of each step. Every pass over the data is shuffled anew."""
@@ -94,14 +159,26 @@ class Optimiser:
                 for first in range(0, len(rows), size):
                     yield design[first : first + size], targets[first : first + size]
 
-    def gradient(self, problem: Problem) -> Callable[[Array], Array]:
-        """∇J over all rows, or over the next mini-batch at each call."""
+    def slopes(self, problem: Problem) -> Callable[[Array], Array]:
+        """For one run: each call gives the next step's slope at θ, from all rows or the next mini-batch."""
+        steer = self.record.steering(self.beta)
         if self.uses_all_rows(problem):
-            return problem.gradient
+            return lambda theta: steer(problem.gradient(theta))
         batches = self.batches(problem)
 
-        def batch_gradient(theta: Array) -> Array:
+        def batch_slope(theta: Array) -> Array:
             X, y = next(batches)
-            return np.asarray((X.dot(theta) - y).dot(X) / len(y) + problem.penalty * theta)
+            return steer(descent.gradient(X, y, len(y), theta, problem.penalty))
 
-        return batch_gradient
+        return batch_slope
+
+
+@np.errstate(all="ignore")
+def one_at_a_time(problem: Problem, theta: Array, alpha: float) -> Array:
+    """The classic mistake: a step in which each θⱼ sees the ones updated before it."""
+    theta, errors = theta.copy(), descent.hypothesis(problem.A, theta) - problem.b
+    for j, column in enumerate(problem.A.T):
+        change = -alpha * (errors @ column / problem.m + problem.penalty[j] * theta[j])
+        theta[j] += change
+        errors += change * column
+    return theta

@@ -8,6 +8,7 @@ from math import inf, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine import descent
 from engine.errors import InputError
 from engine.model import Model
 from engine.numerics.reduction import STORED_ERROR, Reduction, column_norms, reduce
@@ -19,6 +20,8 @@ from engine.types import EPSILON, Array, Mask
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """What both solvers minimise: the reduced rows under one scaling and one ridge λ."""
+
     reduction: Reduction
     scaling: Scaling
     ridge: float = 0.0
@@ -45,9 +48,9 @@ class Problem:
         """The number of parameters."""
         return len(self.scaling.divisor) + self.intercept
 
-    @property
-    def is_wide(self) -> bool:
-        return self.size > len(self.b)
+    def for_parameters(self, values: Array) -> Array:
+        """Of values for θ₀ and then each term, those that have a parameter: θ₀'s only with an intercept."""
+        return values if self.intercept else values[1:]
 
     @cached_property
     def constant(self) -> Mask:
@@ -63,7 +66,7 @@ class Problem:
         """Stands in for the design matrix X: AᵀA = XᵀX. Its first row carries the means."""
         R = self.reduction.plain_factor
         A = np.zeros((len(R) + 1, self.size))
-        A[0] = sqrt(self.m) * np.append(1, self.scaled_mean)[-self.size :]
+        A[0] = sqrt(self.m) * self.for_parameters(np.append(1, self.scaled_mean))
         np.multiply(R, ~self.reduction.flat / self.scaling.divisor, out=A[1:, self.intercept :])
         return A
 
@@ -75,39 +78,30 @@ class Problem:
     @cached_property
     def penalty(self) -> Array:
         """λ/m for each parameter but θ₀."""
-        return np.append(0, np.full(len(self.constant), self.ridge / self.m))[-self.size :]
+        return self.for_parameters(np.append(0, np.full(len(self.constant), self.ridge / self.m)))
 
     @cached_property
     def hessian(self) -> Array:
         return np.asarray(self.A.T @ self.A / self.m + np.diag(self.penalty))
 
     @cached_property
-    def pull(self) -> Array:
-        """Xᵀy / m."""
-        return self.b @ self.A / self.m
+    def gradient_at_zero(self) -> Array:
+        """−Xᵀy / m. At any θ, ∇J is Hθ plus this."""
+        return self.gradient(np.zeros(self.size))
 
     @cached_property
     def spectrum(self) -> Spectrum:
         return Spectrum.of(self.A, self.m, self.penalty)
 
-    def squared_errors(self, thetas: Array) -> Array:
-        """Σ (h(x) − y)² for each row of `thetas`."""
-        errors = thetas @ self.A.T - self.b
-        return np.asarray(np.einsum("...i,...i->...", errors, errors))
-
     def costs(self, thetas: Array) -> Array:
-        costs = self.squared_errors(thetas) / (2 * self.m)
-        return costs + (thetas * thetas) @ self.penalty / 2 if self.ridge else costs
+        """J for each row of `thetas`."""
+        return descent.cost(self.A, self.b, self.m, thetas, self.penalty)
 
     def cost(self, theta: Array) -> float:
-        """J(θ) = (1/2m) Σ (h(x) − y)², plus (λ/2m) Σ θⱼ² under ridge."""
         return float(self.costs(theta))
 
     def gradient(self, theta: Array) -> Array:
-        """∇J = (1/m) Xᵀ(Xθ − y), which is Hθ − Xᵀy/m with H = XᵀX/m."""
-        if self.is_wide:
-            return np.asarray((self.A @ theta - self.b) @ self.A / self.m + self.penalty * theta)
-        return np.asarray(self.hessian.dot(theta) - self.pull)
+        return descent.gradient(self.A, self.b, self.m, theta, self.penalty)
 
     @property
     def total_squares(self) -> float:

@@ -26,26 +26,49 @@ class ColumnFacts(Protocol):
 
 
 @dataclass(frozen=True)
+class Measure:
+    """A figure for each term: as an exported script finds it from X, and as the engine does without rows."""
+
+    numpy: str
+    of: Callable[[ColumnFacts], Array | float]
+
+    def __call__(self, facts: ColumnFacts) -> Array | float:
+        return self.of(facts)
+
+
+@dataclass(frozen=True)
 class ScalingRule:
     title: str
     formula: str
-    offset: Callable[[ColumnFacts], Array | float]
-    divisor: Callable[[ColumnFacts], Array | float]
+    latex: str
+    offset: Measure
+    divisor: Measure
 
+
+ZERO, ONE = Measure("", lambda x: 0.0), Measure("", lambda x: 1.0)
+MEAN = Measure("X.mean(axis=0)", lambda x: x.mean)
+LOWEST = Measure("X.min(axis=0)", lambda x: x.low)
+LARGEST = Measure("np.abs(X).max(axis=0)", lambda x: np.maximum(x.high, -x.low))
+RANGE = Measure("X.max(axis=0) - X.min(axis=0)", lambda x: x.high - x.low)
+SIGMA = Measure("X.std(axis=0)", lambda x: x.sigma)
+SAMPLE_SIGMA = Measure("X.std(axis=0, ddof=1)", lambda x: x.sigma * (x.count / max(x.count - 1, 1)) ** 0.5)
 
 SCALINGS = {
-    "none": ScalingRule("None", "x", lambda x: 0.0, lambda x: 1.0),
-    "max": ScalingRule("Divide by max", "x / max|x|", lambda x: 0.0, lambda x: np.maximum(x.high, -x.low)),
-    "min-max": ScalingRule("Min-max", "(x − min) / (max − min)", lambda x: x.low, lambda x: x.high - x.low),
-    "mean": ScalingRule(
-        "Mean normalisation", "(x − μ) / (max − min)", lambda x: x.mean, lambda x: x.high - x.low
+    "none": ScalingRule("None", "x", "x_j", ZERO, ONE),
+    "max": ScalingRule("Divide by max", "x / max|x|", r"\frac{x_j}{\max |x_j|}", ZERO, LARGEST),
+    "min-max": ScalingRule(
+        "Min-max", "(x − min) / (max − min)", r"\frac{x_j - \min x_j}{\max x_j - \min x_j}", LOWEST, RANGE
     ),
-    "z-score": ScalingRule("Z-score", "(x − μ) / σ", lambda x: x.mean, lambda x: x.sigma),
+    "mean": ScalingRule(
+        "Mean normalisation", "(x − μ) / (max − min)", r"\frac{x_j - \mu_j}{\max x_j - \min x_j}", MEAN, RANGE
+    ),
+    "z-score": ScalingRule("Z-score", "(x − μ) / σ", r"\frac{x_j - \mu_j}{\sigma_j}", MEAN, SIGMA),
     "z-score-sample": ScalingRule(
         "Z-score, sample σ",
         "(x − μ) / s, where s divides by m − 1",
-        lambda x: x.mean,
-        lambda x: x.sigma * (x.count / max(x.count - 1, 1)) ** 0.5,
+        r"\frac{x_j - \mu_j}{s_j}",
+        MEAN,
+        SAMPLE_SIGMA,
     ),
 }
 

@@ -1,7 +1,7 @@
 """Many steps of plain batch descent at once, for small problems, where Python's own pace is the cost.
 
 The gradient is linear in θ, so each move is the move before it times (I − αH). Squaring that matrix gives
-the next 1, 2, 4, 8, … moves in one product each. They are the steps of `descent.walk`, to rounding.
+the next 1, 2, 4, 8, … moves in one product each. They are the steps of `descent.descend`, to rounding.
 """
 
 import numpy as np

@@ -30,7 +30,7 @@ def solve_ridge(problem: Problem) -> Model:
         R = np.asarray(np.linalg.qr(stacked, mode="r"))
         weights = np.linalg.solve(R[:n, :n], R[:n, n])[np.argsort(order)]
     level = problem.reduction.target_mean - problem.scaled_mean @ weights
-    model = problem.model(np.append(level, weights)[-problem.size :])
+    model = problem.model(problem.for_parameters(np.append(level, weights)))
     cancels = powers_cancel(problem, model)
     if cancels and n <= MAX_LONG_TERMS:
         model, cancels = _in_long_arithmetic(problem), False

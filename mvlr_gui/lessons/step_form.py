@@ -9,26 +9,10 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QMenu, QPlain
 
 from mvlr_gui.study.lessons.figures import GROUPS, placeholder
 from mvlr_gui.study.lessons.lesson import ACTIONS, LessonStep
+from mvlr_gui.study.project.settings import SETTINGS
 from mvlr_gui.widgets.fields import Choice, switch
 from mvlr_gui.widgets.text import described, keyboard_focus_only, row
 
-CONTROLS = {
-    "target": "Target",
-    "features": "Features",
-    "degree": "Degree",
-    "scaling": "Scaling",
-    "alpha": "Learning rate",
-    "steps": "Steps",
-    "start": "Reset the start",
-    "early_stop": "Early stopping",
-    "intercept": "Intercept",
-    "interactions": "Cross terms",
-    "ridge": "Ridge",
-    "optimiser": "Optimiser",
-    "beta": "Momentum’s β",
-    "batch_size": "Batch size",
-    "seed": "Seed",
-}
 WORDS = {
     "text": "What the class reads first. Write θ and h(x): they follow each reader’s notation.",
     "question": "What the class is to predict. Students get a field for their answer.",
@@ -71,8 +55,9 @@ class StepForm(QWidget):
         self.action = Choice("step_action", "What Next does", tip, ACTIONS.items()).narrow(20)
         self.action.chosen.connect(lambda action: self._change(action=action))
         self.controls = {
-            name: switch(title, f"step_control_{name}", "Leave this control on show during the step.")
-            for name, title in CONTROLS.items()
+            name: switch(setting.title, f"step_control_{name}", "Leave this control on show during the step.")
+            for name, setting in SETTINGS.items()
+            if setting.has_control
         }
         boxes = QGridLayout()
         for place, box in enumerate(self.controls.values()):

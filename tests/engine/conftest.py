@@ -46,8 +46,8 @@ def solve(X, y, degree=1, intercept=True, ridge=0.0, standardised=True):
             variance = gram[j, j] / len(y) - (mpmath.fsum(columns[j]) / len(y)) ** 2
             gram[j, j] += ridge * (variance if standardised else 1)
         unit = mpmath.diag([1 / length for length in lengths])
-        pull = mpmath.matrix([mpmath.fdot(column, y.tolist()) for column in columns])
-        parameters = unit * mpmath.lu_solve(unit * gram * unit, unit * pull)
+        moments = mpmath.matrix([mpmath.fdot(column, y.tolist()) for column in columns])
+        parameters = unit * mpmath.lu_solve(unit * gram * unit, unit * moments)
         fitted = [mpmath.fdot(row, parameters) for row in zip(*columns, strict=True)]
         return np.array(list(parameters), float), np.array(fitted, float)
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import engine
 from engine import Optimiser, textbook
-from engine.descent import one_at_a_time
+from engine.optimisers import one_at_a_time
 
 every_scaling = pytest.mark.parametrize("scaling", engine.SCALINGS)
 either_intercept = pytest.mark.parametrize("intercept", [True, False])

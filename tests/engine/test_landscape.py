@@ -21,7 +21,7 @@ def test_contours_are_level_sets(oracle, scaling, ridge, pair, stretch):
     else:
         plane = engine.Plane.of_parameters(problem, *pair)
     theta = np.random.default_rng(1).normal(size=5)
-    here, piece = plane.shadow(theta), plane.through(theta, problem.cost(theta))
+    here, piece = plane.coordinates(theta), plane.through(theta, problem.cost(theta))
 
     def true_cost(point):
         return oracle.cost(D, y, plane.moved(theta, point), ridge)

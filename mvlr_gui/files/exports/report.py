@@ -8,14 +8,14 @@ from html import escape
 
 import numpy as np
 
-from engine import SCALINGS
 from engine.progress import Progress
 from mvlr_gui import __version__
 from mvlr_gui.study.data.table import Column, date_text
-from mvlr_gui.study.descent.comparison import RUN_HEADERS, described_settings, run_rows
+from mvlr_gui.study.descent.comparison import RUN_HEADERS, run_rows
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.inference import Coefficients, fit_figures
 from mvlr_gui.study.project.project import Pin, Project
+from mvlr_gui.study.project.settings import SETTINGS
 from mvlr_gui.study.text.notation import notation_named
 from mvlr_gui.study.text.numbers import counted, format_number, listed
 
@@ -57,12 +57,12 @@ def report_html(
     *,
     for_browser: bool = True,
 ) -> str:
-    style = _STYLE + _BROWSER_STYLE * for_browser
+    style = _STYLE + _BROWSER_STYLE if for_browser else _STYLE
     sections = {
         "Data": _data(project, results),
         "Settings": _settings(project, results),
         "Results": _results(project, results, progress),
-        "Plots": [f'<p align="center">{" ".join(map(_image, illustrations))}</p>'] * bool(illustrations),
+        "Plots": [f'<p align="center">{" ".join(map(_image, illustrations))}</p>'] if illustrations else [],
         "Pinned runs": _pins(results, pinned),
         "Answers": _answers(project),
         "Notes": [_paragraph(project.notes, "typed")] if project.notes.strip() else [],
@@ -101,9 +101,8 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], words: Sequenc
 
 
 def _left_out(total: int, where: str = "") -> str:
-    return _paragraph(
-        f"The first {MOST_ROWS} of {total:,} are listed. {where}" * (total > MOST_ROWS), "muted"
-    )
+    text = f"The first {MOST_ROWS} of {total:,} are listed. {where}"
+    return _paragraph(text, "muted") if total > MOST_ROWS else ""
 
 
 def _image(illustration: Illustration) -> str:
@@ -144,28 +143,12 @@ def _column_summary(column: Column, results: Results) -> list[str]:
 
 
 def _settings(project: Project, results: Results) -> Iterator[str]:
-    settings, said, notation = (
-        results.settings,
-        described_settings(results),
-        notation_named(project.view.notation),
-    )
-    rule = SCALINGS[settings.scaling]
-    is_random = settings.holdout or settings.folds or settings.batch_size
-    checks = [said["holdout"]] * bool(settings.holdout) + [f"{settings.folds:,} folds"] * bool(settings.folds)
-    rows = {
-        "Target": settings.target,
-        "Features": listed(settings.features, most=MOST_ROWS),
-        "Terms": ", ".join(said[key] for key in ("degree", "interactions", "intercept")),
-        "Scaling": "none" if settings.scaling == "none" else f"{rule.title}: {rule.formula}",
-        "Ridge": said["ridge"] if settings.ridge else "",
-        "Validation": ", ".join(checks),
-        "Learning rate": said["alpha"] + " (automatic)" * (settings.alpha is None),
-        "Descent": ", ".join(said[key] for key in ("optimiser", "batch", "start", "steps"))
-        + ", no early stop" * (not settings.early_stop),
-        "Seed": str(settings.seed) if is_random else "",
-        "Notation": notation.title.partition(": ")[2],
-    }
-    yield _table([], [row for row in rows.items() if row[1]], words=(0, 1))
+    rows = []
+    for name, value in results.as_run.in_play.items():
+        text, is_automatic = SETTINGS[name].text(value), value and getattr(results.settings, name) is None
+        rows.append((SETTINGS[name].title, f"{text} (automatic)" if is_automatic else text))
+    rows.append(("Notation", notation_named(project.view.notation).title.partition(": ")[2]))
+    yield _table([], rows, words=(0, 1))
 
 
 def _results(project: Project, results: Results, progress: Progress) -> Iterator[str]:

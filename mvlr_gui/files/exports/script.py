@@ -1,5 +1,6 @@
 """A NumPy script that repeats a run in the form that a course writes it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -14,16 +15,6 @@ from mvlr_gui.files.exports.script_data import ScriptData, listing
 from mvlr_gui.files.writing import replacing
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
-
-_MEAN, _RANGE = "X.mean(axis=0)", "X.max(axis=0) - X.min(axis=0)"
-_SCALINGS = {
-    "max": ("", "np.abs(X).max(axis=0)"),
-    "min-max": ("X.min(axis=0)", _RANGE),
-    "mean": (_MEAN, _RANGE),
-    "z-score": (_MEAN, "X.std(axis=0)"),
-    "z-score-sample": (_MEAN, "X.std(axis=0, ddof=1)"),
-}
-"""Each scaling's offset and divisor."""
 
 _STEP_REMARKS = {
     "converged": "  # Enough to converge.",
@@ -45,7 +36,7 @@ def batches():
 
 def write_script(path: Path, results: Results, notation: Notation, progress: Progress) -> Path:
     """Gives the data file that it wrote beside the script. That takes a name which is not in use."""
-    names = (f"{path.stem} data{f' {number}' * (number > 1)}.csv" for number in count(1))
+    names = (f"{path.stem} data {n}.csv" if n > 1 else f"{path.stem} data.csv" for n in count(1))
     data_path = next(each for each in map(path.with_name, names) if not (each.exists() or each.is_symlink()))
     source = ScriptData(results.data)
     text = "\n".join(_Script(results, notation.weight == "θ").lines(source, data_path.name)) + "\n"
@@ -87,19 +78,22 @@ class _Script:
 
     @property
     def scaling(self) -> tuple[str, str]:
-        offset, divisor = _SCALINGS.get(self.results.settings.scaling, ("", ""))
-        return offset * self.intercept, divisor
+        """The offset and the divisor in NumPy. Each is empty where there is none."""
+        rule = SCALINGS[self.results.settings.scaling]
+        return rule.offset.numpy if self.intercept else "", rule.divisor.numpy
 
     @property
     def constant(self) -> list[int]:
         return list(np.flatnonzero(self.results.problem.constant).tolist())
 
     def predictions(self, rows: str) -> str:
-        return f"{rows} @ theta" if self.in_theta else f"{rows} @ w" + " + b" * self.intercept
+        return f"{rows} @ theta" if self.in_theta else f"{rows} @ w + b" if self.intercept else f"{rows} @ w"
 
     def lines(self, source: ScriptData, file_name: str) -> Iterator[str]:
         yield '"""Linear regression by gradient descent. It repeats a run of MVLR Lab, with NumPy alone."""\n'
-        yield "import csv\n" * source.is_block + "from pathlib import Path\n\nimport numpy as np\n"
+        if source.is_block:
+            yield "import csv"
+        yield "from pathlib import Path\n\nimport numpy as np\n"
         yield from source.lines(file_name)
         yield from self._scale()
         yield from self._set_up()
@@ -111,14 +105,14 @@ class _Script:
         if self.constant:
             yield f"\nconstant = {listing(self.constant)}  # These terms never vary, and get no weight."
             yield "X[:, constant] = 0"
-        if divisor:
+        if offset or divisor:
             rule = SCALINGS[problem.scaling.name]
             yield f"\n# {rule.title}: {rule.formula}"
-            if not self.intercept and _SCALINGS[problem.scaling.name][0]:
+            if not self.intercept and rule.offset.numpy:
                 yield "# With no intercept nothing is subtracted, as that would bring one back in."
             if offset:
                 yield f"offset = {offset}"
-            yield f"scale = {divisor}" if problem.m > 1 else "scale = np.ones(n)"
+            yield f"scale = {divisor}" if divisor and problem.m > 1 else "scale = np.ones(n)"
             if self.constant:
                 yield "scale[constant] = 1"
             if ones := np.flatnonzero(problem.reduction.flat & ~problem.constant).tolist():
@@ -137,7 +131,7 @@ class _Script:
             yield f"lam = {float(ridge)!r}  # λ, the ridge penalty"
             if self.has_ones:
                 yield "penalised = np.append(0, np.ones(n))  # Every parameter but θ₀"
-        if optimiser.rule == "momentum":
+        if optimiser.record.uses_beta:
             yield f"beta = {float(optimiser.beta)!r}"
         if self.in_batches:
             yield f"batch_size = {optimiser.batch_size}\n"
@@ -148,7 +142,7 @@ class _Script:
         yield f"{next(iter(self.parameters))} = {vector}"
         if separate:
             yield f"b = {float(start[0])!r}"
-        memories = {"momentum": ("velocity",), "adam": ("mean", "square")}.get(optimiser.rule, ())
+        memories = optimiser.record.memory
         if names := [self._memory(kind, name) for name in self.parameters for kind in memories]:
             yield " = ".join([*names, "0"])
 
@@ -168,25 +162,21 @@ class _Script:
             if name == "b":
                 yield f"    {gradient} = error.sum() / {m}"
                 continue
-            pulled = "penalised * theta" if self.has_ones else name
-            penalty = f" + lam / m * {pulled}" if self.results.problem.ridge else ""
+            penalised = "penalised * theta" if self.has_ones else name
+            penalty = f" + lam / m * {penalised}" if self.results.problem.ridge else ""
             yield f"    {gradient} = {X}.T @ error / {m}{penalty}"
         for name, gradient in self.parameters.items():
             yield from (f"    {line}" for line in self._update(name, gradient))
 
     def _update(self, name: str, gradient: str) -> Iterator[str]:
-        rule = self.results.run.optimiser.rule
-        velocity, mean, square = (self._memory(kind, name) for kind in ("velocity", "mean", "square"))
-        if rule == "momentum":
-            yield f"{velocity} = beta * {velocity} + {gradient}"
-            yield f"{name} = {name} - alpha * {velocity}"
-        elif rule == "adam":
-            yield f"{mean} = 0.9 * {mean} + 0.1 * {gradient}"
-            yield f"{square} = 0.999 * {square} + 0.001 * {gradient}**2"
-            yield f"spread = np.sqrt({square} / (1 - 0.999 ** (step + 1))) + 1e-8"
-            yield f"{name} = {name} - alpha * {mean} / (1 - 0.9 ** (step + 1)) / spread"
-        else:
-            yield f"{name} = {name} - alpha * {gradient}"
+        """The rule's own lines, in the names of this parameter."""
+        rule = self.results.run.optimiser.record
+        names = {"theta": name, "gradient": gradient} | {
+            kind: self._memory(kind, name) for kind in rule.memory
+        }
+        return (
+            re.sub(r"(?<![.\w])\w+", lambda word: names.get(word[0], word[0]), line) for line in rule.numpy
+        )
 
     def _report(self) -> Iterator[str]:
         offset, divisor = self.scaling
@@ -196,14 +186,17 @@ class _Script:
         if self.results.run.status == "diverged":
             yield 'print("In MVLR Lab this run diverged, so what follows is no model. Try a smaller alpha.")'
         yield "\n# The model in the data's own units."
-        yield f"weights = {self.weights}" + (" / scale" if divisor else ".copy()" * bool(self.constant))
+        yield f"weights = {self.weights}" + (
+            " / scale" if offset or divisor else ".copy()" if self.constant else ""
+        )
         if self.constant:
             yield "weights[constant] = 0"
         if self.intercept:
-            yield f"intercept = {'theta[0]' if self.in_theta else 'b'}" + " - offset @ weights" * bool(offset)
+            first = "theta[0]" if self.in_theta else "b"
+            yield f"intercept = {first} - offset @ weights" if offset else f"intercept = {first}"
             yield 'print(f"intercept: {intercept:.10g}")'
         yield "for name, value in zip(names, weights):"
         yield '    print(f"{name}: {value:.10g}")'
         if len(self.results.data.held_out):
-            yield f"error = X_held @ weights{' + intercept' * self.intercept} - y_held"
+            yield f"error = X_held @ weights{' + intercept' if self.intercept else ''} - y_held"
             yield 'print(f"RMSE on the held-out rows: {np.sqrt(np.mean(error**2)):.10g}")'

@@ -15,6 +15,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from engine.optimisers import RULES
 from engine.terms import Term
 from engine.types import Array, Indices
 from mvlr_gui.study.data.formulas import Node
@@ -25,7 +26,7 @@ MOST_NAMED = 12  # More plain columns than this are taken as a block.
 _OWN_NAMES = (
     "np csv Path path file data terms names name value X y m n held_out X_held y_held offset scale constant "
     "theta w b alpha alpha_changes steps step error gradient dj_dw dj_db lam penalised cost beta batches "
-    "batch_size random rows weights intercept velocity mean square spread"
+    "batch_size random rows weights intercept"
 )
 _OPERATORS: dict[np.ufunc, ast.operator] = {
     np.add: ast.Add(),
@@ -61,7 +62,8 @@ class ScriptData:
     @cached_property
     def _variables(self) -> dict[str, str]:
         """A Python name for each column that the features use."""
-        taken, variables = {*_OWN_NAMES.split(), *keyword.kwlist, *dir(builtins)}, {}
+        memories = [name for rule in RULES.values() for name in rule.memory]
+        taken, variables = {*_OWN_NAMES.split(), *memories, *keyword.kwlist, *dir(builtins)}, {}
         for column in self.data.encoding.inputs:
             letters = normalize("NFKD", column.name).encode("ascii", "ignore").decode()
             name = stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:30]

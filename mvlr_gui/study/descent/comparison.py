@@ -9,8 +9,8 @@ from engine.progress import Progress, no_progress, stage
 from engine.spectrum import ladder, rung_below
 from mvlr_gui.study.fit.analysis import Results, analyse, solve
 from mvlr_gui.study.fit.diagnoses import pace_of
-from mvlr_gui.study.project.settings import OPTIMISER_TITLES, Settings
-from mvlr_gui.study.text.numbers import format_number, format_roughly, listed
+from mvlr_gui.study.project.settings import SETTINGS, Settings
+from mvlr_gui.study.text.numbers import format_number, format_roughly
 
 RUNGS = 7
 SWEEP_STEPS = 100  # Enough to tell the curves apart; the rest is forecast.
@@ -18,43 +18,23 @@ RUN_HEADERS = ("Run", "Settings", "Status", "Steps", "Final J")
 STATUS_WORDS = {"converged": "converged", "step_limit": "stopped short", "diverged": "diverged"}
 
 
-def described_settings(results: Results) -> dict[str, str]:
-    """A few words for each setting that can set two runs apart."""
-    settings, rule = results.settings, results.settings.update_rule
-    optimiser = (
-        f"momentum {rule.beta:g}"
-        if rule.rule == "momentum"
-        else OPTIMISER_TITLES[rule.rule].replace("Plain", "plain")
-    )
-    batches = not rule.uses_all_rows(results.problem)
-    start = ", ".join(format_number(value, 3) for value in (settings.start or ())[:4])
-    return {
-        "alpha": "α = " + " → ".join(format_number(alpha, 3) for alpha in results.run.alphas.values()),
-        "scaling": "unscaled" if settings.scaling == "none" else SCALINGS[settings.scaling].title.lower(),
-        "optimiser": optimiser,
-        "batch": f"batches of {rule.batch_size:,}" if batches else "all rows",
-        "target": f"for {settings.target}",
-        "features": listed(settings.features, most=4),
-        "degree": f"degree {settings.degree}",
-        "interactions": "cross terms" if settings.interactions else "no cross terms",
-        "intercept": "intercept" if settings.intercept else "no intercept",
-        "ridge": f"λ = {format_number(settings.ridge)}",
-        "holdout": f"{settings.holdout:.0%} held out",
-        "seed": f"seed {settings.seed}",
-        "start": f"from ({start})" if start else "from zero",
-        "steps": f"up to {settings.steps:,} steps",
-    }
-
-
 def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]:
     """Each run by the settings in which the runs differ. The last run's data counts as today's."""
-    described = [described_settings(results) for results in runs]
-    keys = [key for key in described[0] if key in always or len({each[key] for each in described}) > 1]
-    keys = [key for key in keys if key != "steps"] or keys
+    phrases = [
+        {name: SETTINGS[name].phrase_for(value) for name, value in each.as_run.in_play.items()}
+        for each in runs
+    ]
+    differing = [
+        name
+        for name in dict.fromkeys(["alpha", "alpha_changes", *SETTINGS])
+        if name in always or len({each.get(name, "") for each in phrases}) > 1
+    ]
+    # The limit on steps says least, so it is named only where nothing else differs.
+    names = [name for name in differing if name != "steps"] or differing
     return [
-        ", ".join([each[key] for key in keys or ["alpha"]])
+        (", ".join(filter(None, map(each.get, names))) or each["alpha"])
         + ("" if results.data.table is runs[-1].data.table else ", earlier data")
-        for each, results in zip(described, runs, strict=True)
+        for each, results in zip(phrases, runs, strict=True)
     ]
 
 

@@ -8,13 +8,14 @@ from math import sqrt
 import numpy as np
 
 from engine import Exact, Plane, Problem, Run, automatic_alpha, gradient_descent, normal_equation
+from engine.descent import hypothesis
 from engine.progress import Progress, no_progress, stage
 from engine.types import Array
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.data_warnings import model_notes
 from mvlr_gui.study.fit.dataset import Dataset, build_dataset, with_terms
 from mvlr_gui.study.fit.diagnoses import Examination
-from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.project.settings import Settings, Stage
 from mvlr_gui.study.text.messages import Message
 from mvlr_gui.study.text.notation import Notation, display_name, equation
 
@@ -44,7 +45,7 @@ class CostSurface:
 
     @cached_property
     def sample_design(self) -> Array:
-        """The design matrix of the plotted rows: times θ, it gives their predictions."""
+        """The design matrix of the plotted rows, for `Solution.predictions`."""
         return self.exact.problem.design(self.data.sample.X)
 
 
@@ -79,6 +80,10 @@ class Solution:
     def sample_design(self) -> Array:
         return self.surface.sample_design
 
+    def predictions(self, design: Array, theta: Array) -> Array:
+        """ŷ at any θ, for rows of `problem.design`. No panel or sheet works this out for itself."""
+        return hypothesis(design, theta)
+
     def symbol(self, place: int, notation: Notation) -> str:
         return notation.symbol(place, self.problem.intercept)
 
@@ -91,7 +96,7 @@ class Solution:
 
     def first_slopes(self, theta: Array) -> Array:
         """The start of ∇J. With thousands of features, all of it would take longer than a frame."""
-        rest = (self.problem.penalty * theta - self.problem.pull)[:FIRST_FEW]
+        rest = (self.problem.penalty * theta + self.problem.gradient_at_zero)[:FIRST_FEW]
         return np.asarray(self.surface.first_curvatures @ theta + rest)
 
     def shares_surface(self, other: "Solution") -> bool:
@@ -100,6 +105,8 @@ class Solution:
 
 @dataclass(frozen=True, eq=False)
 class Results(Solution):
+    """The exact answer and a descent towards it: the frozen snapshot that every panel draws."""
+
     run: Run
     safe_alpha: float
     """The automatic α, whether or not it is in use."""
@@ -109,6 +116,22 @@ class Results(Solution):
     @property
     def messages(self) -> tuple[Message, ...]:
         return self.diagnoses + self.notes
+
+    @property
+    def step_limit(self) -> int:
+        return self.settings.steps
+
+    @property
+    def as_run(self) -> Settings:
+        """The settings as they worked out, with nothing left automatic."""
+        run, size = self.run, self.settings.batch_size
+        return replace(
+            self.settings,
+            alpha=run.alphas[0],
+            alpha_changes=tuple(run.alphas.items())[1:],
+            steps=self.step_limit,
+            batch_size=None if run.optimiser.uses_all_rows(self.problem) else size,
+        )
 
     def scores_at(self, step: int) -> tuple[float, float | None]:
         """RMSE and R² on the training rows."""
@@ -121,9 +144,8 @@ def solve(
     table: Table, settings: Settings, reuse: Sequence[Solution] = (), progress: Progress = no_progress
 ) -> Solution:
     """`reuse` holds earlier answers. Where one has read the same rows, they are not read again."""
-    alike = [
-        old for old in reuse if old.data.table is table and old.settings.columns_key == settings.columns_key
-    ]
+    columns = settings.key(Stage.COLUMNS)
+    alike = [old for old in reuse if old.data.table is table and old.settings.key(Stage.COLUMNS) == columns]
     for old in alike:
         if old.settings.surface_key == settings.surface_key:
             return Solution(settings, old.surface)

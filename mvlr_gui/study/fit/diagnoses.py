@@ -8,7 +8,7 @@ from math import ceil, inf
 import numpy as np
 
 from engine import Exact, Problem, Run, forecast_steps
-from engine.descent import MAX_STEPS
+from engine.run import MAX_STEPS
 from mvlr_gui.study.fit.data_warnings import without
 from mvlr_gui.study.fit.dataset import Dataset
 from mvlr_gui.study.project.settings import Settings
@@ -66,7 +66,7 @@ class Examination:
     def _converged(self) -> Message:
         took = "in" if self.settings.early_stop else "within"
         text = f"Converged {took} {counted(self.run.steps, 'step')}: descent matches the normal equation"
-        ends_at_shortest = not self.settings.start and self.run.optimiser.rule != "adam"
+        ends_at_shortest = not self.settings.start and not self.run.optimiser.record.is_adaptive
         if self.exact.row_space is not None and not (ends_at_shortest and self.exact.is_shortest):
             return Message("converged", "good", f"{text}’s fit, with another of the equally good answers.")
         return Message("converged", "good", f"{text} to six digits.")

@@ -1,65 +1,189 @@
-"""Every choice that decides a result."""
+"""Every choice that decides a result, each declared once.
 
-from dataclasses import dataclass, replace
-from typing import Any
+What may be reused, the titles of runs, the report's rows and a lesson's controls all follow from here.
+"""
 
-from engine import Optimiser
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum, auto
+from typing import Any, TypeVar
+
+from engine import SCALINGS, Optimiser
+from engine.optimisers import RULES
+from mvlr_gui.study.text.numbers import format_number, listed
+
+Value = TypeVar("Value")
 
 OPTIMISER_TITLES = {"plain": "Plain", "momentum": "Momentum", "adam": "Adam"}
-_AXES_OF_THETA = ("target", "features", "degree", "interactions", "intercept", "scaling")
+
+
+class Stage(IntEnum):
+    """The work, in order. A setting names the first stage that reads it, and the earlier ones are reused."""
+
+    COLUMNS = auto()
+    """X and y are taken from the table."""
+    ROWS = auto()
+    """The terms are built, in one pass over the rows."""
+    SURFACE = auto()
+    """The cost surface, and its minimum."""
+    DESCENT = auto()
+    """The run, and whatever else is worked out afresh each time."""
+
+
+def _plain_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return format_number(value) if isinstance(value, float) else str(value)
+
+
+@dataclass(frozen=True)
+class Setting:
+    title: str
+    stage: Stage | Callable[["Settings"], Stage]
+    text: Callable[[Any], str] = _plain_text
+    """Its value in words, to stand beside the title."""
+    phrase: Callable[[Any], str] | None = None
+    """Its value in the title of a run, where the title and the text will not do. Empty is no mention."""
+    applies: Callable[["Settings"], object] = lambda settings: True
+    """Whether it plays any part, given the others."""
+    has_control: bool = True
+    """In the sidebar, where a lesson step may leave it on show."""
+    keeps_axes: bool = False
+    """Whether θ means the same after a change, although the surface is another."""
+
+    def stage_in(self, settings: "Settings") -> Stage:
+        return self.stage if isinstance(self.stage, Stage) else self.stage(settings)
+
+    def phrase_for(self, value: object) -> str:
+        if self.phrase:
+            return self.phrase(value)
+        name = self.title[0].lower() + self.title[1:]
+        if isinstance(value, bool):
+            return name if value else f"no {name}"
+        return f"{name} {self.text(value)}"
+
+    def default(self, value: Value) -> Value:
+        """The field of `Settings` that this describes."""
+        return field(default=value, metadata={"setting": self})
+
+
+def _scaling_text(name: str) -> str:
+    return "none" if name == "none" else f"{SCALINGS[name].title}: {SCALINGS[name].formula}"
+
+
+def _alpha_changes_text(changes: tuple[tuple[int, float], ...]) -> str:
+    return ", ".join(f"{format_number(alpha, 3)} from step {step:,}" for step, alpha in changes)
+
+
+def _start_text(start: tuple[float, ...] | None) -> str:
+    return f"({', '.join(format_number(value, 3) for value in start[:4])})" if start else "zero"
 
 
 @dataclass(frozen=True)
 class Settings:
-    target: str = ""
-    features: tuple[str, ...] = ()
+    target: str = Setting("Target", Stage.COLUMNS, phrase="for {}".format).default("")
+    features: tuple[str, ...] = Setting(
+        "Features", Stage.COLUMNS, lambda names: listed(names, most=100), lambda names: listed(names, most=4)
+    ).default(())
     """Each is a column's name, or else a formula."""
-    degree: int = 1
-    interactions: bool = False
-    intercept: bool = True
-    scaling: str = "z-score"
-    ridge: float = 0.0
-    holdout: float = 0.0
+    degree: int = Setting("Degree", Stage.ROWS).default(1)
+    interactions: bool = Setting("Cross terms", Stage.ROWS).default(False)
+    intercept: bool = Setting("Intercept", Stage.ROWS).default(True)
+    scaling: str = Setting(
+        "Scaling",
+        Stage.SURFACE,
+        _scaling_text,
+        lambda name: "unscaled" if name == "none" else SCALINGS[name].title.lower(),
+    ).default("z-score")
+    ridge: float = Setting(
+        "Ridge λ", Stage.SURFACE, phrase=lambda ridge: f"λ = {format_number(ridge)}", keeps_axes=True
+    ).default(0.0)
+    holdout: float = Setting(
+        "Held out",
+        Stage.COLUMNS,
+        "{:.0%}".format,
+        "{:.0%} held out".format,
+        has_control=False,
+        keeps_axes=True,
+    ).default(0.0)
     """The share of rows kept out of the fit, to judge it by."""
-    folds: int = 0
+    folds: int = Setting(
+        "Folds", Stage.DESCENT, phrase=lambda _: "", applies=lambda chosen: chosen.folds, has_control=False
+    ).default(0)
     """For cross-validation; 0 is none."""
-    seed: int = 0
-    alpha: float | None = None
+    seed: int = Setting(
+        "Seed",
+        lambda chosen: Stage.COLUMNS if chosen.holdout else Stage.DESCENT,
+        applies=lambda chosen: chosen.holdout or chosen.folds or chosen.batch_size,
+        keeps_axes=True,
+    ).default(0)
+    alpha: float | None = Setting(
+        "Learning rate α", Stage.DESCENT, phrase=lambda alpha: f"α = {format_number(alpha, 3)}"
+    ).default(None)
     """None is automatic."""
-    alpha_changes: tuple[tuple[int, float], ...] = ()
+    alpha_changes: tuple[tuple[int, float], ...] = Setting(
+        "Later α",
+        Stage.DESCENT,
+        _alpha_changes_text,
+        applies=lambda chosen: chosen.alpha_changes,
+        has_control=False,
+    ).default(())
     """(step, α from that step onward)."""
-    steps: int = 1500
-    early_stop: bool = True
-    start: tuple[float, ...] | None = None
+    steps: int = Setting("Steps", Stage.DESCENT, "up to {:,}".format, "up to {:,} steps".format).default(1500)
+    early_stop: bool = Setting("Stop when converged", Stage.DESCENT, phrase=lambda _: "").default(True)
+    start: tuple[float, ...] | None = Setting(
+        "Start", Stage.DESCENT, _start_text, lambda start: f"from {_start_text(start)}"
+    ).default(None)
     """θ at step 0, in scaled units. None is zero."""
-    optimiser: str = "plain"
-    beta: float = 0.9
-    batch_size: int | None = None
+    optimiser: str = Setting(
+        "Optimiser", Stage.DESCENT, lambda name: RULES[name].title, lambda name: RULES[name].in_a_sentence
+    ).default("plain")
+    beta: float = Setting(
+        "β", Stage.DESCENT, phrase="β = {:g}".format, applies=lambda chosen: RULES[chosen.optimiser].uses_beta
+    ).default(0.9)
+    batch_size: int | None = Setting(
+        "Batch size",
+        Stage.DESCENT,
+        lambda size: f"{size:,}" if size else "all rows",
+        lambda size: f"batches of {size:,}" if size else "all rows",
+    ).default(None)
+    features_follow: bool = field(default=False, compare=False)
+    """Whether the features are still the app's own pick, so that another target gets its own."""
 
     def changed(self, **changes: Any) -> "Settings":
         """As `replace`, but what was chosen for the old θ or the old α does not outlive it."""
         moved = {name for name, value in changes.items() if value != getattr(self, name)}
-        if moved.intersection(_AXES_OF_THETA):
+        if "features" in moved:
+            changes = {"features_follow": False, **changes}
+        if any(name in moved and not SETTINGS[name].keeps_axes for name in self.key(Stage.SURFACE)):
             changes = {"start": None, "alpha_changes": (), **changes}
         elif "alpha" in changes:
             changes = {"alpha_changes": (), **changes}
         return replace(self, **changes)
 
-    @property
-    def columns_key(self) -> tuple[object, ...]:
-        """Settings that agree on this share one X and y."""
-        return self.target, self.features, (self.holdout, self.seed) if self.holdout else None
+    def key(self, stage: Stage) -> dict[str, object]:
+        """Settings that agree on this share all the work up to and including the stage."""
+        return {name: getattr(self, name) for name, each in SETTINGS.items() if each.stage_in(self) <= stage}
 
     @property
     def rows_key(self) -> tuple[object, ...]:
-        """Settings that agree on this share one pass over the rows."""
-        return *self.columns_key, self.degree, self.interactions, self.intercept
+        return tuple(self.key(Stage.ROWS).values())
 
     @property
     def surface_key(self) -> tuple[object, ...]:
-        """Settings that agree on this share one cost surface."""
-        return *self.rows_key, self.scaling, self.ridge
+        return tuple(self.key(Stage.SURFACE).values())
+
+    @property
+    def in_play(self) -> dict[str, Any]:
+        """The values of the settings that apply."""
+        return {name: getattr(self, name) for name, each in SETTINGS.items() if each.applies(self)}
 
     @property
     def update_rule(self) -> Optimiser:
         return Optimiser(self.optimiser, self.beta, self.batch_size, self.seed)
+
+
+# A field that takes part in comparisons can change a result, so it must be declared.
+SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for each in fields(Settings) if each.compare
+}

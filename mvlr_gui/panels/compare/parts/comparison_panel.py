@@ -41,7 +41,7 @@ class ComparisonPanel(Panel):
         self._calculation.changed.connect(self.invalidate)
 
     def present(self) -> None:
-        """Show `contest`, which is None while there is none."""
+        """Show `comparison`, which is None while there is none."""
 
     def use(self, entry: ComparedRun) -> None:
         """Make this entry's settings the document's."""

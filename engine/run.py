@@ -1,0 +1,208 @@
+"""The bookkeeping around `descent`: when to stop, what to keep, and an honest account of how it ended."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.convergence import Goal, automatic_alpha
+from engine.descent import descend
+from engine.errors import InputError, check_whole
+from engine.model import Model
+from engine.normal import Exact, normal_equation
+from engine.numerics.fast_forward import can_fast_forward, fast_forward
+from engine.numerics.reduction import as_numbers
+from engine.optimisers import Optimiser
+from engine.problem import Problem
+from engine.progress import Progress, no_progress
+from engine.types import Array, Indices
+
+MAX_STEPS = 1_000_000
+STEPS_ONE_BY_ONE = 4_000  # Only after these may a run be fast-forwarded.
+KEPT_CELLS = 4_000_000  # The memory for the path: 32 MB.
+BLOW_UP = 1e30  # J may grow by this factor, which is plain to see and far from overflow.
+SOLVED_ALONGSIDE = 1_000  # With more parameters, the exact solution would cost more than the descent.
+
+Status: TypeAlias = Literal["converged", "step_limit", "diverged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A finished descent: its path, J along it, and how it ended. Animation only plays this back."""
+
+    problem: Problem
+    optimiser: Optimiser
+    alphas: dict[int, float]
+    """α from a step onward."""
+    status: Status
+    costs: Array
+    """J at every step; costs[0] is J before the first."""
+    thetas: Array
+    """θ at each of `kept_steps`."""
+    kept_steps: Indices
+    """Every step, unless that would take too much memory: then the early ones, a sample, and the last."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.costs) - 1
+
+    @property
+    def theta(self) -> Array:
+        return np.asarray(self.thetas[-1])
+
+    @property
+    def alpha(self) -> float:
+        """The α of the last step."""
+        return self.alpha_at(max(self.steps - 1, 0))
+
+    def alpha_at(self, step: int) -> float:
+        """The α that leads from this step to the next."""
+        return _alpha_at(self.alphas, step)
+
+    @cached_property
+    def model(self) -> Model | None:
+        """None after divergence."""
+        return None if self.status == "diverged" else self.problem.model(self.theta)
+
+    def place_of(self, position: float) -> int:
+        """The row of `thetas` for the last kept step at or before this position."""
+        return int(self.kept_steps.searchsorted(int(position), side="right")) - 1
+
+    def theta_at(self, position: float) -> Array:
+        """θ at a step, or on the straight line between two kept steps."""
+        before = self.place_of(position)
+        if before == len(self.thetas) - 1 or self.kept_steps[before] == position:
+            return np.asarray(self.thetas[before])
+        first, second = self.kept_steps[before : before + 2]
+        share = (position - first) / (second - first)
+        return np.asarray((1 - share) * self.thetas[before] + share * self.thetas[before + 1])
+
+
+def gradient_descent(
+    problem: Problem,
+    alpha: float | None = None,
+    steps: int = 1500,
+    early_stop: bool = True,
+    *,
+    start: ArrayLike | None = None,
+    optimiser: Optimiser | None = None,
+    alpha_changes: Sequence[tuple[int, float]] = (),
+    exact: Exact | None = None,
+    progress: Progress = no_progress,
+) -> Run:
+    """Descend from `start`, or from zero. `alpha_changes` holds (step, α from that step onward)."""
+    optimiser = optimiser or Optimiser()
+    alphas = {0: automatic_alpha(problem, optimiser) if alpha is None else alpha, **dict(alpha_changes)}
+    theta = np.zeros(problem.size) if start is None else as_numbers(start, "The start")
+    _check(problem, theta, alphas, steps)
+    if exact is None and problem.size <= SOLVED_ALONGSIDE:
+        exact = normal_equation(problem)
+    goal, path = Goal(problem, exact), _Path(problem.size, steps)
+    stretches = _stretches(problem, theta, alphas, optimiser, steps)
+    ceiling = min(BLOW_UP * max(problem.cost(theta), problem.cost(0 * theta), 1e-100), 1e300)
+
+    # Steps are judged a stretch at a time, which keeps the loop in `descend` bare.
+    thetas, blew_up = theta[None], False
+    with np.errstate(all="ignore"):
+        while True:
+            costs = problem.costs(thetas)
+            reached = goal.reached(thetas, costs)
+            stops = ~(costs <= ceiling) | (reached & early_stop)
+            if stops.any():
+                last = int(stops.argmax())
+                blew_up = not reached[last]
+                usable = last + bool(costs[last] < 1e300)
+                path.add(thetas[:usable], costs[:usable])
+                reached = reached[: last + 1]
+                break
+            path.add(thetas, costs)
+            if path.length > steps:
+                break
+            progress(path.length / steps)
+            thetas = next(stretches)
+
+    run = Run(problem, optimiser, alphas, "step_limit", *path.finish())
+    if reached[-1] or blew_up or _is_diverging(run, use_spectrum=exact is not None):
+        return replace(run, status="converged" if reached[-1] else "diverged")
+    return run
+
+
+def _stretches(
+    problem: Problem, theta: Array, alphas: dict[int, float], optimiser: Optimiser, steps: int
+) -> Iterator[Array]:
+    """The descent in pieces, short at first so that an early stop wastes little. Each piece has one α."""
+    slope_at, row = optimiser.slopes(problem), np.dtype((np.float64, (problem.size,)))
+    cells = problem.A.size if optimiser.uses_all_rows(problem) else problem.size * (optimiser.batch_size or 1)
+    longest, done = int(np.clip(5e7 / cells, 32, 2048)), 0
+    while done < steps:
+        alpha, until = _alpha_at(alphas, done), min([first for first in alphas if first > done] + [steps])
+        count = min(until - done, longest, 32 + done)
+        if done >= STEPS_ONE_BY_ONE and optimiser.is_textbook(problem) and can_fast_forward(problem, alpha):
+            thetas = fast_forward(problem, theta, alpha, count)
+        else:
+            thetas = np.fromiter(descend(theta, alpha, count, slope_at), row, count)
+        yield thetas
+        theta, done = thetas[-1], done + count
+
+
+def _alpha_at(alphas: dict[int, float], step: int) -> float:
+    return alphas[max(first for first in alphas if first <= step)]
+
+
+def _check(problem: Problem, theta: Array, alphas: dict[int, float], steps: int) -> None:
+    for first, alpha in alphas.items():
+        check_whole("The step at which α changes", first, 0)
+        if not 0 < alpha < inf:
+            raise InputError(f"α must be a number above zero, not {alpha}.")
+    check_whole("The number of steps", steps, 0, MAX_STEPS)
+    with np.errstate(all="ignore"):
+        if theta.shape != (problem.size,) or not problem.cost(theta) < 1e300:
+            raise InputError(f"The start must be {problem.size} numbers at which J is finite.")
+
+
+def _is_diverging(run: Run, use_spectrum: bool) -> bool:
+    """For a run that used up its steps before J blew up."""
+    if not run.steps:
+        return False
+    if use_spectrum and (limit := run.optimiser.stable_limit(run.problem)):
+        return run.alpha > limit * (1 + 1e-12)
+    if run.optimiser.is_textbook(run.problem):
+        return bool(run.costs[-1] > run.costs[-2] + 1e-12 * run.costs[0])
+    worst_sensible = max(run.costs[0], run.problem.cost(0 * run.theta))
+    return not run.optimiser.record.is_adaptive and bool(run.costs[-1] > 100 * worst_sensible)
+
+
+class _Path:
+    """Records every cost, and as many θ as fit in `KEPT_CELLS`."""
+
+    def __init__(self, size: int, steps: int) -> None:
+        room = max(KEPT_CELLS // size, 4)
+        self.dense = steps + 1 if steps < room else room // 2
+        # An odd stride lands on both sides of a zigzag.
+        self.stride = (2 * steps // room + 1) | 1
+        self.length = 0
+        self.costs: list[Array] = []
+        self.thetas: list[Array] = []
+        self.steps: list[Indices] = []
+
+    def add(self, thetas: Array, costs: Array) -> None:
+        if not len(costs):
+            return
+        numbers = np.arange(self.length, self.length + len(costs))
+        kept = (numbers < self.dense) | (numbers % self.stride == 0)
+        self.costs.append(costs)
+        self.thetas.append(thetas[kept])
+        self.steps.append(numbers[kept])
+        self.length += len(costs)
+        self.last = thetas[-1:]
+
+    def finish(self) -> tuple[Array, Array, Indices]:
+        steps = np.concatenate(self.steps)
+        if steps[-1] != self.length - 1:
+            self.thetas.append(self.last)
+            steps = np.append(steps, self.length - 1)
+        return np.concatenate(self.costs), np.concatenate(self.thetas), steps
