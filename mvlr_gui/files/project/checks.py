@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine import SCALINGS, InputError
-from engine.descent import MAX_STEPS
 from engine.errors import check_whole
+from engine.run import MAX_STEPS
 from engine.terms import MAX_DEGREE
 from mvlr_gui.files.reading.limits import check_rows, check_size
 from mvlr_gui.study.data.table import FIRST_DAY, LAST_DAY, Column, Table
@@ -41,7 +41,7 @@ def check_table(table: Table) -> None:
 def check_settings(settings: Settings) -> None:
     """Only what holds for any data. The fit itself reports settings that do not suit the table."""
     check_whole("The degree", settings.degree, 1, MAX_DEGREE)
-    check_whole("The number of steps", settings.steps, 0, MAX_STEPS)
+    check_whole("The number of steps", settings.steps or 0, 0, MAX_STEPS)
     check_whole("The number of folds", settings.folds, 0)
     _ = settings.update_rule  # It checks the optimiser, β, the batch size and the seed.
     if settings.scaling not in SCALINGS:
