@@ -27,6 +27,7 @@ class Origin:
     """The field count of each line of delimited text."""
     likely_marks: str = ""
     """Unless the file shows otherwise, "." here makes 1.234 a decimal, and "," makes 1,234 a whole number."""
+    notes: tuple[Note, ...] = ()
 
 
 def assemble(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
@@ -70,7 +71,7 @@ def reading_of(
         notes[MOST_NOTES:] = [f"{counted(len(notes) - MOST_NOTES, 'more column')} had cells that do not fit."]
     table = Table(tuple(columns))
     progress(1)
-    said = tuple(Note(note) if isinstance(note, str) else note for note in (*layout.notes, *notes))
+    said = tuple(Note(note) if isinstance(note, str) else note for note in (*origin.notes, *layout.notes, *notes))
     return Reading(table, options, summary=summary(table, origin, options), notes=said)
 
 

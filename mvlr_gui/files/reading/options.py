@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from engine.errors import InputError
-from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.data.table import Column, Table
 
 
 class Way(StrEnum):
@@ -14,10 +14,13 @@ class Way(StrEnum):
 
     ALL_ROWS = "all-rows"
     UNFILLED = "unfilled"
+    CODES = "codes"
+    DECLARED_MISSING_KEPT = "keep-declared-missing"
     AS_WRITTEN = "as-written"
     MERGED = "merged"
     NA_MISSING = "na-missing"
     NA_LEVEL = "na-level"
+    NUMBERS = "numbers"
     FIXED_CENTURY = "fixed-century"
 
 
@@ -40,6 +43,14 @@ class Override:
 
 
 @dataclass(frozen=True)
+class Precedent:
+    """An earlier table, for a file that continues it."""
+
+    table: Table
+    wanted: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. None means "work it out"."""
 
@@ -52,6 +63,13 @@ class ReadOptions:
     encoding: str | None = None
     day_first: bool | None = None
     overrides: tuple[Override, ...] = ()
+
+    like: Precedent | None = None
+
+    @property
+    def verbatim(self) -> bool:
+        """Whether every cell must keep its spelling."""
+        return self.like is not None
 
     def asks(self, way: Way, column: str = "") -> bool:
         return Override(way) in self.overrides or Override(way, column) in self.overrides
@@ -108,6 +126,8 @@ class Reading:
     summary: str = ""
     """One line on how the file was read."""
     notes: tuple[Note, ...] = ()
+    written: Table | None = None
+    """With a precedent, every column as the file has it. `table` then holds only the wanted ones."""
 
 
 class Ambiguous(InputError):
