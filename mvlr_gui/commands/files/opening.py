@@ -18,7 +18,7 @@ from mvlr_gui.files.reading import Ambiguous
 from mvlr_gui.files.rereading import carried_over
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
-from mvlr_gui.state.workspace import Work, shelf_of
+from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.messages import Level
@@ -57,7 +57,7 @@ class Opener(QObject):
     def __init__(self, window: MainWindow, saver: Saver) -> None:
         super().__init__(window)
         self._window, self._lab, self._saver = window, window.lab, saver
-        self._workspace = shelf_of(window.lab)
+        self._workspace = window.lab.workspace
         self._preview: ReadingPreview | None = None
         self._sources: WeakKeyDictionary[Table, Source] = WeakKeyDictionary()
         """For the tables on either side of a second reading, so that undo takes the options back too."""
@@ -92,7 +92,7 @@ class Opener(QObject):
         self._resume()
 
     def _resume(self) -> None:
-        if QApplication.activeModalWidget() or self._saver.is_waiting:
+        if QApplication.activeModalWidget() or self._lab.jobs.is_waiting:
             self._timer.start(DIALOG_POLL_MILLISECONDS)
         else:
             run, self._postponed = self._postponed, lambda: None
@@ -118,7 +118,8 @@ class Opener(QObject):
             buttons = [(text, partial(self.open, chosen, again=again)) for text, chosen in answers]
             self._lab.notify(f"{source.name}: {error}", "warning", *buttons)
         else:
-            buttons = [("Choose how to read it…", partial(self.preview, source))] * outcome.can_preview
+            choose = ("Choose how to read it…", partial(self.preview, source))
+            buttons = [choose] if outcome.can_preview else []
             named = "" if source.name in str(error) else f"{source.name}: "
             self._lab.notify(f"{named}{error}", "error", *buttons)
 

@@ -71,7 +71,9 @@ def reading_of(
         notes[MOST_NOTES:] = [f"{counted(len(notes) - MOST_NOTES, 'more column')} had cells that do not fit."]
     table = Table(tuple(columns))
     progress(1)
-    said = tuple(Note(note) if isinstance(note, str) else note for note in (*origin.notes, *layout.notes, *notes))
+    said = tuple(
+        Note(note) if isinstance(note, str) else note for note in (*origin.notes, *layout.notes, *notes)
+    )
     return Reading(table, options, summary=summary(table, origin, options), notes=said)
 
 

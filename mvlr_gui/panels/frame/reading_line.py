@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_gui.dialogs.files import tell
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.workspace import shelf_of
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.messages import SIGNS
@@ -21,7 +20,7 @@ class ReadingLine(QWidget):
     def __init__(self, lab: Lab, show_details: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("reading_line")
-        self._lab, self._workspace, self._show_details = lab, shelf_of(lab), show_details
+        self._lab, self._workspace, self._show_details = lab, lab.workspace, show_details
         self.origin = LineLabel(muted=True)
         self.origin.setObjectName("origin")
         self.details = button("", "reading_details", TIP, show_details)
