@@ -1,74 +1,37 @@
 """The model that a newly opened table starts with."""
 
-import re
+from itertools import chain, islice
 
 import numpy as np
 
 from engine import InputError
+from engine.types import Array
 from mvlr_gui.study.data.formulas import parse_formula
 from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.column_roles import (
+    EXAMINED_ROWS,
+    IDENTIFIERS,
+    examined,
+    is_code,
+    is_flag,
+    is_identifier,
+    restates,
+    words_of,
+)
 from mvlr_gui.study.project.settings import Settings
 
 MOST_FEATURES = 50  # With more on offer, the model starts from the strongest few.
 FEW_TERMS = 20
 MOST_LEVELS = 10
-EXAMINED_ROWS = 2_000
+DEPENDENT = 1e-7  # The share of a column that others leave unexplained.
 
-_IDENTIFIERS = {
-    "id",
-    "uid",
-    "uuid",
-    "zip",
-    "zipcode",
-    "postcode",
-    "phone",
-    "ssn",
-    "isbn",
-    "sku",
-    "identifier",
-}
-_COUNTERS = {"no", "nr", "num", "number", "index", "idx", "row", "rownames", "serial", "key", "code", "obs"}
-_COUNTERS |= {"record", "subject", "participant", "respondent"}
-_CALENDAR = {"year", "yr", "quarter", "month"}
-_UNNAMED = {"column", "unnamed"}
 # Words that often name what is to be predicted, the surest first.
 _OUTCOMES = (
     {"y", "target", "response", "outcome", "label"},
-    {"price", "saleprice", "sales", "charges", "salary", "rent", "revenue", "profit", "mpg", "medv"},
+    {"price", "saleprice", "sales", "charges", "salary", "rent", "revenue", "profit", "mpg", "medv", "wage"},
     {"preis", "prix", "precio", "prezzo", "preço", "miete", "loyer", "umsatz", "gehalt", "salaire"},
     {"cost", "value", "count", "cnt", "yield", "strength", "quality", "output"},
 )
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
-def is_identifier(column: Column, table: Table) -> bool:
-    """Whether the column numbers or names its rows, and so says nothing about them."""
-    words, values = _words(column.name), column.usable[:EXAMINED_ROWS]
-    values = values[~np.isnan(values)]
-    if column.kind == "date" or not len(values) or (values % 1).any():
-        return False
-    first, last = (words[0], words[-1]) if words else ("", "")
-    if last in _IDENTIFIERS or first == "id" or (first in _IDENTIFIERS and last in _COUNTERS):
-        return True
-    # pandas and R leave their row labels unnamed, and keep them through filtering and shuffling.
-    if column.name == "column_1" and not any(other.name == "column_2" for other in table.columns[1:2]):
-        return True
-    if re.fullmatch(r"Unnamed: 0(\.\d+)*", column.name):
-        return True
-    if column.kind != "number" or len(np.unique(values)) < len(values):
-        return False
-    if column.name.strip() == "#" or (last in _COUNTERS and len(words) == 1 and last != "no"):
-        return True
-    # "Price index" and "amount paid" only end as counters do, so the place or the values must agree.
-    ends_so = last in _COUNTERS or (last.endswith("id") and not last.endswith(("paid", "acid")))
-    if ends_so and (column is table.columns[0] or np.ptp(values) < 2 * len(column.values)):
-        return True
-    # In a short table, 1, 2, 3… under a real name is as likely to be hours or doses.
-    counts_up = values[0] in (0, 1) and (values[1:] > values[:-1]).all() and values[-1] <= 1.1 * len(values)
-    return bool(counts_up and (len(values) >= 30 or set(words) <= _UNNAMED))
 
 
 def _varies(column: Column) -> bool:
@@ -80,24 +43,62 @@ def _varies(column: Column) -> bool:
 
 @np.errstate(all="ignore")
 def _strength(column: Column, target: Column) -> float:
-    every = 1 + len(column.values) // EXAMINED_ROWS
-    x, y = column.usable[::every], target.usable[::every]
+    x, y = examined(column), examined(target)
     known = ~np.isnan(x + y)
     if known.sum() < 2:
         return 0.0
     x, y = x[known] - x[known].mean(), y[known] - y[known].mean()
-    return float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x)))
+    return round(float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x) / np.sqrt(y @ y))), 9)
 
 
 def _default_target(numbers: list[Column]) -> Column:
     # "y" beside "x" and "z" is a coordinate, not an outcome.
     is_coordinate = {"x", "y", "z"} <= {column.name.lower() for column in numbers}
     for outcomes in _OUTCOMES:
-        for column in reversed(numbers):
-            if outcomes.intersection(_words(column.name)) - ({"y"} if is_coordinate else set()):
-                return column
-    measured = [column for column in numbers if column.name.lower() not in _CALENDAR]
-    return (measured or numbers)[-1]
+        words = outcomes - {"y"} if is_coordinate else outcomes
+        named = [column for column in numbers if words.intersection(words_of(column.name))]
+        # A flag is the target only where the file says so in as many words.
+        if named := [
+            column for column in named if column.name.lower() in _OUTCOMES[0] or not is_flag(column)
+        ]:
+            # "price" comes before "log price". Among equals, a target stands last, or else first.
+            ends = numbers[-1], numbers[0]
+            return min(
+                (*[c for c in ends if c in named], *reversed(named)), key=lambda c: len(words_of(c.name))
+            )
+    measures = (column for column in reversed(numbers) if not is_flag(column) and not is_code(column))
+    others = (column for column in reversed(numbers) if not is_flag(column))
+    return next(chain(measures, others), numbers[-1])
+
+
+def _terms(column: Column, values: Array) -> Array:
+    if column.kind == "category":
+        return np.asarray(values[:, None] == np.unique(values)[1:], float)
+    return np.asarray(values[:, None] - values[0])
+
+
+@np.errstate(all="ignore")
+def _independent(columns: list[Column], target: Column) -> list[Column]:
+    """Without each column that follows from those before it, as a total does from its parts."""
+    complete = ~np.isnan(sum(map(examined, columns), examined(target)))
+    if not complete.any():
+        return columns
+    terms = [_terms(column, examined(column)[complete]) for column in columns]
+    if sum(each.shape[1] for each in terms) >= complete.sum():
+        return columns
+    kept, spanned = [], np.ones((complete.sum(), 1)) / np.sqrt(complete.sum())
+    for column, added in zip(columns, terms, strict=True):
+        if not added.any():
+            # What never varies in a sample may still vary in the table.
+            if len(complete) < len(column.values):
+                kept.append(column)
+            continue
+        added = added / np.abs(added).max(axis=0)
+        directions, lengths = np.linalg.qr(added - spanned @ (spanned.T @ added))
+        if (np.abs(np.diag(lengths)) > DEPENDENT * np.linalg.norm(added, axis=0)).all():
+            kept.append(column)
+            spanned = np.hstack([spanned, directions])
+    return kept
 
 
 def default_settings(table: Table, target_name: str = "") -> Settings:
@@ -114,23 +115,24 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
     # A gappy column would cost the fit many rows.
     others = [column for column in sound if column is not target]
     full = [column for column in others if column.missing_count <= target.missing_count + rows / 10] or others
-    chosen = [column for column in full if column.kind == "number"]
+    chosen = sorted((c for c in full if c.kind == "number"), key=lambda column: -_strength(column, target))
     room = max(rows - target.missing_count - 2, 1)
-    if len(chosen) > min(MOST_FEATURES, room):
-        chosen = sorted(chosen, key=lambda column: -_strength(column, target))[: min(FEW_TERMS, room)]
+    most = len(chosen) if len(chosen) <= min(MOST_FEATURES, room) else min(FEW_TERMS, room)
+    rivals = chosen[:MOST_FEATURES]
+    chosen = list(islice((column for column in rivals if not restates(column, target, rivals)), most))
     terms = len(chosen)
     for column in full:
         added = len(column.levels) - 1
         if column.kind == "category" and added < MOST_LEVELS and terms + added <= min(FEW_TERMS, rows / 2):
             chosen.append(column)
             terms += added
+    chosen = _independent(chosen, target)
     if not chosen:
         # With nothing else to go on, a date or a counter is the x of a time series.
         spare = [c for c in (*others, *filled) if c is not target and c.kind in ("number", "date")]
-        chosen = [c for c in spare if not _IDENTIFIERS.intersection(_words(c.name))][:1]
-    return Settings(
-        target.name, in_model_order(table, [column.name for column in table.columns if column in chosen])
-    )
+        chosen = [c for c in spare if not IDENTIFIERS.intersection(words_of(c.name))][:1]
+    features = in_model_order(table, [column.name for column in table.columns if column in chosen])
+    return Settings(target.name, features, features_follow=True)
 
 
 def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
@@ -140,7 +142,7 @@ def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
 
 
 def retargeted(table: Table, settings: Settings, target: str) -> Settings:
-    """Settings for another target. Features that use it are dropped, and replaced if none is left."""
+    """Settings for another target. Features that the user chose stay, but for those that use it."""
 
     def uses_target(feature: str) -> bool:
         try:
@@ -148,5 +150,13 @@ def retargeted(table: Table, settings: Settings, target: str) -> Settings:
         except InputError:
             return False
 
-    kept = tuple(feature for feature in settings.features if not uses_target(feature))
-    return settings.changed(target=target, features=kept or default_settings(table, target).features)
+    # Examples and older projects do not say who chose their features.
+    follow = settings.features_follow or (
+        settings.target in table.by_name
+        and settings.features == default_settings(table, settings.target).features
+    )
+    if not follow and (kept := tuple(feature for feature in settings.features if not uses_target(feature))):
+        return settings.changed(target=target, features=kept)
+    return settings.changed(
+        target=target, features=default_settings(table, target).features, features_follow=True
+    )

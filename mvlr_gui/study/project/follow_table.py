@@ -28,7 +28,7 @@ def with_table(project: Project, table: Table) -> Project:
         lost = set(_term_names(project)).difference(_term_names(edited))
         edited = replace(edited, typed_weights=tuple(w for w in project.typed_weights if w[0] not in lost))
     elif features := _features_with_room(project, table):
-        edited = replace(edited, settings=project.settings.changed(features=features))
+        edited = replace(edited, settings=project.settings.changed(features=features, features_follow=True))
     settings = _completed(table, edited.settings)
     return replace(edited, settings=settings)
 
@@ -78,7 +78,11 @@ def _without_broken(project: Project, changed: set[str]) -> Project:
             return False
 
     target = settings.target if _can_be_target(table, settings.target) else ""
-    settings = settings.changed(target=target, features=tuple(filter(works, settings.features)))
+    settings = settings.changed(
+        target=target,
+        features=tuple(filter(works, settings.features)),
+        features_follow=settings.features_follow,
+    )
     return replace(
         project,
         settings=settings.changed(start=None) if changed.intersection(settings.features) else settings,
