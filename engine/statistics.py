@@ -96,7 +96,7 @@ def infer(exact: Exact, confidence: float = 0.95) -> Inference:
     t, margin = values / errors, t_critical(confidence, freedom) * errors
     p = np.array([t_tails(value, freedom) for value in t.tolist()])
     spread = reduction.sigma if problem.intercept else np.hypot(reduction.sigma, reduction.mean)
-    vif = problem.m * (exact.unit_errors * np.append(nan, spread)[-problem.size :]) ** 2
+    vif = problem.m * (exact.unit_errors * problem.for_parameters(np.append(nan, spread))) ** 2
 
     adjusted = f = f_p = None
     if (r_squared := exact.r_squared) is not None and freedom and not problem.ridge:

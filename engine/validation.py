@@ -1,10 +1,6 @@
-"""Error on rows that the fit has not seen: a hold-out, k folds, and curves against degree and λ.
+"""Error on rows that the fit has not seen: a hold-out, k folds, and curves against degree and λ."""
 
-Each fold is reduced once. A training set is a merge of folds and a lower degree is a selection of columns,
-so neither reads the rows again.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, floor, log10
@@ -16,15 +12,13 @@ from numpy.typing import ArrayLike
 from engine.errors import InputError, check_whole
 from engine.model import Model
 from engine.normal import normal_equation
-from engine.numerics.leave_one_out import errors_without_refitting
+from engine.numerics.factor import check_finite
+from engine.numerics.folds import Candidate, Recoding, rmse_with_error, validate
 from engine.numerics.reduction import Reduction, as_rows, column_norms
 from engine.problem import Problem
 from engine.progress import Progress, no_progress, stage
 from engine.terms import MAX_CELLS, count_terms
 from engine.types import Array, Indices, Mask
-
-Candidate: TypeAlias = Callable[[Reduction], Problem]
-"""One of the models under comparison: it poses its problem on whichever rows it is given."""
 
 HeldOut: TypeAlias = tuple[ArrayLike, ArrayLike]
 """X and y of rows that are not in the problem."""
@@ -42,10 +36,19 @@ class ErrorCurve:
     training: Array
     """RMSE of the fit to all of the problem's rows."""
     validation: Array
+    std_errors: Array
+    """Of each validation error. NaN where a single row is held out."""
     models: list[Model]
     """The fit to all of the problem's rows at each value."""
     best: float
     """The value with the least validation error. A tie within rounding goes to the first."""
+
+    @property
+    def near_best(self) -> Array:
+        """The values whose error is within one standard error of the best's. Luck could put any first."""
+        is_best = self.values == self.best
+        bound = self.validation[is_best] + self.std_errors[is_best]
+        return np.extract(is_best | (self.validation <= bound), self.values)
 
     @property
     def thetas(self) -> Array:
@@ -83,62 +86,22 @@ def fold_rows(count: int, folds: int, seed: int = 0) -> list[Indices]:
     return [np.sort(rows) for rows in np.array_split(_shuffled(count, seed), folds)]
 
 
-def _merged(parts: Sequence[Reduction]) -> Reduction:
-    half = len(parts) // 2
-    return _merged(parts[:half]).merge(_merged(parts[half:])) if half else parts[0]
+def _split(count: int, folds: int, seed: int) -> list[Indices] | None:
+    return None if folds == count > 1 else fold_rows(count, folds, seed)
 
 
-def _all_but_each(parts: Sequence[Reduction], others: Sequence[Reduction]) -> Iterator[Reduction]:
-    """For each part, every other part and `others` together. Halving shares most of the merges."""
-    if half := len(parts) // 2:
-        yield from _all_but_each(parts[:half], [_merged([*others, *parts[half:]])])
-        yield from _all_but_each(parts[half:], [_merged([*others, *parts[:half]])])
-    else:
-        yield _merged(others)
-
-
-def _refitted_errors(
-    whole: Reduction,
-    rows: tuple[Array, Array],
-    folds: list[Indices],
-    candidates: Sequence[Candidate],
-    progress: Progress,
-) -> Array:
-    """Each candidate's squared error over the folds. Rows that are in no fold are always trained on."""
-    (X, y), parts = rows, []
-    spare = np.ones(len(y), bool)
-    for done, fold in enumerate(folds):
-        parts.append(whole.of_rows(X, y, fold, stage(progress, done, 2 * len(folds))))
-        spare[fold] = False
-    others = [whole.of_rows(X, y, np.flatnonzero(spare))] if spare.any() else []
-    totals = np.zeros(len(candidates))
-    for done, (part, training) in enumerate(zip(parts, _all_but_each(parts, others), strict=True)):
-        for index, candidate in enumerate(candidates):
-            progress((1 + (done + index / len(candidates)) / len(folds)) / 2)
-            totals[index] += normal_equation(candidate(training)).model.squared_error(part)
-    return totals
-
-
-def _validate(
-    whole: Reduction, candidates: Sequence[Candidate], folds: int, seed: int, progress: Progress
-) -> Array:
-    rows, m = whole.checked_rows(), whole.count
-    if folds != m or m < 2:
-        return np.sqrt(_refitted_errors(whole, rows, fold_rows(m, folds, seed), candidates, progress) / m)
-    totals = np.zeros(len(candidates))
-    for index, candidate in enumerate(candidates):
-        report = stage(progress, index, len(candidates))
-        errors = errors_without_refitting(normal_equation(candidate(whole)), *rows, stage(report, 0, 2))
-        totals[index] = np.nansum(errors**2)
-        if awkward := list(np.argwhere(np.isnan(errors))):
-            totals[index] += _refitted_errors(whole, rows, awkward, [candidate], stage(report, 1, 2))[0]
-    return np.sqrt(totals / m)
-
-
-def cross_validate(problem: Problem, folds: int, seed: int = 0, progress: Progress = no_progress) -> float:
+def cross_validate(
+    problem: Problem,
+    folds: int,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    *,
+    recoding: Recoding | None = None,
+) -> float:
     """The root of the mean squared error over all held-out rows. As many folds as rows is leave-one-out."""
     candidate = partial(Problem.of, scaling=problem.scaling.name, ridge=problem.ridge)
-    return float(_validate(problem.reduction, [candidate], folds, seed, progress)[0])
+    [(rmse, _)] = validate(problem.reduction, [candidate], _split(problem.m, folds, seed), recoding, progress)
+    return rmse
 
 
 def _curve(
@@ -147,6 +110,7 @@ def _curve(
     folds: int,
     seed: int,
     held_out: HeldOut | None,
+    recoding: Recoding | None,
     progress: Progress,
 ) -> ErrorCurve:
     models, training = [], []
@@ -157,15 +121,21 @@ def _curve(
         training.append(exact.rmse)
     report = stage(progress, 1, 4, span=3)
     if held_out is None:
-        validation = _validate(whole, list(candidates.values()), folds, seed, report)
+        summaries = validate(
+            whole, list(candidates.values()), _split(whole.count, folds, seed), recoding, report
+        )
     else:
-        X, y = as_rows(*held_out)
-        part = whole.of_rows(models[0].inputs(X), y, slice(None), report)
-        validation = np.sqrt([model.squared_error(part) / part.count for model in models])
+        (X, y), summaries = as_rows(*held_out), []
+        check_finite(X.sum() + y.sum(), X, y)
+        for done, model in enumerate(models):
+            report(done / len(models))
+            with np.errstate(over="ignore"):
+                summaries.append(rmse_with_error((model.predict(X) - y) ** 2, np.ones(len(y))))
+    validation, std_errors = np.transpose(summaries)
     values = np.array(list(candidates), float)
     rounding = 1e-12 * whole.target_sigma + 1e-15 * abs(whole.target_mean)
     best = float(values[(validation <= validation.min() + rounding).argmax()])
-    return ErrorCurve(values, np.array(training), validation, models, best)
+    return ErrorCurve(values, np.array(training), validation, std_errors, models, best)
 
 
 def usable_degrees(problem: Problem) -> list[int]:
@@ -184,6 +154,7 @@ def degree_curve(
     seed: int = 0,
     *,
     held_out: HeldOut | None = None,
+    recoding: Recoding | None = None,
     progress: Progress = no_progress,
 ) -> ErrorCurve:
     """Error against degree, with the problem's other settings. `held_out` takes the place of the folds."""
@@ -196,7 +167,7 @@ def degree_curve(
         return Problem.of(reduction.select(terms[degree]), problem.scaling.name, problem.ridge)
 
     candidates: dict[float, Candidate] = {degree: partial(pose, degree) for degree in degrees}
-    curve = _curve(whole, candidates, folds, seed, held_out, stage(progress, 1, 3, span=2))
+    curve = _curve(whole, candidates, folds, seed, held_out, recoding, stage(progress, 1, 3, span=2))
     # Each degree contains the one before it, so without a penalty any rise is rounding.
     return curve if problem.ridge else replace(curve, training=np.minimum.accumulate(curve.training))
 
@@ -218,6 +189,7 @@ def ridge_curve(
     seed: int = 0,
     *,
     held_out: HeldOut | None = None,
+    recoding: Recoding | None = None,
     progress: Progress = no_progress,
 ) -> ErrorCurve:
     """Error and coefficients against λ. `held_out` takes the place of the folds."""
@@ -225,7 +197,7 @@ def ridge_curve(
         ridge: partial(Problem.of, scaling=problem.scaling.name, ridge=ridge)
         for ridge in _rising(usable_ridges(problem) if ridges is None else ridges)
     }
-    return _curve(problem.reduction, candidates, folds, seed, held_out, progress)
+    return _curve(problem.reduction, candidates, folds, seed, held_out, recoding, progress)
 
 
 def _rising(values: Sequence[Value]) -> list[Value]:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from mvlr_gui.state.lab import Lab, Notice
+from mvlr_gui.study.project.fixes import with_fix
 from mvlr_gui.study.text.messages import Message
 from mvlr_gui.widgets.text import button, column, label, no_mnemonic, row
 
@@ -17,9 +18,11 @@ SIGNS = {"good": "✓", "info": "●", "warning": "▲", "error": "✕"}
 def notice_for(lab: Lab, message: Message) -> Notice:
     if not (fix := message.fix):
         return Notice(message.text, message.level)
-    return Notice(
-        message.text, message.level, ((fix.label, partial(lab.document.set, fix.label, **fix.changes)),)
-    )
+
+    def apply() -> None:
+        lab.document.edit(fix.label, **vars(with_fix(lab.document.project, fix)))
+
+    return Notice(message.text, message.level, ((fix.label, apply),))
 
 
 def line_height(widget: QWidget) -> int:

@@ -1,7 +1,8 @@
-"""The Validation page: error on unseen rows against the degree and against λ, and the best of each."""
+"""The Validation page: error on unseen rows against the degree and against λ, and a choice of each."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -14,11 +15,11 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.model.tuning import Tuning, curve_key, folds_for, method_text, tune_degree, tune_ridge
 from mvlr_gui.study.text.notation import display_name
-from mvlr_gui.study.text.numbers import format_number, rounded
+from mvlr_gui.study.text.numbers import rounded
 from mvlr_gui.widgets.fields import NumberField
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Marker, Rule, padded
+from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Marker, Polygons, Rule, Segments, padded
 from mvlr_gui.widgets.text import LineLabel, button, column, label, row, splitter
 
 NAMED_WEIGHTS = 5
@@ -26,14 +27,18 @@ PLOTTED_WEIGHTS = 30
 
 
 class _ErrorPlot(CalculatedPlot[Tuning]):
-    """Training and validation error against one setting, with a button that takes its best value."""
+    """Training and validation error against one setting, with a button that takes the recommended value."""
 
     def __init__(self, lab: Lab, setting: str, title: str, source: Calculation[Tuning]) -> None:
-        tip = "RMSE on the rows fitted (training) and on rows that the fit has not seen (validation)."
-        super().__init__(lab, f"{setting}_curve", title, f"{tip} The dashed line is the model now.", source)
+        tip = (
+            "RMSE on the rows fitted (training) and on rows that the fit has not seen (validation), give or "
+            "take one standard error. The band reaches one standard error above the least, and the star is "
+            "the simplest model in it. The dashed line is the model now."
+        )
+        super().__init__(lab, f"{setting}_curve", title, tip, source)
         self.setting = setting
         self.verdict = paragraph(f"{setting}_verdict")
-        self.offer = button("Use it", f"use_best_{setting}", "Change the model to the best.", self._use)
+        self.offer = button("Use it", f"use_best_{setting}", "Take the recommended value.", self._use)
         self.body.addLayout(row(self.verdict, self.offer, grow=self.verdict))
 
     def plot_nothing(self, why: str) -> None:
@@ -41,30 +46,34 @@ class _ErrorPlot(CalculatedPlot[Tuning]):
         self.verdict.clear()
         self.offer.hide()
 
-    def plot_errors(self, value: Tuning, x: Array, now: float, best: str) -> dict[str, Mark]:
+    def plot_errors(self, value: Tuning, x: Array, now: float) -> dict[str, Mark]:
         """`x` places the last so many of the curve's values."""
         look, curve, first = self.lab.look, value.curve, len(value.curve.values) - len(x)
         errors = {"training": curve.training[first:], "validation": curve.validation[first:]}
-        y = padded(np.minimum(list(errors.values()), value.ceiling), value.least_error)
+        low, high = (errors["validation"] + side * curve.std_errors[first:] for side in (-1, 1))
+        bound = value.least_error + value.std_error
+        y = padded(np.clip([*errors.values(), low, high], 0, value.ceiling), value.least_error, bound)
         is_degree = self.setting == "degree"
         titles = "degree" if is_degree else "λ", "RMSE"
-        self.plot.set_axes(
-            padded(x),
-            y,
-            titles,
-            log=(not is_degree, False),
-            whole_x=is_degree,
-        )
+        frame = self.plot.set_axes(padded(x), y, titles, log=(not is_degree, False), whole_x=is_degree)
         marks: dict[str, Mark] = {"now": Rule(now, look.muted, vertical=True)}
+        if np.isfinite(bound):
+            corners = np.column_stack(
+                [np.repeat(frame.x, 2), [value.least_error, bound, bound, value.least_error]]
+            )
+            marks["within one"] = Polygons([corners], [look.runs[0]], opacity=0.15)
+            ends = (np.column_stack([x, end]) for end in (low, high))
+            marks["std errors"] = Segments(next(ends), next(ends), look.runs[0], 1.5 if is_degree else 1)
         colours = {"training": look.accent, "validation": look.runs[0]}
         for name, colour in colours.items():
             marks[name] = Line(points := np.column_stack([x, errors[name]]), colour)
             marks[f"{name} dots"] = Dots(points, colour, 6 if is_degree else 3)
-        for place in x[curve.values[first:] == curve.best]:
-            marks["best"] = Marker(np.array([place, value.least_error]), look.runs[0], "star", 18)
+        for place in x[curve.values[first:] == value.recommended]:
+            point = np.array([place, value.error_at(value.recommended)])
+            marks["recommended"] = Marker(point, look.runs[0], "star", 18)
         marks["legend"] = Legend([(colour, name) for name, colour in colours.items()], "top")
-        is_in_use = getattr(self.lab.document.settings, self.setting) == curve.best
-        self.verdict.setText(value.verdict(best))
+        is_in_use = getattr(self.lab.document.settings, self.setting) == value.recommended
+        self.verdict.setText(value.verdict)
         self.offer.setText("In use" if is_in_use else "Use it")
         self.offer.setEnabled(not is_in_use)
         self.offer.show()
@@ -72,14 +81,13 @@ class _ErrorPlot(CalculatedPlot[Tuning]):
 
     def _use(self) -> None:
         if tuning := self.source.get():
-            best = int(tuning.curve.best) if self.setting == "degree" else tuning.curve.best
-            self.lab.document.set(f"Use the best {self.setting}", merge=False, **{self.setting: best})
+            choice: dict[str, Any] = {self.setting: tuning.recommended}
+            self.lab.document.set(f"Use the recommended {self.setting}", **choice)
 
 
 class _DegreePlot(_ErrorPlot):
     def plot_value(self, value: Tuning) -> None:
-        now, best = self.lab.document.settings.degree, f"degree {value.curve.best:.0f}"
-        self.plot.set_still(self.plot_errors(value, value.curve.values, now, best))
+        self.plot.set_still(self.plot_errors(value, value.curve.values, self.lab.document.settings.degree))
 
 
 def _ridge_now(lab: Lab) -> float:
@@ -89,9 +97,8 @@ def _ridge_now(lab: Lab) -> float:
 
 class _RidgePlot(_ErrorPlot):
     def plot_value(self, value: Tuning) -> None:
-        best = f"λ = {format_number(value.curve.best)}" if value.curve.best else "no ridge"
         x = np.log10(value.curve.values[1:])
-        self.plot.set_still(self.plot_errors(value, x, _ridge_now(self.lab), best))
+        self.plot.set_still(self.plot_errors(value, x, _ridge_now(self.lab)))
 
 
 class _WeightsPlot(CalculatedPlot[Tuning]):

@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.types import Array, Indices
 from mvlr_gui.study.data.formulas import Formula
-from mvlr_gui.study.data.table import EPOCH, Column, Table, level_key
+from mvlr_gui.study.data.table import EPOCH, Column, Table, level_place
 from mvlr_gui.study.text.numbers import parse_number, quoted
 
 
@@ -21,16 +21,25 @@ class Encoding:
     formulas: tuple[Formula, ...]
     """One for each feature. A plain column is the simplest formula."""
     levels: Mapping[str, list[int]]
-    """For each category, the positions of the levels that the fit saw. The first is the baseline."""
+    """For each category, the positions of the levels that the fit saw. The first is its baseline, if any."""
+    intercept: bool = True
 
     @staticmethod
-    def learn(table: Table, formulas: Sequence[Formula], values: Mapping[str, Array]) -> "Encoding":
+    def learn(
+        table: Table, formulas: Sequence[Formula], values: Mapping[str, Array], intercept: bool
+    ) -> "Encoding":
         levels = {
             name: np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
             for name, codes in values.items()
             if table.column(name).kind == "category"
         }
-        return Encoding(table, tuple(formulas), levels)
+        return Encoding(table, tuple(formulas), levels, intercept)
+
+    def baseline(self, name: str) -> int | None:
+        """The level that has no term. Without an intercept the first category keeps them all, as in R."""
+        keeps_all = not self.intercept and name == next(iter(self.levels))
+        # A single level is kept too, and is then reported like any constant column.
+        return None if keeps_all or len(self.levels[name]) == 1 else self.levels[name][0]
 
     @cached_property
     def inputs(self) -> list[Column]:
@@ -42,9 +51,11 @@ class Encoding:
         """For each column of X: its feature, and the level if it is an indicator."""
         sources: list[tuple[Formula, int | None]] = []
         for formula in self.formulas:
-            # A category with a single level keeps it, and is then reported like any constant column.
-            seen = self.levels.get(formula.text)
-            sources += [(formula, level) for level in seen[1:] or seen] if seen else [(formula, None)]
+            if seen := self.levels.get(formula.text):
+                baseline = self.baseline(formula.text)
+                sources += [(formula, level) for level in seen if level != baseline]
+            else:
+                sources.append((formula, None))
         return sources
 
     @cached_property
@@ -70,17 +81,22 @@ class Encoding:
             X[:, place] = formula.evaluate(values, rows) if level is None else values[formula.text] == level
         return X
 
+    def as_seen(self, name: str, values: Array) -> Array:
+        """A held-out row must be predicted, so a level that the fit never saw counts as the first it saw."""
+        seen = self.levels.get(name)
+        return np.where(np.isin(values, seen), values, seen[0]) if seen else values
+
     def matrix_of_rows(self, rows: Indices) -> Array:
-        return self.matrix({column.name: column.usable[rows] for column in self.inputs}, rows)
+        """X for complete rows of the table."""
+        return self.matrix({c.name: self.as_seen(c.name, c.usable[rows]) for c in self.inputs}, rows)
 
     def typed_value(self, column: Column, text: str) -> float:
         """What the user typed for one input, as that column stores it."""
         if column.kind == "category":
-            known = {level_key(column.levels[level]): level for level in self.levels[column.name]}
-            if level_key(text) not in known:
+            if (place := level_place(self.level_names(column.name), text)) is None:
                 choices = quoted(self.level_names(column.name))
                 raise InputError(f"The fit saw no “{text}” in “{column.name}”. Its levels are {choices}.")
-            return known[level_key(text)]
+            return self.levels[column.name][place]
         if column.kind == "date":
             try:
                 moment = datetime.fromisoformat(text.strip())

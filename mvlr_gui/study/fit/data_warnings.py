@@ -7,18 +7,16 @@ import numpy as np
 from engine import Exact
 from engine.types import Array
 from mvlr_gui.study.fit.dataset import Dataset, missing_counts
+from mvlr_gui.study.fit.missing_codes import code_notes
 from mvlr_gui.study.project.settings import Settings
 from mvlr_gui.study.text.messages import Fix, Message
 from mvlr_gui.study.text.notation import weighted_sum
-from mvlr_gui.study.text.numbers import counted, format_number, listed, listed_rows, quoted
-
-MISSING_CODES = {-99.0, -200.0, -999.0, -9999.0, -99999.0, 999.0, 9999.0, 99999.0}
-CODES_SOUGHT_IN = 100  # Columns.
+from mvlr_gui.study.text.numbers import counted, listed, listed_rows, quoted
 
 
 def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Message]:
     yield from _degeneracy(data, exact, settings)
-    yield from _codes(data)
+    yield from code_notes(data)
     yield from _rows(data)
     yield from _encoding(data)
     if exact.r_squared is None:
@@ -28,23 +26,6 @@ def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Mes
     elif not settings.intercept:
         text = "Without an intercept, R² is measured about zero (uncentred), not about the mean."
         yield Message("uncentred", "info", text)
-
-
-def _codes(data: Dataset) -> Iterator[Message]:
-    """A usual code for a missing value that recurs, far beyond all the other values of its column."""
-    found: dict[float, list[str]] = {}
-    for column in (data.target, *data.encoding.inputs[:CODES_SOUGHT_IN]):
-        values = column.usable[data.sample.positions]
-        for code in (
-            {float(values.min()), float(values.max())} & MISSING_CODES if column.kind == "number" else ()
-        ):
-            rest = values[values != code]
-            if 2 < len(rest) < len(values) - 1 and (rest / code).max() < 0.5:
-                found.setdefault(code, []).append(column.name)
-    for code, names in found.items():
-        where = listed([f"“{name}”" for name in names], most=2)
-        text = f"{format_number(code)} in {where} may stand for a missing value, but is fitted as it is. "
-        yield Message("suspect_code", "warning", text + "To mark it, right-click such a cell.")
 
 
 def _rows(data: Dataset) -> Iterator[Message]:
@@ -61,9 +42,22 @@ def _rows(data: Dataset) -> Iterator[Message]:
 
 def _encoding(data: Dataset) -> Iterator[Message]:
     encoding = data.encoding
-    if baselines := [f"{name}={encoding.level_names(name)[0]}" for name in encoding.levels]:
-        text = f"Each level’s weight is its difference from the baseline: {listed(baselines, most=50)}."
-        yield Message("baseline", "info", text)
+    baselines, whole = [], []
+    for name, seen in encoding.levels.items():
+        if (level := encoding.baseline(name)) is not None:
+            baselines.append(f"{name}={data.table.column(name).levels[level]}")
+        elif len(seen) > 1:
+            whole.append(name)
+        values = data.table.column(name).usable[data.held_out.positions]
+        if unseen := np.count_nonzero(encoding.as_seen(name, values) != values):
+            text = f"The fit never saw the level of “{name}” in {counted(int(unseen), 'held-out row')}, "
+            yield Message("unseen_level", "info", f"{text}so “{encoding.level_names(name)[0]}” stands in.")
+    if whole:
+        text = f"Without an intercept, every level of {quoted(whole)} has a weight of its own."
+        yield Message("all_levels", "info", text)
+    if baselines:
+        text = f"Each {'other ' if whole else ''}level’s weight is its difference from the baseline: "
+        yield Message("baseline", "info", f"{text}{listed(baselines, most=50)}.")
     if dates := [column.name for column in (data.target, *encoding.inputs) if column.kind == "date"]:
         yield Message("dates", "info", f"Dates in {quoted(dates)} count as days since 1970-01-01.")
 

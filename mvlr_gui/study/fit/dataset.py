@@ -110,7 +110,7 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
         return column.usable if len(positions) == table.row_count else column.usable[positions]
 
     values = {column.name: of_training(column) for column in inputs}
-    encoding = Encoding.learn(table, formulas, values)
+    encoding = Encoding.learn(table, formulas, values, settings.intercept)
     indicators = encoding.indicators
     numeric = len(encoding.sources) - len(indicators)
     check_size(len(positions), count_terms(numeric, len(indicators), settings.degree, settings.interactions))
@@ -125,6 +125,8 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
 
 def with_terms(data: Dataset, settings: Settings, progress: Progress) -> Dataset:
     """The same rows under another degree, cross terms or intercept."""
+    if data.encoding.levels and data.encoding.intercept != settings.intercept:
+        return build_dataset(data.table, settings, progress)
     return replace(data, reduction=_reduced(data.training, data.encoding, settings, progress))
 
 

@@ -6,11 +6,14 @@ from math import isnan
 
 import numpy as np
 
-from engine import Exact, cross_validate, infer, prediction_errors
+from engine import Exact, infer, prediction_errors
 from engine.errors import InputError
 from engine.progress import Progress, no_progress
+from engine.statistics import Inference
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.fit.folds import validation_error
+from mvlr_gui.study.model.slopes import average_slopes
 from mvlr_gui.study.text.notation import Notation, display_name
 from mvlr_gui.study.text.numbers import format_number, quoted
 
@@ -45,15 +48,18 @@ class Coefficients:
     """A row for each parameter, in the order of θ."""
 
     solution: Solution
+    tests: Inference
     columns: dict[str, Array]
     """By heading. A column that holds for no term is left out."""
     omission: str
     """What is left out and why, or nothing."""
     terms_using: Counter[str]
     """How many terms each raw column enters."""
+    slopes: dict[str, float]
+    """The average effect of each column of numbers that enters several."""
 
     @staticmethod
-    def of(solution: Solution) -> "Coefficients":
+    def of(solution: Solution, progress: Progress = no_progress) -> "Coefficients":
         found, exact = infer(solution.exact), solution.exact
         columns = {"Weight": exact.model.parameters}
         if not found.obstacle:
@@ -67,7 +73,11 @@ class Coefficients:
             omission = _untested(exact, solution.data.parameter_names)
         terms = range(len(solution.data.term_names))
         using = Counter(name for term in terms for name in _columns_of(solution, term))
-        return Coefficients(solution, columns, omission, using)
+        levels = solution.data.encoding.levels
+        shared = [name for name, count in using.items() if count > 1 and name not in levels]
+        return Coefficients(
+            solution, found, columns, omission, using, average_slopes(solution, shared, progress)
+        )
 
     def __len__(self) -> int:
         return self.solution.problem.size
@@ -91,24 +101,41 @@ class Coefficients:
         if exact.redundant[place]:
             return f"The data cannot tell “{name}” from other terms, so its weight means nothing by itself."
         if term < 0:
-            baselines = " and every category is at its baseline" * bool(data.encoding.levels)
+            baselines = " and every category is at its baseline" if data.encoding.levels else ""
             return f"Where every term is 0{baselines}, {target} is {format_number(weight)}."
         if exact.problem.constant[term]:
             return f"“{name}” never varies, so it gets no weight."
-        size, rest = format_number(abs(weight)), ", with the rest held equal" * (len(self.terms_using) > 1)
+        rest = ", with the rest held equal" if len(self.terms_using) > 1 else ""
         formula, level = data.encoding.sources[data.reduction.basis.terms.table[term][0][0]]
         column = data.table.column(formula.columns[0])
         if level is not None:
-            baseline = data.encoding.level_names(column.name)[0]
+            where = f"Where {column.name} is “{column.levels[level]}”"
+            if (baseline := data.encoding.baseline(column.name)) is None:
+                others = " and every other term is 0" if len(self.terms_using) > 1 else ""
+                return f"{where}{others}, {target} is {format_number(weight)}."
             return (
-                f"Where {column.name} is “{column.levels[level]}”, {target} is {size} "
-                f"{'lower' if weight < 0 else 'higher'} than where it is “{baseline}”{rest}."
+                f"{where}, {target} is {format_number(abs(weight))} {'lower' if weight < 0 else 'higher'} "
+                f"than where it is “{column.levels[baseline]}”{rest}."
             )
-        unit = "day" if column.kind == "date" and data.term_names[term] == column.name else "unit"
-        change = f"One more {unit} of {name} {'lowers' if weight < 0 else 'raises'} {target} by {size}"
-        if shared := [each for each in _columns_of(self.solution, term) if self.terms_using[each] > 1]:
-            return f"{change}, but it cannot change alone: other terms also use {quoted(shared)}."
-        return f"{change}{rest}."
+        if shared := [each for each in _columns_of(self.solution, term) if each in self.slopes]:
+            text = f"This weight says little alone, since other terms also use {quoted(shared)}."
+            effects = [
+                self._change(each, self.slopes[each]) for each in shared if not isnan(self.slopes[each])
+            ]
+            return (
+                f"On average over the rows, one more {', and one more '.join(effects)}{rest}. {text}"
+                if effects
+                else text
+            )
+        return f"One more {self._change(data.term_names[term], weight)}{rest}."
+
+    def _change(self, name: str, slope: float) -> str:
+        data = self.solution.data
+        is_date = name in data.table.by_name and data.table.column(name).kind == "date"
+        return (
+            f"{'day' if is_date else 'unit'} of {display_name(name)} {'lowers' if slope < 0 else 'raises'} "
+            f"the predicted {data.target.name} by {format_number(abs(slope))}"
+        )
 
 
 def _columns_of(solution: Solution, term: int) -> list[str]:
@@ -161,7 +188,7 @@ def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[Fi
     if settings.folds:
         name = f"{settings.folds:,}-fold RMSE"
         try:
-            error = cross_validate(exact.problem, settings.folds, settings.seed, progress)
+            error = validation_error(data, exact.problem, settings.folds, settings.seed, progress)
         except InputError as fault:
             figures.append(FitStatistic(name, format_number(None), str(fault)))
         else:

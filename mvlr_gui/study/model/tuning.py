@@ -1,6 +1,8 @@
 """Choosing the degree and λ by the error on rows that the fit has not seen."""
 
 from dataclasses import dataclass, replace
+from math import isfinite
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from engine.progress import Progress, stage
 from engine.types import Array
 from engine.validation import MOST_TERMS_COMPARED, USUAL_DEGREES, HeldOut
 from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.fit.folds import FoldEncoding
 from mvlr_gui.study.text.numbers import counted, format_number
 
 USUAL_FOLDS = 10
@@ -51,15 +54,45 @@ def curve_key(solution: Solution, setting: str) -> object:
 class Tuning:
     solution: Solution
     curve: ErrorCurve
+    setting: Literal["degree", "ridge"]
     limit: str = ""
     """Why the curve stops early, if it does."""
 
+    def error_at(self, value: float) -> float:
+        return float(self.curve.validation[self.curve.values == value][0])
+
     @property
     def least_error(self) -> float:
-        return float(self.curve.validation[self.curve.values == self.curve.best][0])
+        return self.error_at(self.curve.best)
 
-    def verdict(self, best: str) -> str:
-        return f"Best: {best}, RMSE {format_number(self.least_error)}. {self.limit}".strip()
+    @property
+    def std_error(self) -> float:
+        """Of the least error."""
+        return float(self.curve.std_errors[self.curve.values == self.curve.best][0])
+
+    @property
+    def recommended(self) -> float:
+        """The simplest model within one standard error of the best: the lowest degree, or the largest λ."""
+        near = self.curve.near_best
+        return int(near[0]) if self.setting == "degree" else float(near[-1])
+
+    def _named(self, value: float) -> str:
+        if self.setting == "degree":
+            return f"degree {value:.0f}"
+        return f"λ = {format_number(value)}" if value else "no ridge"
+
+    @property
+    def verdict(self) -> str:
+        least = format_number(self.least_error)
+        if isfinite(self.std_error):
+            least += f" ± {format_number(self.std_error, 2)}"
+        text = f"Recommended: {self._named(self.recommended)}"
+        if self.recommended == self.curve.best:
+            text += f", with the least RMSE, {least}."
+        else:
+            text += f", RMSE {format_number(self.error_at(self.recommended))}, the simplest within one "
+            text += f"standard error of the least ({self._named(self.curve.best)}: {least})."
+        return f"{text} {self.limit}".strip()
 
     @property
     def ceiling(self) -> float:
@@ -83,9 +116,9 @@ def tune_degree(solution: Solution, progress: Progress) -> Tuning:
 
     def tried(degrees: list[int], report: Progress) -> Tuning:
         how = folds_for(solution), solution.settings.seed
-        return Tuning(
-            solution, degree_curve(problem, degrees, *how, held_out=_held_out(solution), progress=report)
-        )
+        held_out, recoding = _held_out(solution), FoldEncoding(solution.data)
+        curve = degree_curve(problem, degrees, *how, held_out=held_out, recoding=recoding, progress=report)
+        return Tuning(solution, curve, "degree")
 
     # Past one term a row every fit is perfect, and those solves are the slowest.
     degrees = up_to(max(problem.m, FEW_TERMS))
@@ -107,5 +140,8 @@ def tune_ridge(solution: Solution, progress: Progress) -> Tuning:
     ridges = usable_ridges(problem)
     if problem.size > MOST_TERMS_COMPARED:
         ridges = ridges[:: 1 + len(ridges) // FEW_RIDGES]
-    curve = ridge_curve(problem, [0.0, *ridges], *how, held_out=_held_out(solution), progress=progress)
-    return Tuning(solution, curve)
+    held_out, recoding = _held_out(solution), FoldEncoding(solution.data)
+    curve = ridge_curve(
+        problem, [0.0, *ridges], *how, held_out=held_out, recoding=recoding, progress=progress
+    )
+    return Tuning(solution, curve, "ridge")

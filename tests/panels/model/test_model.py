@@ -61,7 +61,7 @@ def test_what_does_not_hold_is_left_out_with_the_reason(app):
 def test_with_many_terms_the_picked_row_is_explained(app):
     app.load(with_town("houses"), features=("size", "age", "town"), degree=2)
     open_page(app, "Coefficients")
-    assert "cannot change alone: other terms also use “size”" in app.find("meaning").text()
+    assert "On average over the rows, one more unit of size raises" in app.find("meaning").text()
     app.click_cell("coefficient_grid", 6)
     size, age, town, price = columns(app, "size", "age", "town", "price")
     X = np.column_stack([size**0, size, size**2, age, age**2, town == 1, town == 2])
@@ -81,7 +81,7 @@ def shuffled(count, seed=0):
     return np.random.default_rng(seed).permutation(count)
 
 
-def test_opening_validation_plots_error_against_degree_and_offers_the_best(app):
+def test_opening_validation_plots_error_against_degree_and_offers_the_simplest_good_one(app):
     app.load("curve")
     open_page(app, "Validation")
     x, y = columns(app, "size", "price")
@@ -90,8 +90,12 @@ def test_opening_validation_plots_error_against_degree_and_offers_the_best(app):
     marks = app.marks("degree_curve")
     np.testing.assert_allclose(marks["validation"].points, np.c_[1:11, validation], rtol=1e-7)
     np.testing.assert_allclose(marks["training"].points[:, 1], training, rtol=1e-7)
+    best = np.argmin(validation)
+    scores = [polynomial_error(x, y, best + 1, [fold]) ** 2 for fold in np.array_split(shuffled(30), 10)]
+    bound = validation[best] + np.std(scores, ddof=1) / np.sqrt(10) / (2 * validation[best])
+    assert marks["std errors"].ends[best, 1] == pytest.approx(bound)
     app.click("use_best_degree")
-    assert app.document.settings.degree == 1 + np.argmin(validation) > 1
+    assert app.document.settings.degree == 1 + np.argmax(validation <= bound) > 1
     assert not app.find("use_best_degree").isEnabled()
 
     app.type("folds", "4")
@@ -140,8 +144,9 @@ def test_error_and_weights_against_lambda_learn_nothing_from_held_out_rows(app):
     np.testing.assert_allclose(errors, [error(10**power) for power in powers])
     path = app.marks("ridge_weights")["weight x0"].points[:, 1]
     np.testing.assert_allclose(path, [ridge(np.arange(20), 10**power)[0][0] for power in powers])
+    bound = app.marks("ridge_curve")["std errors"].ends[errors.argmin(), 1]
     app.click("use_best_ridge")
-    assert app.document.settings.ridge == pytest.approx(10 ** powers[errors.argmin()])
+    assert app.document.settings.ridge == pytest.approx(10 ** powers[errors <= bound].max())
 
 
 def test_the_degree_curve_says_why_it_stops_and_too_many_folds_are_named(app):

@@ -1,0 +1,22 @@
+"""What the button beside a message does to a project."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.follow_table import with_table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.text.messages import Fix
+
+
+@dataclass(frozen=True)
+class TableFix(Fix):
+    """A fix that edits the table too."""
+
+    edit: Callable[[Table], Table]
+
+
+def with_fix(project: Project, fix: Fix) -> Project:
+    if isinstance(fix, TableFix):
+        project = with_table(project, fix.edit(project.table))
+    return replace(project, settings=project.settings.changed(**fix.changes))

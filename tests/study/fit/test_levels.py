@@ -1,0 +1,72 @@
+"""Categories without an intercept, and levels that the training rows lack, against statsmodels."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.linear_model import Ridge
+
+from engine import holdout_mask
+from engine.validation import fold_rows
+from mvlr_gui.study.fit.analysis import solve
+from mvlr_gui.study.fit.folds import validation_error
+from mvlr_gui.study.model.inference import Coefficients
+from mvlr_gui.study.model.tuning import tune_degree, tune_ridge
+from mvlr_gui.study.project.settings import Settings
+from tests.support.reference import table_of
+
+ROWS = 24
+RANDOM = np.random.default_rng(3)
+TOWNS = pd.DataFrame(
+    {
+        "size": RANDOM.uniform(40, 110, ROWS),
+        "town": ["Aachen", "Zell", *["Bonn", "Celle"] * 11],
+        "roof": [*["slate", "tile", "tile"] * 7, "slate", "tile", "flat"],
+    }
+)
+TOWNS["price"] = 2 * TOWNS["size"] + 100 * (TOWNS["town"] == "Celle") + 50 + RANDOM.normal(size=ROWS)
+TABLE = table_of(**TOWNS.to_dict("list"))
+SETTINGS = Settings("price", ("size", "town", "roof"), scaling="none")
+
+
+def misses(held, intercept, ridge=0.0):
+    """Of a fit that knows only the other rows, where an unknown level counts as the first known."""
+    training, frame = TOWNS.drop(index=held), TOWNS.copy()
+    for name in ("town", "roof"):
+        frame[name] = frame[name].where(frame[name].isin(training[name]), training[name].min())
+    X = smf.ols(f"price ~ {int(intercept)} + town + roof + size", frame).exog[:, int(intercept) :]
+    fit = Ridge(ridge, fit_intercept=intercept, solver="svd").fit(np.delete(X, held, 0), training["price"])
+    return fit.predict(X[held]) - TOWNS["price"].to_numpy()[held]
+
+
+def test_without_an_intercept_the_first_category_keeps_every_level():
+    first = solve(TABLE, SETTINGS)
+    found = solve(TABLE, SETTINGS.changed(intercept=False), [first])
+    want = smf.ols("price ~ 0 + town + roof + size", TOWNS).fit()
+    towns = ["town=Aachen", "town=Bonn", "town=Celle", "town=Zell"]
+    assert found.data.term_names == ["size", *towns, "roof=slate", "roof=tile"]
+    assert found.exact.model.parameters == pytest.approx(np.roll(want.params, 1))
+    assert found.exact.std_errors == pytest.approx(np.roll(want.bse, 1))
+    assert Coefficients.of(found).meaning(2).startswith("Where town is “Bonn” and every other term is 0")
+    assert solve(TABLE, SETTINGS, [found]).data.term_names == first.data.term_names
+
+
+@pytest.mark.parametrize("ridge", [0.0, 2.0])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("folds", [2, 5, ROWS])
+def test_folds_that_lose_a_level_equal_refits(folds, intercept, ridge):
+    found = solve(TABLE, SETTINGS.changed(intercept=intercept, ridge=ridge, folds=folds))
+    errors = np.concatenate([misses(held, intercept, ridge) for held in fold_rows(ROWS, folds)])
+    want = pytest.approx(np.sqrt(np.mean(errors**2)))
+    assert validation_error(found.data, found.problem, folds, 0) == want
+    assert tune_degree(found, lambda _: None).error_at(1) == want
+    assert tune_ridge(found, lambda _: None).error_at(ridge) == want
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_hold_out_that_takes_the_first_level_equals_a_refit(intercept):
+    seed = next(seed for seed in range(99) if holdout_mask(ROWS, 0.25, seed)[0])
+    found = solve(TABLE, SETTINGS.changed(intercept=intercept, holdout=0.25, seed=seed))
+    errors = misses(found.data.held_out.positions, intercept)
+    assert found.data.held_out.rmse(found.exact.model) == pytest.approx(np.sqrt(np.mean(errors**2)))
+    assert "unseen_level" in [note.name for note in found.notes]
