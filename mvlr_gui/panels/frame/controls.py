@@ -8,19 +8,21 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
 
 from engine import SCALINGS
-from engine.descent import MAX_STEPS
+from engine.optimisers import RULES
+from engine.run import MAX_STEPS
 from engine.terms import MAX_DEGREE
 from mvlr_gui.panels.frame.parts.alpha_control import AlphaControl
 from mvlr_gui.panels.frame.parts.feature_list import FeatureList
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.defaults import retargeted
-from mvlr_gui.study.project.settings import OPTIMISER_TITLES
+from mvlr_gui.study.project.settings import SETTINGS
 from mvlr_gui.widgets.fields import Choice, NumberField, switch
 from mvlr_gui.widgets.text import (
     Scroller,
     button,
     column,
     described,
+    follow_notation,
     holding,
     keyboard_focus_only,
     label,
@@ -32,13 +34,13 @@ TIPS = {
     "degree": "Add the powers x², x³, … of each numeric feature. The model is still linear in θ.",
     "scaling": "Bring the features to like ranges before descent. x₀ and y are never scaled.\n"
     + "\n".join(f"{rule.title}: {rule.formula}" for rule in SCALINGS.values()),
-    "steps": "The most steps that descent may take.",
+    "steps": "The most steps that descent may take. Empty is automatic: enough to converge, where "
+    "that is within reach.",
     "early_stop": "Stop once θ matches the normal equation to six digits. Courses often run a fixed number.",
     "intercept": "Include the constant feature x₀ = 1, with its parameter θ₀.",
     "interactions": "Add products of the numeric features, such as x₁x₂.",
     "ridge": "Adds (λ/2m) Σ θⱼ² to J, over the scaled parameters other than θ₀. It shrinks the weights.",
-    "optimiser": "Plain: θ := θ − α∇J\nMomentum: v := βv + ∇J, then θ := θ − αv\n"
-    "Adam: each parameter’s step is its mean gradient over its root mean square, times α",
+    "optimiser": "\n".join(f"{rule.title}: {rule.formula}" for rule in RULES.values()),
     "beta": "The share of its velocity that momentum keeps at each step: v := βv + ∇J.",
     "batch_size": "Rows a step. Empty is batch descent, 1 is stochastic, and between is mini-batch.",
     "seed": "Decides the shuffling for mini-batches, folds and the hold-out, so that runs repeat.",
@@ -75,11 +77,11 @@ class ControlsPanel(Scroller):
             "Make a feature such as width*depth or sqrt(size).",
         )
         self._add("features", holding(column(row(label("Features"), None, self.formula), self.features)))
-        self._choice("degree", "Degree", [(degree, str(degree)) for degree in range(1, MAX_DEGREE + 1)])
-        self._choice("scaling", "Scaling", [(name, rule.title) for name, rule in SCALINGS.items()])
+        self._choice("degree", [(degree, str(degree)) for degree in range(1, MAX_DEGREE + 1)])
+        self._choice("scaling", [(name, rule.title) for name, rule in SCALINGS.items()])
         self.alpha = AlphaControl(self.lab)
         self._add("alpha", self.alpha)
-        self._number("steps", "Steps", low=0, high=MAX_STEPS, whole=True)
+        self._number("steps", low=0, high=MAX_STEPS, whole=True, empty="automatic")
         start = partial(self.lab.document.set, "Start from zero", start=None)
         self._add("start", button("Start from zero again", "reset_start", "Forget the chosen start.", start))
 
@@ -91,40 +93,43 @@ class ControlsPanel(Scroller):
         self.more.toggled.connect(self._follow_document)
         self.form.addRow(self.more)
         self._first_rows = set(self.rows)
-        self._switch("early_stop", "Stop when converged")
-        self._switch("intercept", "Intercept")
-        self._switch("interactions", "Cross terms")
-        self._number("ridge", "Ridge λ", low=0)
-        self._choice("optimiser", "Optimiser", list(OPTIMISER_TITLES.items()))
-        self._number("beta", "β", low=0, high=0.9999)
-        self._number("batch_size", "Batch size", low=1, high=10**9, whole=True, empty="all rows")
-        self._number("seed", "Seed", low=0, high=10**9, whole=True)
+        self._switch("early_stop")
+        self._switch("intercept")
+        self._switch("interactions")
+        self._number("ridge", low=0)
+        self._choice("optimiser", [(name, rule.title) for name, rule in RULES.items()])
+        self._number("beta", low=0, high=0.9999)
+        self._number("batch_size", low=1, high=10**9, whole=True, empty="all rows")
+        self._number("seed", low=0, high=10**9, whole=True)
 
     def _add(self, name: str, control: QWidget, title: str = "") -> None:
         self.rows[name] = control
+        follow_notation(control, self.lab)
         if title:
             self.form.addRow(title, control)
         else:
             self.form.addRow(control)
 
-    def _set(self, name: str, title: str, value: Any) -> None:
-        self.lab.document.set(f"Change “{title}”", **{name: value})
+    def _set(self, name: str, value: Any) -> None:
+        self.lab.document.set(f"Change “{SETTINGS[name].title}”", **{name: value})
 
-    def _choice(self, name: str, title: str, options: list[tuple[object, str]]) -> None:
-        choice = Choice(name, title, TIPS[name], options).narrow(8)
-        choice.chosen.connect(partial(self._set, name, title))
-        self._add(name, choice, title)
+    def _choice(self, name: str, options: list[tuple[object, str]]) -> None:
+        choice = Choice(name, SETTINGS[name].title, TIPS[name], options).narrow(8)
+        choice.chosen.connect(partial(self._set, name))
+        self._add(name, choice, SETTINGS[name].title)
 
     def _number(
-        self, name: str, title: str, *, low: float, high: float = 1e300, whole: bool = False, empty: str = ""
+        self, name: str, *, low: float, high: float = 1e300, whole: bool = False, empty: str = ""
     ) -> None:
-        field = NumberField(name, title, TIPS[name], low=low, high=high, whole=whole, empty=empty)
-        field.entered.connect(partial(self._set, name, title))
-        self._add(name, field, title)
+        field = NumberField(
+            name, SETTINGS[name].title, TIPS[name], low=low, high=high, whole=whole, empty=empty
+        )
+        field.entered.connect(partial(self._set, name))
+        self._add(name, field, SETTINGS[name].title)
 
-    def _switch(self, name: str, title: str) -> None:
-        box = switch(title, name, TIPS[name])
-        box.clicked.connect(lambda on: self._set(name, title, on))
+    def _switch(self, name: str) -> None:
+        box = switch(SETTINGS[name].title, name, TIPS[name])
+        box.clicked.connect(lambda on: self._set(name, on))
         self._add(name, box)
 
     def show_only(self, names: Collection[str] | None) -> None:
@@ -134,7 +139,9 @@ class ControlsPanel(Scroller):
 
     def sizeHint(self) -> QSize:
         digits = 26 if self.lab.look.projector else 30
-        return QSize(self.fontMetrics().horizontalAdvance("0") * digits, self.form.sizeHint().height() + 16)
+        return QSize(
+            self.fontMetrics().horizontalAdvance("0") * digits, self.form.minimumSize().height() + 16
+        )
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.sizeHint().width(), min(self.sizeHint().height(), 100))
@@ -151,7 +158,7 @@ class ControlsPanel(Scroller):
         self.more.setText("▾ More" if opened else "▸ More")
         self.form.setRowVisible(self.more, self._only is None)
         self.alpha.onward.setVisible(opened if self._only is None else "alpha_onward" in self._only)
-        applies = {"beta": settings.optimiser == "momentum", "start": settings.start is not None}
+        applies = {"beta": "beta" in settings.in_play, "start": settings.start is not None}
         for name, control in self.rows.items():
             if isinstance(control, Choice | NumberField):
                 control.show_value(getattr(settings, name))

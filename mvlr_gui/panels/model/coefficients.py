@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.panels.model.parts.entry_grid import ExplainedGrid
+from mvlr_gui.panels.model.weights import WeightsPlot
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.fit.analysis import Results
@@ -15,7 +16,7 @@ from mvlr_gui.study.model.inference import COLUMN_TIPS, Coefficients, FitStatist
 from mvlr_gui.widgets.messages import NoticeList, line_height
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.text import Scroller, column, holding
+from mvlr_gui.widgets.text import Scroller, column, holding, splitter
 
 ALL_EXPLAINED = 6  # With more parameters, the sentence is for the row that is picked.
 
@@ -24,7 +25,7 @@ class CoefficientsCard(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "coefficients", "Coefficients")
         self.table = Calculation(
-            self, "Testing the weights", lambda results: (results.exact, lambda _: Coefficients.of(results))
+            self, "Testing the weights", lambda results: (results.exact, partial(Coefficients.of, results))
         )
         self.grid = ExplainedGrid("coefficient_grid", "Coefficients", COLUMN_TIPS)
         self.meaning, self.notices = paragraph("meaning"), NoticeList(lab)
@@ -89,4 +90,6 @@ def _plan_figures(results: Results) -> tuple[object, Callable[[Progress], list[F
 
 def coefficients_page(lab: Lab) -> QWidget:
     card = CoefficientsCard(lab)
-    return holding(column(card, FiguresStrip(lab), grow=card))
+    parts = splitter(Qt.Orientation.Horizontal, card, WeightsPlot(lab, card.table))
+    parts.setSizes([6400, 3600])
+    return holding(column(parts, FiguresStrip(lab), grow=parts))

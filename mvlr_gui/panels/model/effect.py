@@ -15,7 +15,8 @@ from mvlr_gui.widgets.text import column
 
 TIP = (
     "The prediction as this column changes and the others stay at their means or commonest levels, "
-    "with its 95% confidence band. Each dot is a row’s residual added to that curve."
+    "with its 95% confidence band. Each dot is a row’s target, adjusted to those same values of the "
+    "others: its residual added to that curve."
 )
 AXIS_NOTES = {"date": " (days since 1970)", "category": " (levels in order)"}
 MOST_LEVELS_NAMED = 40
@@ -35,7 +36,7 @@ class _EffectPlot(CloudPlot[Effect]):
         x, y, levels = value.x, value.predicted, value.extent.levels
         title = varied.name + AXIS_NOTES.get(varied.kind, "")
         spans = padded(x, value.cloud.plotted.X), padded(y, value.cloud.plotted.y, margin=0.1)
-        frame = self.plot.set_axes(*spans, (title, data.target.name), whole_x=bool(levels))
+        frame = self.plot.set_axes(*spans, (title, value.quantity), whole_x=bool(levels))
         low, high = (np.column_stack([x, y + side * value.margin]) for side in (-1, 1))
         marks: dict[str, Mark]
         if levels:
@@ -56,7 +57,9 @@ class _EffectPlot(CloudPlot[Effect]):
         if len(data.encoding.inputs) > 1:
             warning = "Redundant features: the data cannot decide this curve"
             marks["held"] = Caption(
-                warning if value.is_arbitrary else "The rest held fixed", look.muted, "top"
+                warning if value.is_arbitrary else "Dots and curve: as if the rest were typical",
+                look.muted,
+                "top",
             )
         self.show_clouds(value.cloud, marks)
 

@@ -29,6 +29,12 @@ class Effect:
     """Partial residuals: each row's residual, added to the curve."""
 
     @property
+    def quantity(self) -> str:
+        """What the dots show. They are the target's own values only where no other column is held."""
+        data = self.solution.data
+        return f"adjusted {data.target.name}" if len(data.encoding.inputs) > 1 else data.target.name
+
+    @property
     def is_arbitrary(self) -> bool:
         """Whether the column is tied to others, so that no row shows what it does alone."""
         has_gaps = (np.isnan(self.margin) & ~np.isnan(self.predicted)).any()

@@ -95,8 +95,9 @@ def test_the_effect_of_a_category_is_a_height_for_each_level(app):
 
 def test_the_effect_of_a_redundant_column_is_marked_as_arbitrary(app):
     a, b, c, y = np.random.default_rng(0).normal(size=(4, 30))
-    app.load({"a": a, "b": b, "total": a + b, "c": c, "y": y})
+    app.load({"a": a, "b": b, "total": a + b, "c": c, "y": y}, features=("a", "b", "total", "c"))
     open_page(app, "Features")
     assert "cannot decide" in app.marks("effect")["held"].text
     app.choose("effect_column", "c")
-    assert app.marks("effect")["held"].text == "The rest held fixed"
+    assert app.marks("effect")["held"].text == "Dots and curve: as if the rest were typical"
+    assert app.find("effect_plot").titles[1] == "adjusted price"

@@ -11,7 +11,7 @@ from mvlr_gui.widgets.grid import ROOT, AnyIndex
 from mvlr_gui.widgets.text import column, described, keyboard_focus_only, plain_tip
 
 SEARCHED_FROM = 12
-SHOWN_ROWS = 7
+FEWEST_ROWS = 5  # The list grows from these into the room that the other controls leave.
 
 
 class _Offer(QAbstractListModel):
@@ -38,12 +38,17 @@ class _Offer(QAbstractListModel):
 
 
 class _List(QListView):
+    total = 0
+    """The rows before filtering, so that the controls below stay put while a name is typed."""
+
+    def _size_for(self, rows: int) -> QSize:
+        return QSize(100, max(rows, 2) * (max(self.sizeHintForRow(0), self.fontMetrics().height()) + 2) + 6)
+
     def sizeHint(self) -> QSize:
-        rows = min(max(self.model().rowCount(), 2), SHOWN_ROWS)
-        return QSize(100, rows * (max(self.sizeHintForRow(0), self.fontMetrics().height()) + 2) + 6)
+        return self._size_for(self.total)
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return self._size_for(min(self.total, FEWEST_ROWS))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -95,6 +100,7 @@ class FeatureList(QWidget):
             offer.beginResetModel()
             offer.names = names
             offer.endResetModel()
+        self.list.total = len(self._all)
         self.list.updateGeometry()
         self.list.viewport().update()
 
@@ -110,4 +116,4 @@ class FeatureList(QWidget):
 
     def _suggest(self) -> None:
         suggested = default_settings(self.document.table, self.document.settings.target)
-        self.document.set("Tick the suggested features", features=suggested.features)
+        self.document.set("Tick the suggested features", features=suggested.features, features_follow=True)

@@ -1,0 +1,50 @@
+"""The weights on one scale, the target's, so that they can be plotted side by side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.types import Array
+from mvlr_gui.study.model.inference import Coefficients
+from mvlr_gui.study.text.notation import display_name
+from mvlr_gui.study.text.numbers import format_number, rounded
+
+
+@dataclass(frozen=True, eq=False)
+class WeightSizes:
+    """Each term's weight and interval times its step, in the order of θ."""
+
+    names: list[str]
+    step_texts: list[str]
+    sizes: Array
+    low: Array
+    high: Array
+    """NaN, like `low`, where there is no interval."""
+    caption: str
+
+    @staticmethod
+    def of(table: Coefficients, most: int) -> "WeightSizes":
+        """Of more than `most` terms, the largest."""
+        data, first = table.solution.data, int(table.solution.problem.intercept)
+        terms, spreads = data.reduction.basis.terms, np.where(data.reduction.flat, 1, data.reduction.sigma)
+        steps = np.array(
+            [
+                1.0 if term[0][0] in terms.indicators else rounded(spread, 1)
+                for term, spread in zip(terms.table, spreads.tolist(), strict=True)
+            ]
+        )
+        sizes, low, high = (
+            values[first:] * steps
+            for values in (table.solution.exact.model.parameters, table.tests.low, table.tests.high)
+        )
+        shown = np.sort(np.argsort(-np.abs(sizes), kind="stable")[:most])
+        notes = [f"Largest {len(shown)} of {len(terms):,}"] if len(shown) < len(terms) else []
+        notes.append("95% intervals" if np.isfinite(low).any() else "No intervals")
+        return WeightSizes(
+            [display_name(data.term_names[term]) for term in shown],
+            ["" if step == 1 else f" × {format_number(step)}" for step in steps[shown].tolist()],
+            sizes[shown],
+            low[shown],
+            high[shown],
+            " · ".join(notes),
+        )
