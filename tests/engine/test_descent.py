@@ -7,37 +7,35 @@ import pytest
 from numpy.testing import assert_allclose
 
 import engine
-from engine import Optimiser, textbook
-from engine.optimisers import one_at_a_time
+from engine import Optimiser, descent, textbook
+from engine.numerics.fast_forward import fast_forward
+from engine.optimisers import RULES, one_at_a_time
+from engine.run import STEPS_ONE_BY_ONE
 
 every_scaling = pytest.mark.parametrize("scaling", engine.SCALINGS)
 either_intercept = pytest.mark.parametrize("intercept", [True, False])
-OPTIMISERS = [
-    Optimiser(),
-    Optimiser("momentum", 0.8),
-    Optimiser("adam"),
-    Optimiser(batch_size=1, seed=3),
-    Optimiser(batch_size=7),
-    Optimiser("momentum", 0.5, 16, 1),
-]
+ON_ALL_ROWS = [Optimiser(name, 0.8) for name in RULES]
+IN_BATCHES = [Optimiser(batch_size=1, seed=3), *(Optimiser(name, 0.5, 7, 1) for name in RULES)]
+
+
+def with_a_limit(optimisers):
+    return [each for each in optimisers if not each.record.is_adaptive]
 
 
 def course_loop(D, y, theta, alphas, optimiser, ridge=0.0, intercept=True):
+    """On the whole design matrix, with the lines that the rule gives an exported script."""
     m, random, queue, path = len(y), np.random.default_rng(optimiser.seed), [], [theta]
-    v = s = 0
-    for t, alpha in enumerate(alphas, start=1):
+    memory = dict.fromkeys(optimiser.record.memory, 0)
+    for t, alpha in enumerate(alphas):
         rows = np.arange(m)
         if size := optimiser.batch_size:
             queue = queue if len(queue) else random.permutation(m)
             rows, queue = queue[:size], queue[size:]
         g = D[rows].T @ (D[rows] @ theta - y[rows]) / len(rows)
         g[intercept:] += ridge / m * theta[intercept:]
-        if optimiser.rule == "momentum":
-            g = v = optimiser.beta * v + g
-        if optimiser.rule == "adam":
-            v, s = 0.9 * v + 0.1 * g, 0.999 * s + 0.001 * g**2
-            g = v / (1 - 0.9**t) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
-        theta = theta - alpha * g
+        memory |= {"np": np, "theta": theta, "gradient": g, "alpha": alpha, "beta": optimiser.beta, "step": t}
+        exec("\n".join(optimiser.record.numpy), memory)
+        theta = memory["theta"]
         path.append(theta)
     return np.array(path)
 
@@ -45,12 +43,12 @@ def course_loop(D, y, theta, alphas, optimiser, ridge=0.0, intercept=True):
 @every_scaling
 @either_intercept
 @pytest.mark.parametrize("ridge", [0, 4.0])
-@pytest.mark.parametrize("optimiser", OPTIMISERS, ids=str)
+@pytest.mark.parametrize("optimiser", ON_ALL_ROWS + IN_BATCHES, ids=str)
 def test_steps_equal_the_loop(oracle, scaling, intercept, ridge, optimiser):
     X, y = oracle.sample(len(scaling))
     D = oracle.design(X, scaling, intercept, 2)
     problem = engine.prepare(X, y, 2, scaling, intercept=intercept, ridge=ridge)
-    alpha = 0.003 if optimiser.rule == "adam" else engine.automatic_alpha(problem, optimiser)
+    alpha = 0.003 if optimiser.record.is_adaptive else engine.automatic_alpha(problem, optimiser)
     start, changes = np.linspace(-1, 1, problem.size), [(5, alpha / 2), (150, alpha / 3)]
     run = engine.gradient_descent(
         problem, alpha, 200, False, start=start, optimiser=optimiser, alpha_changes=changes
@@ -70,8 +68,8 @@ def test_long_unscaled_runs_equal_the_loop(oracle, share, m, n):
     X[:, 0] = X[:, 0] * 500 + 2000
     problem, D = engine.prepare(X, y, scaling="none"), oracle.design(X, "none")
     alpha = share * 2 / np.linalg.eigvalsh(D.T @ D / m)[-1]
-    run = engine.gradient_descent(problem, alpha, 3000, False)
-    want = course_loop(D, y, np.zeros(n + 1), [alpha] * 3000, Optimiser())
+    run = engine.gradient_descent(problem, alpha, 5000, False)
+    want = course_loop(D, y, np.zeros(n + 1), [alpha] * 5000, Optimiser())
     assert (np.abs(run.thetas - want) <= 1e-9 * np.abs(want).max(axis=0)).all()
     assert run.status == ("diverged" if share > 1 else "step_limit")
 
@@ -147,7 +145,7 @@ def test_mini_batches_on_many_rows_equal_the_loop(oracle):
     assert_allclose(run.thetas, course_loop(oracle.design(X), y, np.zeros(4), [0.1] * 15, optimiser))
 
 
-@pytest.mark.parametrize("optimiser", OPTIMISERS[:2], ids=str)
+@pytest.mark.parametrize("optimiser", with_a_limit(ON_ALL_ROWS), ids=str)
 @pytest.mark.parametrize("share", [0.98, 1.0001, 1.04, 3, 1e20, 1e200])
 @pytest.mark.parametrize("steps", [1, 20, 5000])
 def test_divergence_is_reported_exactly_above_the_limit(oracle, optimiser, share, steps):
@@ -161,7 +159,7 @@ def test_divergence_is_reported_exactly_above_the_limit(oracle, optimiser, share
 
 
 @pytest.mark.parametrize("steps", [15, 300, 5000])
-@pytest.mark.parametrize("optimiser", OPTIMISERS[3:], ids=str)
+@pytest.mark.parametrize("optimiser", with_a_limit(IN_BATCHES), ids=str)
 def test_mini_batches_that_run_away_are_reported(oracle, optimiser, steps):
     run = engine.gradient_descent(engine.prepare(*oracle.sample(4)), 5, steps, optimiser=optimiser)
     assert run.status == "diverged"
@@ -240,12 +238,51 @@ def test_bad_settings_are_refused(oracle, settings):
         engine.gradient_descent(engine.prepare(*oracle.sample(0)), **settings)
 
 
-def test_one_parameter_at_a_time(oracle):
+@pytest.mark.parametrize("ridge", [0, 9.0])
+def test_one_parameter_at_a_time(oracle, ridge):
     X, y = oracle.sample(9)
     D, theta = oracle.design(X), np.ones(4)
     for j in range(4):
-        theta[j] -= 0.3 * np.mean((D @ theta - y) * D[:, j])
-    assert_allclose(one_at_a_time(engine.prepare(X, y), np.ones(4), 0.3), theta)
+        theta[j] -= 0.3 * (np.mean((D @ theta - y) * D[:, j]) + (j > 0) * ridge / len(y) * theta[j])
+    assert_allclose(one_at_a_time(engine.prepare(X, y, ridge=ridge), np.ones(4), 0.3), theta)
+
+
+@pytest.mark.parametrize(
+    ("rule", "slopes"),
+    [("plain", [2, -1]), ("momentum", [2, 0.6]), ("adam", [1, 0.08 / 0.19 / (0.004996 / 0.001999) ** 0.5])],
+)
+def test_two_steps_worked_by_hand(rule, slopes):
+    steer = RULES[rule].steering(0.8)
+    assert [steer(np.array([gradient]))[0] for gradient in (2.0, -1.0)] == pytest.approx(slopes)
+
+
+@either_intercept
+@pytest.mark.parametrize("ridge", [0, 4.0])
+def test_the_fast_forms_equal_the_blackboard(oracle, intercept, ridge):
+    """The reduced rows, the Hessian, a plane and fast-forward, against `descent` on the whole of X."""
+    X, y = oracle.sample(11)
+    problem = engine.prepare(X, y, 2, "max", intercept=intercept, ridge=ridge)
+    rows, theta = (oracle.design(X, "max", intercept, 2), y, len(y)), np.linspace(-1, 2, problem.size)
+
+    def gradient(theta):
+        return descent.gradient(*rows, theta, problem.penalty)
+
+    cost, plane = descent.cost(*rows, theta, problem.penalty), engine.Plane.of_parameters(problem, 1, 2)
+    assert_allclose([problem.cost(theta), oracle.cost(*rows[:2], theta, ridge, intercept)], cost)
+    assert_allclose(problem.gradient(theta), gradient(theta))
+    assert_allclose(problem.hessian @ theta + problem.gradient_at_zero, gradient(theta))
+    assert_allclose(plane.gradient(theta), gradient(theta)[1:3])
+    assert_allclose(
+        fast_forward(problem, theta, 0.1, 300), list(descent.descend(theta, 0.1, 300, gradient)), atol=1e-11
+    )
+
+
+def test_a_change_to_the_update_is_obeyed_for_thousands_of_steps(oracle, monkeypatch):
+    problem = engine.prepare(*oracle.sample(11))
+    want = engine.gradient_descent(problem, 1e-4, STEPS_ONE_BY_ONE, False)
+    monkeypatch.setattr(descent, "update", lambda theta, alpha, slope: theta - alpha / 2 * slope)
+    assert_allclose(engine.gradient_descent(problem, 2e-4, STEPS_ONE_BY_ONE, False).thetas, want.thetas)
+    assert want.steps > 3000
 
 
 def test_the_textbook_algorithms_give_the_right_answers(oracle):

@@ -36,7 +36,7 @@ class SweepPanel(ComparisonPanel):
         rows = [
             [
                 alphas[each],
-                each.verdict + (" (best)" if each is best else ""),
+                f"{each.verdict} (best)" if each is best else f"{each.verdict}",
                 f"{each.results.run.steps:,}",
                 format_number(each.results.run.costs[-1], 5),
                 each.steps_text,

@@ -8,7 +8,7 @@ from engine import SCALINGS, fastest_alpha, forecast_steps
 from engine.progress import Progress, no_progress, stage
 from engine.spectrum import ladder, rung_below
 from mvlr_gui.study.fit.analysis import Results, analyse, solve
-from mvlr_gui.study.fit.diagnoses import pace_of
+from mvlr_gui.study.fit.diagnoses import Pace, pace_of
 from mvlr_gui.study.project.settings import SETTINGS, Settings
 from mvlr_gui.study.text.numbers import format_number, format_roughly
 
@@ -58,7 +58,7 @@ class ComparedRun:
     results: Results
     steps_needed: float | None
     """To converge. Infinite if it never does, and None where that cannot be known."""
-    verdict: str = ""
+    verdict: Pace | None = None
 
     @staticmethod
     def of(results: Results) -> "ComparedRun":
@@ -88,7 +88,7 @@ class Comparison:
     @property
     def quickest(self) -> ComparedRun:
         """The best, unless one that zigzags needs fewer steps."""
-        return min([self.best, *(entry for entry in self.entries if entry.verdict == "zigzag")], key=_rank)
+        return min([self.best, *(entry for entry in self.entries if entry.verdict is Pace.ZIGZAG)], key=_rank)
 
     @property
     def steps(self) -> int:
@@ -121,13 +121,13 @@ def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
     if optimiser.is_textbook(problem):
         # The courses' rule: the largest that falls smoothly.
         entries = [replace(each, verdict=pace_of(each.results.run, results.safe_alpha)) for each in entries]
-        return Comparison(tuple(entries), [each for each in entries if each.verdict == "good"][-1])
+        return Comparison(tuple(entries), [each for each in entries if each.verdict is Pace.GOOD][-1])
     best = entries.index(min(entries, key=_rank))
 
-    def verdict(place: int) -> str:
+    def verdict(place: int) -> Pace:
         if entries[place].results.run.status == "diverged":
-            return "diverging"
-        return "good" if 0 <= best - place <= 1 else "too slow" if place < best else "overshoots"
+            return Pace.DIVERGING
+        return Pace.GOOD if 0 <= best - place <= 1 else Pace.TOO_SLOW if place < best else Pace.OVERSHOOTS
 
     entries = [replace(each, verdict=verdict(place)) for place, each in enumerate(entries)]
     return Comparison(tuple(entries), entries[best])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from math import ceil, inf
 
@@ -19,13 +20,23 @@ THIN_VALLEY = 200  # λmax/λmin from which descent needs thousands of steps.
 LARGEST_EXAMINED = 300  # Parameters. A second spectrum of more would hold up the answer.
 
 
-def pace_of(run: Run, safe_alpha: float) -> str:
+class Pace(StrEnum):
+    """How an α does. The values are the words shown."""
+
+    TOO_SLOW = "too slow"
+    GOOD = "good"
+    ZIGZAG = "zigzag"
+    OVERSHOOTS = "overshoots"
+    DIVERGING = "diverging"
+
+
+def pace_of(run: Run, safe_alpha: float) -> Pace:
     """What to call the α of plain batch descent."""
     if run.status == "diverged":
-        return "diverging"
+        return Pace.DIVERGING
     if run.alpha > run.problem.spectrum.smooth_limit * (1 + 1e-9):
-        return "zigzag"
-    return "too slow" if run.alpha <= safe_alpha / 9.9 else "good"
+        return Pace.ZIGZAG
+    return Pace.TOO_SLOW if run.alpha <= safe_alpha / 9.9 else Pace.GOOD
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +122,10 @@ class Examination:
             return
         alpha, smooth = self.run.alpha, self.run.problem.spectrum.smooth_limit
         level: Level = "info" if self.run.status == "converged" else "warning"
-        if (pace := pace_of(self.run, self.safe_alpha)) == "zigzag":
+        if (pace := pace_of(self.run, self.safe_alpha)) is Pace.ZIGZAG:
             text = f"Zigzagging: α is above {format_number(smooth, 3)}, so each step overshoots the valley."
             yield Message("zigzag", level, text, self.safe_fix)
-        elif pace == "too slow":
+        elif pace is Pace.TOO_SLOW:
             text = f"α is too small: it could be {format_roughly(self.safe_alpha / alpha)} times as large."
             yield Message("too_small", level, text, self.safe_fix)
 

@@ -71,6 +71,10 @@ def _scaling_text(name: str) -> str:
     return "none" if name == "none" else f"{SCALINGS[name].title}: {SCALINGS[name].formula}"
 
 
+def _alpha_text(alpha: float) -> str:
+    return f"α = {format_number(alpha, 3)}"
+
+
 def _alpha_changes_text(changes: tuple[tuple[int, float], ...]) -> str:
     return ", ".join(f"{format_number(alpha, 3)} from step {step:,}" for step, alpha in changes)
 
@@ -117,9 +121,7 @@ class Settings:
         applies=lambda chosen: chosen.holdout or chosen.folds or chosen.batch_size,
         keeps_axes=True,
     ).default(0)
-    alpha: float | None = Setting(
-        "Learning rate α", Stage.DESCENT, phrase=lambda alpha: f"α = {format_number(alpha, 3)}"
-    ).default(None)
+    alpha: float | None = Setting("Learning rate", Stage.DESCENT, _alpha_text, _alpha_text).default(None)
     """None is automatic."""
     alpha_changes: tuple[tuple[int, float], ...] = Setting(
         "Later α",

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from engine import SCALINGS
+from engine.optimisers import RULES
 from engine.progress import no_progress
 from mvlr_gui.files.exports.script import write_script
 from mvlr_gui.study.data.table import Column, Table
@@ -61,11 +62,8 @@ CASES = [
     {"alpha": 0.01, "alpha_changes": ((0, 0.02), (10, 0.5), (30, 0.1))},
     {"holdout": 0.3, "seed": 4, "features": ("a", "town")},
     {"alpha": 5.0},
-    *({"optimiser": rule, "beta": 0.6, "ridge": 1.0} for rule in ("momentum", "adam")),
-    *(
-        {"optimiser": rule, "batch_size": 7, "seed": 2, "ridge": 2.0}
-        for rule in ("plain", "momentum", "adam")
-    ),
+    *({"optimiser": rule, "beta": 0.6, "ridge": 1.0} for rule in RULES),
+    *({"optimiser": rule, "batch_size": 7, "seed": 2, "ridge": 2.0} for rule in RULES),
     {"batch_size": 1, "holdout": 0.25},
     {"batch_size": 500},
 ]
