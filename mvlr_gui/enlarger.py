@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
 
 
@@ -13,7 +13,7 @@ class Enlarger(QObject):
         self._stage, self._kept = stage, kept
         self.card: QWidget | None = None
         self._hidden: list[QWidget] = []
-        self._sizes: list[int] = []
+        self._sizes = QByteArray()
 
     def toggle(self, card: QWidget) -> None:
         was_enlarged = card is self.card
@@ -21,7 +21,7 @@ class Enlarger(QObject):
         if was_enlarged or not self._stage.isAncestorOf(card):
             return
         self.card = inner = card
-        self._sizes = self._stage.sizes()
+        self._sizes = self._stage.saveState()  # Unlike sizes(), it has those of hidden parts.
         while (outer := inner.parentWidget()) and outer is not self._stage:
             self._hide_within(outer, inner)
             inner = outer
@@ -34,7 +34,7 @@ class Enlarger(QObject):
         for widget in self._hidden:
             widget.show()
         if self.card:
-            self._stage.setSizes(self._sizes)
+            self._stage.restoreState(self._sizes)
         self.card, self._hidden = None, []
 
     def _hide_within(self, outer: QWidget, inner: QWidget | None) -> None:

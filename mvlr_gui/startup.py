@@ -21,6 +21,8 @@ from mvlr_gui.window import MainWindow
 
 COMMANDS = (history, table, formulas, view, playback, compare, exports, help)
 WINDOW_SIZE = QSize(1440, 900)
+FRAME_SIZE = QSize(20, 60)
+"""Room for the title bar and borders, whose size is not known until the window shows."""
 SHORT_SCREEN = 600
 """Below this height the data table would leave the plots no room, so it starts hidden."""
 
@@ -47,8 +49,8 @@ def launch(arguments: Sequence[str]) -> MainWindow:
     window = create_window()
     window.closing.connect(lambda: collector.timer.stop())
     faults.install(window)
-    window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
-    if window.height() < SHORT_SCREEN:
+    window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize() - FRAME_SIZE))
+    if window.screen().availableSize().height() < SHORT_SCREEN:
         window.commands["show_tables"].trigger()
     if window.size() == WINDOW_SIZE:
         window.show()

@@ -6,6 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mvlr_gui.files.resources import RESOURCES
+
+PROJECTOR_TEXT_SCALE = 1.4
+
 
 @dataclass(frozen=True)
 class Look:
@@ -24,14 +28,11 @@ class Look:
     runs: tuple[str, ...]
     """Told apart with any kind of colour vision. The first is the current run's."""
     projector: bool = False
+    text_scale: float = 1.0
 
     @property
     def line_scale(self) -> float:
         return 1.7 if self.projector else 1.0
-
-    @property
-    def text_scale(self) -> float:
-        return 1.4 if self.projector else 1.0
 
     def run_colour(self, number: int) -> str:
         """0 is the current run, and pins count from 1."""
@@ -75,11 +76,10 @@ def look_for(dark: bool, projector: bool) -> Look:
     look = DARK if dark else LIGHT
     if not projector:
         return look
+    look = replace(look, projector=True, text_scale=PROJECTOR_TEXT_SCALE)
     if dark:
-        return replace(
-            look, projector=True, window="#000000", card="#0b0e13", text="#ffffff", muted="#d5dbe4"
-        )
-    return replace(look, projector=True, text="#000000", muted="#2a3340", border="#9aa3b0")
+        return replace(look, window="#000000", card="#0b0e13", text="#ffffff", muted="#d5dbe4")
+    return replace(look, text="#000000", muted="#2a3340", border="#9aa3b0")
 
 
 def blend(first: str, second: str, share: float) -> str:
@@ -109,7 +109,10 @@ def _palette(look: Look) -> QPalette:
 
 def _style_sheet(look: Look) -> str:
     # Fusion's own outline is darker than the window, and so is lost in the dark.
+    box = f"border: 1px solid {blend(look.muted, look.card, 0.3)}; background: {look.card};"
+    tick = (RESOURCES / "icons" / "tick.svg").as_posix()
     fields = f"""
+        QCheckBox::indicator:checked, QListView::indicator:checked {{ {box} image: url("{tick}"); }}
         QLineEdit {{ border: 1px solid {look.border}; border-radius: 2px; padding: 1px; }}
         QLineEdit:focus {{ border-color: {look.accent}; }}
     """
@@ -130,9 +133,7 @@ def _style_sheet(look: Look) -> str:
         QPushButton[fix="true"]:hover, QPushButton[fix="true"]:focus {{
             color: {look.card}; background: {look.accent};
         }}
-        QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
-            border: 1px solid {blend(look.muted, look.card, 0.3)}; background: {look.card};
-        }}
+        QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ {box} }}
         QSplitter::handle {{ background: transparent; }}
         QTabBar::tab {{
             padding: 5px 14px; margin-bottom: 4px; color: {look.muted};

@@ -25,13 +25,13 @@ from mvlr_gui.panels.frame.solvers import SolversPanel
 from mvlr_gui.panels.frame.status import StatusPanel
 from mvlr_gui.panels.frame.table import TablePanel
 from mvlr_gui.panels.frame.transport import TransportPanel
-from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import window_first
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.looks import preferred_look
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.tabs.sections import Needs, Sections, Stage
-from mvlr_gui.theme import apply_look, look_for
+from mvlr_gui.theme import apply_look
 from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner
 from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.statusBar().setSizeGripEnabled(False)
-        self.lab = lab = Lab(self, project, look_for(preferences().value("theme") == "dark", projector=False))
+        self.lab = lab = Lab(self, project, preferred_look(projector=False))
         lab.look_changed.connect(self._apply_look)
         self._apply_look()
         lab.refit()
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.close_guards: list[Callable[[], bool]] = []
         """Each may keep the window open by returning False."""
         self.pages: dict[str, QWidget] = {}
-        self.needs, self.tables_wanted = Needs.NOTHING, True
+        self.page, self.tables_wanted = next(iter(PAGES.values())), True
 
         self.controls, self.banner = ControlsPanel(lab), Banner(lab)
         self.tabs = keyboard_focus_only(QTabBar(expanding=False, drawBase=False))
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
     @property
     def plays(self) -> bool:
         """Whether the page on show follows the playhead."""
-        return Needs.TRANSPORT in self.needs
+        return Needs.TRANSPORT in self.page.needs
 
     def show_tab(self) -> None:
         view = self.lab.view
@@ -128,10 +128,10 @@ class MainWindow(QMainWindow):
         page = tab.page if isinstance(tab := self.pages[name], Sections) else PAGES[name]
         if (shown := (page, view.panels, self.tables_wanted)) == self._shown:
             return
-        self._shown, self.needs = shown, page.needs
+        self._shown, self.page = shown, page
         self.enlarger.restore()
-        self.tables.setVisible(Needs.TABLE in self.needs and self.tables_wanted)
-        self.status.setVisible(Needs.STATUS in self.needs)
+        self.tables.setVisible(Needs.TABLE in page.needs and self.tables_wanted)
+        self.status.setVisible(Needs.STATUS in page.needs)
         self.solvers.setVisible(self.plays)
         self.transport.setVisible(self.plays)
         if not self.plays:

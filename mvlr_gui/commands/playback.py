@@ -35,5 +35,5 @@ def install(window: MainWindow) -> None:
     add("jump_back", "Jump back", partial(jump, -0.1), keys=["Shift+Left"], enabled=can_go_back)
     add("restart", "&Restart", partial(playhead.seek, 0), keys=["Home"], enabled=can_go_back)
     add("to_end", "Go to the &end", playhead.to_end, keys=["End"], enabled=can_go_on)
-    add("faster", "Faster", partial(change_speed, 1), group=1, keys=["]", "+"])
-    add("slower", "Slower", partial(change_speed, -1), group=1, keys=["[", "-"])
+    add("faster", "Faster", partial(change_speed, 1), group=1, keys=["]"])
+    add("slower", "Slower", partial(change_speed, -1), group=1, keys=["["])

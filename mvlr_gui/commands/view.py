@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mvlr_gui.state.looks import LEAST_TEXT_SCALE, TEXT_STEP, most_text_scale, prefer_text_scale, prefer_theme
 from mvlr_gui.study.project.project import View
 from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.tabs.pages import PAGES
@@ -38,7 +39,8 @@ def install(window: MainWindow) -> None:
     add("reset_panels", "&Reset the panels", partial(show, tab="descent", panels=View().panels), group=1)
 
     def toggle_theme() -> None:
-        lab.set_look(dark=not lab.look.dark)
+        prefer_theme(dark=not lab.look.dark)
+        lab.set_look()
 
     add(
         "show_tables",
@@ -49,6 +51,7 @@ def install(window: MainWindow) -> None:
         checked=lambda: window.tables_wanted,
     )
     add("dark_theme", "&Dark theme", toggle_theme, group=2, keys=["Ctrl+D"], checked=lambda: lab.look.dark)
+    _add_text_sizes(window)
     projector = _Projector(window)
     tip = "Full screen, with large type, thick lines and high contrast"
     add(
@@ -63,6 +66,25 @@ def install(window: MainWindow) -> None:
     tip = "Fill the window with each panel in turn"
     add("enlarge", "&Enlarge a panel", partial(_enlarge_next, window), group=2, keys=["E"], tip=tip)
     add("escape", "Cancel, or go back to the ordinary view", projector.back_out, menu=None, keys=["Esc"])
+
+
+def _add_text_sizes(window: MainWindow) -> None:
+    lab, add = window.lab, partial(window.commands.add, menu=window.menus.view, group=3)
+
+    def resize(steps: int | None) -> None:
+        scale = None if steps is None else lab.look.text_scale + steps * TEXT_STEP
+        prefer_text_scale(lab.look.projector, scale)
+        lab.set_look()
+
+    def can_grow() -> bool:
+        return lab.look.text_scale < most_text_scale()
+
+    def can_shrink() -> bool:
+        return lab.look.text_scale > LEAST_TEXT_SCALE
+
+    add("larger_text", "&Larger text", partial(resize, 1), keys=["Ctrl++", "Ctrl+="], enabled=can_grow)
+    add("smaller_text", "&Smaller text", partial(resize, -1), keys=["Ctrl+-"], enabled=can_shrink)
+    add("usual_text", "&Usual text size", partial(resize, None), keys=["Ctrl+0"])
 
 
 def _enlarge_next(window: MainWindow) -> None:

@@ -10,8 +10,8 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.state.document import Document
-from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import Jobs, window_first
+from mvlr_gui.state.looks import preferred_look
 from mvlr_gui.state.playhead import Playhead
 from mvlr_gui.state.selection import Selection
 from mvlr_gui.state.workspace import Workspace
@@ -20,7 +20,7 @@ from mvlr_gui.study.fit.analysis import Results, analyse
 from mvlr_gui.study.project.project import Pin, Project, View
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.notation import Notation, notation_named
-from mvlr_gui.theme import Look, look_for
+from mvlr_gui.theme import Look
 
 DRAG_GRACE_SECONDS = 0.1
 
@@ -96,13 +96,9 @@ class Lab(QObject):
         """θ under the playhead, also between steps."""
         return results.run.theta_at(min(self.playhead.position, results.run.steps))
 
-    def set_look(self, *, dark: bool | None = None, projector: bool | None = None) -> None:
-        if dark is not None:
-            preferences().setValue("theme", "dark" if dark else "light")
-        old = self.look
-        self.look = look_for(
-            old.dark if dark is None else dark, old.projector if projector is None else projector
-        )
+    def set_look(self, *, projector: bool | None = None) -> None:
+        """Take up the preferred theme and text size."""
+        self.look = preferred_look(self.look.projector if projector is None else projector)
         self.look_changed.emit()
 
     def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:

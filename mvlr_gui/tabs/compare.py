@@ -8,8 +8,8 @@ from mvlr_gui.tabs.sections import Needs, TabPage
 
 # A sweep and a race have runs of their own, and their own verdicts on them.
 PAGES = {
-    "pins": TabPage("Pinned runs", PinsPanel, Needs.TRANSPORT | Needs.STATUS),
-    "sweep": TabPage("α sweep", lambda lab, _: SweepPanel(lab), Needs.TRANSPORT),
+    "pins": TabPage("Pinned runs", PinsPanel, Needs.TRANSPORT | Needs.STATUS, ("alpha", "scaling")),
+    "sweep": TabPage("α sweep", lambda lab, _: SweepPanel(lab), Needs.TRANSPORT, ("scaling",)),
     "race": TabPage("Scaling race", lambda lab, _: RacePanel(lab), Needs.TRANSPORT),
     "ranges": TabPage("Feature ranges", lambda lab, _: RangesPanel(lab), Needs.STATUS),
 }

@@ -34,7 +34,10 @@ def _speed(lab: Lab, actions: Actions) -> QWidget:
 
 PAGES = {
     "descent": TabPage(
-        "Descent", lambda lab, _: DescentTab(lab), Needs.TRANSPORT | Needs.STATUS | Needs.TABLE
+        "Descent",
+        lambda lab, _: DescentTab(lab),
+        Needs.TRANSPORT | Needs.STATUS | Needs.TABLE,
+        ("alpha", "scaling"),
     ),
     "compare": TabPage("Compare", _compare),
     "model": TabPage("Model", _model),

@@ -28,6 +28,8 @@ class TabPage:
     build: Callable[[Lab, Actions], QWidget]
     needs: Needs = Needs.NOTHING
     """Where it builds `Sections`, each of those pages has its own."""
+    captioned: tuple[str, ...] = ()
+    """The settings that a picture of it names in its caption."""
 
 
 class Stage(QStackedWidget):

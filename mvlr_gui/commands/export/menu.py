@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from engine.progress import Progress
+from mvlr_gui.commands.export.figure_options import FigureOptions
 from mvlr_gui.dialogs.files import ask_save_path
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Plot
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from mvlr_gui.commands.export.pictures import Picture
 
 MESSAGE_MS = 8_000
+PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 TABLES = {
     "steps": ("S&teps as CSV…", "J, α and the parameters at each step"),
     "coefficients": (
@@ -30,14 +32,15 @@ TABLES = {
 
 
 def install(window: MainWindow) -> None:
-    lab, exports = window.lab, Exports(window)
-    add = partial(window.commands.add, menu=window.menus.file.submenu("E&xport", group=4))
+    lab, menu = window.lab, window.menus.file.submenu("E&xport", group=4)
+    add = partial(window.commands.add, menu=menu)
+    exports = Exports(window, options := FigureOptions(window))
 
     def ready() -> bool:
         return lab.is_current and not lab.opening.is_busy
 
     def can_draw() -> bool:
-        return ready() or not window.needs
+        return ready() or not window.page.needs
 
     def can_record() -> bool:
         plays = lab.playhead.length > 0 and window.plays
@@ -46,7 +49,7 @@ def install(window: MainWindow) -> None:
     tip = "The enlarged panel, or else all the plots on show. Right-click a plot for that one alone"
     add(
         "export_image",
-        "&Picture (PNG or SVG)…",
+        "&Picture (PNG, SVG or PDF)…",
         exports.save_picture,
         keys=["Ctrl+E"],
         tip=tip,
@@ -60,6 +63,7 @@ def install(window: MainWindow) -> None:
         tip=tip,
         enabled=can_draw,
     )
+    options.add_to(menu)
     tip = "The run as it plays on the plots on show, at a size for slides"
     add("export_animation", "&Animation (GIF)…", exports.save_animation, tip=tip, enabled=can_record)
     add = partial(add, enabled=ready)
@@ -80,9 +84,9 @@ def install(window: MainWindow) -> None:
 
 
 class Exports(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, options: FigureOptions) -> None:
         super().__init__(window)
-        self._window, self._lab = window, window.lab
+        self._window, self._lab, self._options = window, window.lab, options
         self.recording = window.lab.jobs.lane(writes=True)
         self._notes: QDialog | None = None
         window.closing.connect(window.statusBar().clearMessage)
@@ -92,10 +96,15 @@ class Exports(QObject):
         from mvlr_gui.files.writing import replacing
 
         what = plot.objectName().removesuffix("_plot").replace("_", " ") if plot else "plots"
-        if not (path := self._ask("the picture", what, {".png": "PNG picture", ".svg": "SVG drawing"})):
+        if not (path := self._ask("the picture", what, PICTURE_KINDS)):
             return
         picture = self._picture(plot)
-        drawn = picture.svg() if path.suffix.lower() == ".svg" else picture.image()
+        draw: dict[str, Callable[[], QImage | bytes]] = {
+            ".png": picture.image,
+            ".svg": picture.svg,
+            ".pdf": picture.pdf,
+        }
+        drawn = draw[path.suffix.lower()]()
 
         def write(progress: Progress) -> None:
             with replacing(path) as stream:
@@ -116,7 +125,7 @@ class Exports(QObject):
         menu.setObjectName("plot_menu")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("&Copy this plot", partial(self.copy_picture, plot)).setObjectName("copy_plot")
-        menu.addAction("&Save this plot as PNG or SVG…", partial(self.save_picture, plot)).setObjectName(
+        menu.addAction("&Save this plot as a picture…", partial(self.save_picture, plot)).setObjectName(
             "save_plot"
         )
         menu.popup(stack.mapToGlobal(place))
@@ -130,7 +139,7 @@ class Exports(QObject):
     def record(self, path: Path) -> None:
         from mvlr_gui.commands.export.recorder import Recorder
 
-        recorder = Recorder(self._lab, self._picture(footer=True), self.recording)
+        recorder = Recorder(self._lab, self._picture(as_on_screen=True), self.recording)
         recorder.start(path, partial(self._saved, path))
 
     def save_table(self, name: str) -> None:
@@ -184,10 +193,14 @@ class Exports(QObject):
     def _plots(area: QWidget) -> list[Plot]:
         return [plot for plot in area.findChildren(Plot) if plot.isVisible()]
 
-    def _picture(self, plot: Plot | None = None, *, footer: bool = False) -> "Picture":
+    def _picture(self, plot: Plot | None = None, *, as_on_screen: bool = False) -> "Picture":
         from mvlr_gui.commands.export.pictures import Picture
 
-        return Picture(self._area, [plot] if plot else self._plots(self._area), self._lab.look, footer=footer)
+        plots, size = (
+            [plot] if plot else self._plots(self._area),
+            None if as_on_screen else self._options.size,
+        )
+        return Picture(self._area, plots, self._lab.look, self._options.caption, size)
 
     def _ask(self, thing: str, what: str, kinds: dict[str, str]) -> Path | None:
         return ask_save_path(self._window, self._lab, f"Export {thing}", what, kinds)

@@ -1,12 +1,14 @@
-"""Pictures of what is on show: PNG at twice the size, or SVG."""
+"""Pictures of what is on show: PNG at twice the size, SVG or PDF."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
 from io import BytesIO
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPainter, QPdfWriter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +17,7 @@ from mvlr_gui.widgets.plot import Plot
 
 SHARPNESS = 2
 MARGIN = 8
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
@@ -27,20 +30,32 @@ def place_in(area: QWidget, part: QWidget) -> tuple[int, int]:
 class Picture:
     """Plots as they are laid out, each under its title. With no plots, it is `area` itself."""
 
-    def __init__(self, area: QWidget, plots: Sequence[Plot], look: Look, *, footer: bool = False) -> None:
-        self.area, self.look = area, look
+    def __init__(
+        self,
+        area: QWidget,
+        plots: Sequence[Plot],
+        look: Look,
+        caption: Callable[[], str] = str,
+        pixels: QSize | None = None,
+    ) -> None:
+        """Given `pixels`, the plots are drawn afresh to fill that size, and their type keeps its own."""
+        self.area, self.look, self._caption = area, look, caption
         self.plots = plots = sorted(plots, key=lambda plot: place_in(area, plot))
-        self.footer = ""
         self._line = area.fontMetrics().height() + 6
-        self._places = [QRect(plot.mapTo(area, QPoint()), plot.size()) for plot in plots]
-        bounds = QRect() if plots else area.rect()
-        for place in self._places:
-            bounds |= place.adjusted(0, -self._line, 0, 0)
-        self._bounds = bounds.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN + footer * self._line)
-
-    @property
-    def size(self) -> QSize:
-        return self._bounds.size()
+        shown = [
+            QRect(plot.mapTo(area, QPoint()), plot.size()).adjusted(0, -self._line, 0, 0) for plot in plots
+        ]
+        bounds = reduce(QRect.united, shown) if plots else area.rect()
+        margins = QSize(2 * MARGIN, 2 * MARGIN)
+        inner = pixels / SHARPNESS - margins if pixels else bounds.size()
+        lines = area.fontMetrics().boundingRect(QRect(0, 0, inner.width() - 8, 0), _WRAPPED, caption())
+        foot = lines.height() + 6 if caption() else 0
+        self._body = QRect(QPoint(MARGIN, MARGIN), inner - QSize(0, foot) if pixels else inner)
+        self.size = self._body.size() + margins + QSize(0, foot)
+        stretch = QTransform.fromTranslate(MARGIN, MARGIN)
+        stretch.scale(self._body.width() / bounds.width(), self._body.height() / bounds.height())
+        stretch.translate(-bounds.left(), -bounds.top())
+        self._places = [stretch.mapRect(place).adjusted(0, self._line, 0, 0) for place in shown]
 
     @property
     def title(self) -> str:
@@ -64,7 +79,6 @@ class Picture:
         generator.setTitle(self.title)
         generator.setDescription("Made with MVLR Lab")
         with QPainter(generator) as painter:
-            painter.fillRect(QRect(QPoint(), self.size), QColor(self.look.card))
             self._paint(painter)
         text = re.sub(_NOT_XML, " ", bytes(buffer.data().data()).decode())
         # Qt leaves the clip of the item before on an axis's lines, which would hide them.
@@ -74,16 +88,39 @@ class Picture:
         family = "font-family=\"'\\1', sans-serif\""
         return re.sub(r'font-family="([^"<>]*)"(?= font-size)', family, text).encode()
 
+    def pdf(self) -> bytes:
+        buffer, dots = QBuffer(), self.area.logicalDpiY()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        writer = QPdfWriter(buffer)
+        writer.setResolution(dots)
+        inches, exact = QSizeF(self.size) / dots, QPageSize.SizeMatchPolicy.ExactMatch
+        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+        writer.setPageMargins(QMarginsF())
+        writer.setTitle(self.title)
+        writer.setCreator("MVLR Lab")
+        with QPainter(writer) as painter:
+            self._paint(painter)
+        return bytes(buffer.data().data())
+
     def _paint(self, painter: QPainter) -> None:
-        painter.translate(-self._bounds.topLeft())
+        painter.fillRect(QRect(QPoint(), self.size), QColor(self.look.card))
+        with _resized(self.plots, [place.size() for place in self._places]):
+            for plot, place in zip(self.plots, self._places, strict=True):
+                plot.paint_to(painter, QRectF(place))
+                self._write(
+                    painter, place.left(), place.top() - self._line, place.width(), plot.accessibleName()
+                )
+        painter.setFont(self.area.font())
+        painter.setPen(QColor(self.look.text))
+        painter.drawText(
+            self._body.adjusted(4, self._body.height() + 6, -4, self.size.height()), _WRAPPED, self._caption()
+        )
         if not self.plots:
+            fitted = self.area.size().scaled(self._body.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            spare, scale = self._body.size() - fitted, fitted.width() / self.area.width()
+            painter.translate(MARGIN + spare.width() // 2, MARGIN + spare.height() // 2)
+            painter.scale(scale, scale)
             self.area.render(painter, QPoint())
-        for plot, place in zip(self.plots, self._places, strict=True):
-            plot.paint_to(painter, QRectF(place))
-            self._write(painter, place.left(), place.top() - self._line, place.width(), plot.accessibleName())
-        if self.footer:
-            inner = self._bounds.adjusted(MARGIN, 0, -MARGIN, -MARGIN)
-            self._write(painter, inner.left(), inner.bottom() - self._line + 4, inner.width(), self.footer)
 
     def _write(self, painter: QPainter, left: int, top: int, width: int, text: str) -> None:
         font = self.area.font()
@@ -92,6 +129,19 @@ class Picture:
         painter.setPen(QColor(self.look.text))
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 4)
         painter.drawText(left + 4, top + painter.fontMetrics().ascent(), text)
+
+
+@contextmanager
+def _resized(plots: Sequence[Plot], sizes: Sequence[QSize]) -> Iterator[None]:
+    """No event is handled meanwhile, so the window never shows it."""
+    before = [plot.size() for plot in plots]
+    try:
+        for plot, size in zip(plots, sizes, strict=True):
+            plot.resize(size)
+        yield
+    finally:
+        for plot, size in zip(plots, before, strict=True):
+            plot.resize(size)
 
 
 def pixels_of(image: QImage) -> Image.Image:

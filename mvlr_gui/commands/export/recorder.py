@@ -70,9 +70,7 @@ class Recorder(QObject):
             self._lane.cancel()
             self._fail(InputError("The animation was not saved: the plots changed while it was being made."))
             return
-        playhead = self._lab.playhead
-        playhead.glide_to(position)
-        self._picture.footer = f"Step {playhead.step:,} of {playhead.length:,}"
+        self._lab.playhead.glide_to(position)
         self._drawn.put(self._picture.image(self._scale))
 
     def _fail(self, error: InputError) -> None:

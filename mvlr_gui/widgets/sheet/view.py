@@ -1,6 +1,6 @@
 """The table on screen: its size, its cursor, and typing as in a spreadsheet."""
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView, QWidget
 
@@ -13,7 +13,7 @@ from mvlr_gui.widgets.text import described
 
 MEASURED_LINES = 16
 MEASURED_COLUMNS = 30
-ROOMY_LINES = 12
+LEAST_LINES, ROOMY_LINES = 4, 12
 
 _Hint, _Trigger, _Key = QAbstractItemDelegate.EndEditHint, QAbstractItemView.EditTrigger, Qt.Key
 _Flag = QItemSelectionModel.SelectionFlag
@@ -76,6 +76,13 @@ class SheetView(QTableView):
         )
         for part in (self, self.columns, self.rows):
             part.setFont(QGuiApplication.font())
+            part.viewport().setFont(QGuiApplication.font())
+
+    def minimumSizeHint(self) -> QSize:
+        heading = 2 * self.fontMetrics().height()
+        return QSize(
+            super().minimumSizeHint().width(), heading + LEAST_LINES * self.rows.defaultSectionSize()
+        )
 
     def fit(self) -> None:
         """Size the rows and the headings, and share the width out among the columns."""

@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 from io import BytesIO
@@ -11,7 +12,7 @@ from PIL import Image, ImageColor, ImageSequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from mvlr_gui.commands.export.menu import Exports
 from mvlr_gui.study.data.table import Column, Table
@@ -89,6 +90,42 @@ def test_the_picture_has_every_plot_or_the_enlarged_one(app, export):
     image = Image.open(export("export_image", "one.png"))
     assert 0 <= image.width - 2 * app.plot("cost").width() <= 40
     assert pixels_in(image, app.lab.look.runs[0]) > 1_000
+
+
+def test_a_figure_for_a_slide_has_its_size_and_a_caption(app, export):
+    app.load("houses", alpha=0.05, scaling="min-max", optimiser="momentum", steps=40)
+    app.lab.playhead.seek(7)
+    shown = app.plot("contours").frame
+    app.trigger("picture_size_wide")
+    assert Image.open(export("export_image", "wide.png")).size == (1920, 1080)
+    caption = svg_texts(export("export_image", "wide.svg"))[-1].lower()
+    assert all(part in caption for part in ("α = 0.05", "min", "momentum", "step 7 of 40"))
+    assert app.plot("contours").frame == shown
+    pdf = export("export_image", "wide.pdf").read_bytes()
+    width, height = map(float, re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", pdf).groups())
+    assert width / height == pytest.approx(16 / 9, rel=0.005) and b"/Font" in pdf
+
+    app.trigger("sweep_alpha")
+    assert "α" not in svg_texts(export("export_image", "sweep.svg"))[-1]
+    app.trigger("picture_caption")
+    assert " of " not in "".join(
+        text for text in svg_texts(export("export_image", "bare.svg")) if "step" in text
+    )
+
+
+@pytest.mark.parametrize(("typed", "size"), [("1000x1200", (1000, 1200)), ("9 by 9", None), ("wide", None)])
+def test_any_size_can_be_typed(app, export, typed, size):
+    def answer(dialog):
+        QTest.keyClicks(field := dialog.findChild(QLineEdit), typed)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    with app.answering(answer):
+        app.trigger("picture_size_other")
+    if size:
+        app.click("enlarge_contours")
+        assert Image.open(export("export_image", "tall.png")).size == size
+    else:
+        assert "two whole numbers" in app.banner() and app.window.commands["picture_size_screen"].isChecked()
 
 
 def test_a_tab_without_plots_is_pictured_as_it_is(app, export):
