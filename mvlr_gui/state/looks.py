@@ -17,7 +17,7 @@ def most_text_scale() -> float:
         window.screen() if (window := QGuiApplication.focusWindow()) else QGuiApplication.primaryScreen()
     ).size()
     room = min(screen.width() / SMALLEST_PROJECTOR[0], screen.height() / SMALLEST_PROJECTOR[1])
-    return round(PROJECTOR_TEXT_SCALE * max(room, 1) - 0.049, 1)  # Down to a whole step.
+    return round(PROJECTOR_TEXT_SCALE * max(room, 1), 1)
 
 
 def _size_key(projector: bool) -> str:

@@ -54,6 +54,8 @@ def install(window: MainWindow, opener: Opener, saver: Saver) -> None:
 
     line = ReadingLine(window.lab, show_reading)
     window.statusBar().addWidget(line, 1)
+    # Qt makes way for a message too, but a new layout would bring the line back over it.
+    window.statusBar().messageChanged.connect(lambda message: line.setHidden(bool(message)))
     tip = "See how the data was read, and change the separator, the header row or the sheet"
     add("reading", "&How the data was read…", show_reading, group=2, tip=tip, enabled=line.has_details)
     recovering.install(window, opener)

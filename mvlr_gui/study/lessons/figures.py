@@ -8,13 +8,13 @@ from math import inf
 
 import numpy as np
 
-from engine import cross_validate
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.study.descent.comparison import ComparedRun
 from mvlr_gui.study.descent.ranges import Ranges
 from mvlr_gui.study.fit.analysis import Results, analyse
+from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.model.prediction import Prediction, Predictor
 from mvlr_gui.study.model.tuning import USUAL_FOLDS, tune_degree
@@ -75,7 +75,7 @@ class _Facts:
     def validation_error(self) -> float:
         problem, settings = self.results.problem, self.results.settings
         folds = settings.folds or min(USUAL_FOLDS, problem.m)
-        return cross_validate(problem, folds, settings.seed, self.progress)
+        return validation_error(self.results.data, problem, folds, settings.seed, self.progress)
 
 
 def _counted(values: Array, number: int) -> float:

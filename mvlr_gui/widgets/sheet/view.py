@@ -79,10 +79,8 @@ class SheetView(QTableView):
             part.viewport().setFont(QGuiApplication.font())
 
     def minimumSizeHint(self) -> QSize:
-        heading = 2 * self.fontMetrics().height()
-        return QSize(
-            super().minimumSizeHint().width(), heading + LEAST_LINES * self.rows.defaultSectionSize()
-        )
+        edges = 2 * self.fontMetrics().height() + self.horizontalScrollBar().sizeHint().height()
+        return QSize(super().minimumSizeHint().width(), edges + LEAST_LINES * self.rows.defaultSectionSize())
 
     def fit(self) -> None:
         """Size the rows and the headings, and share the width out among the columns."""

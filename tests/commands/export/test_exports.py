@@ -99,7 +99,8 @@ def test_a_figure_for_a_slide_has_its_size_and_a_caption(app, export):
     app.trigger("picture_size_wide")
     assert Image.open(export("export_image", "wide.png")).size == (1920, 1080)
     caption = svg_texts(export("export_image", "wide.svg"))[-1].lower()
-    assert all(part in caption for part in ("α = 0.05", "min", "momentum", "step 7 of 40"))
+    for part in ("α = 0.05", "min", "momentum", "step 7 of 40"):
+        assert part in caption
     assert app.plot("contours").frame == shown
     pdf = export("export_image", "wide.pdf").read_bytes()
     width, height = map(float, re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", pdf).groups())
@@ -242,9 +243,7 @@ def test_the_report_is_whole_and_light_from_any_tab(app, export):
     columns = app.document.table.by_name
     X = np.column_stack([np.ones(60), columns["size"].values, columns["bathrooms"].values])
     weight = np.linalg.lstsq(X, columns["price"].values)[0][1]
-    assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "α = 0.1", f"{weight:.4f}"} <= set(
-        page.texts
-    )
+    assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "0.1", f"{weight:.4f}"} <= set(page.texts)
     assert list(page.images)[:3] == ["Cost contours", "Cost curve", "Fit at this step"]
     assert [image.getpixel((30, image.height - 20)) for image in page.images.values()] == [(255,) * 3] * 4
     assert app.plot("ranges_before").look.dark
