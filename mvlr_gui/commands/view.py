@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.state.looks import LEAST_TEXT_SCALE, TEXT_STEP, most_text_scale, prefer_text_scale, prefer_theme
 from mvlr_gui.study.project.project import View
 from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.panel import Card
-from mvlr_gui.widgets.text import plain_tip
 from mvlr_gui.window import MainWindow
 
 
@@ -28,9 +27,6 @@ def install(window: MainWindow) -> None:
     for name, notation in NOTATIONS.items():
         checked = partial(is_shown, "notation", name)
         add(f"notation_{name}", notation.title, partial(show, notation=name), menu=notations, checked=checked)
-
-    # Queued, so that it also reaches the controls that this change of view builds.
-    lab.view_changed.connect(_TipWriter(window).rewrite, Qt.ConnectionType.QueuedConnection)
 
     def toggle_tables() -> None:
         window.tables_wanted = not window.tables_wanted
@@ -97,23 +93,6 @@ def _enlarge_next(window: MainWindow) -> None:
     following = cards[cards.index(current) + 1 :] if isinstance(current, Card) and current in cards else cards
     if following:
         window.enlarger.toggle(following[0])
-
-
-class _TipWriter(QObject):
-    """Keeps the formulas in tooltips in the chosen notation."""
-
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._written = window, NOTATIONS["theta"]
-
-    def rewrite(self) -> None:
-        notation = self._window.lab.notation
-        if notation == self._written == NOTATIONS["theta"]:
-            return
-        self._written = notation
-        for widget in self._window.findChildren(QWidget):
-            if "θ" in (tip := widget.accessibleDescription()):
-                widget.setToolTip(plain_tip(notation.reword(tip)))
 
 
 class _Projector:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -101,7 +100,3 @@ class Workspace(QObject):
     def _follow_change(self) -> None:
         self.current.history = self._document.history
         self.changed.emit()
-
-
-def shelf_of(lab: Any) -> Any:
-    return lab.workspace

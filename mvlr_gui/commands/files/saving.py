@@ -42,10 +42,6 @@ class Saver(QObject):
         self._latest: _Save | None = None
         self._complaint: Notice | None = None
 
-    @property
-    def is_waiting(self) -> bool:
-        return self._lab.jobs.is_waiting
-
     def save(self, work: Work, *, choose_name: bool = False) -> bool:
         """Start to save in the background. False if it did not come to that."""
         self._window.finish_typing()
