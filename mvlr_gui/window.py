@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
 
         lab.enlargement_asked.connect(self.enlarger.toggle)
         lab.view_changed.connect(self.show_tab)
+        lab.notice_withdrawn.connect(self.banner.hide)
         # A key meant for the playhead must not be typed into the new data.
         lab.document.replaced.connect(self.stack.setFocus)
         lab.document.changed.connect(self._show_title)

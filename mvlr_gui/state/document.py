@@ -36,6 +36,7 @@ class Document(QObject):
     changed = Signal()
     replaced = Signal()
     """Other work took the place of this. Sent before `changed`."""
+    undone = Signal()
 
     def __init__(self, parent: QObject, project: Project) -> None:
         super().__init__(parent)
@@ -96,6 +97,7 @@ class Document(QObject):
         self._travel(
             step, past=tuple(past), future=(*self.history.future, UndoStep(step.label, self.project))
         )
+        self.undone.emit()
 
     def redo(self) -> None:
         *future, step = self.history.future

@@ -45,6 +45,7 @@ class Lab(QObject):
     view_changed = Signal()
     look_changed = Signal()
     noticed = Signal(object)
+    notice_withdrawn = Signal()
     enlargement_asked = Signal(object)
     """A card asks to fill the window, or to stop filling it."""
 
@@ -104,6 +105,11 @@ class Lab(QObject):
     def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:
         self.latest_notice = Notice(text, level, buttons)
         self.noticed.emit(self.latest_notice)
+
+    def withdraw(self, notice: Notice | None) -> None:
+        """It no longer holds. One that has come since stays."""
+        if notice is self.latest_notice:
+            self.notice_withdrawn.emit()
 
     def finished_copy(self, look: Look) -> "Lab":
         """The same results in another look, with every run at its end."""

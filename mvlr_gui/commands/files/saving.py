@@ -95,8 +95,7 @@ class Saver(QObject):
             return
         save.work.stamp = save.stamp
         self._workspace.mark_saved(save.work, save.project, save.path)
-        if self._lab.latest_notice is self._complaint:
-            self._window.banner.hide()
+        self._lab.withdraw(self._complaint)
         self.saved.emit(save.path)
 
     def _complain(self, work: Work, error: InputError) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.errors import InputError
 from engine.progress import Progress, no_progress
 from mvlr_gui.files.reading import Ambiguous, ReadOptions
-from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.project import Project
 
@@ -45,7 +45,10 @@ class EditQueue(QObject):
         super().__init__(parent)
         self.lab = lab
         self._waiting: deque[Edit] = deque()
+        self._warning: Notice | None = None
+        """About what an edit did."""
         lab.document.replaced.connect(self._drop_all)
+        lab.document.undone.connect(lambda: lab.withdraw(self._warning))
 
     def add(self, edit: Edit) -> None:
         if ahead := next((other for other in self._waiting if other.moves_cells), None):
@@ -79,6 +82,7 @@ class EditQueue(QObject):
             document.edit(edit.label, **{name: getattr(edited, name) for name in EDITED_FIELDS})
             if message:
                 self.lab.notify(message, "warning")
+                self._warning = self.lab.latest_notice
             self._go_on()
             if edit.then:
                 edit.then()

@@ -53,6 +53,11 @@ def svg_texts(path):
     return [text.text for text in ElementTree.parse(path).iter(f"{SVG}text")]
 
 
+def svg_last_line(path):
+    texts = list(ElementTree.parse(path).iter(f"{SVG}text"))
+    return "".join(text.text for text in texts if text.get("y") == texts[-1].get("y"))
+
+
 def pixels_in(image, colour):
     near = np.abs(np.asarray(image.convert("RGB"), int) - ImageColor.getrgb(colour)).max(axis=2) < 14
     return int(near.sum())
@@ -98,20 +103,16 @@ def test_a_figure_for_a_slide_has_its_size_and_a_caption(app, export):
     shown = app.plot("contours").frame
     app.trigger("picture_size_wide")
     assert Image.open(export("export_image", "wide.png")).size == (1920, 1080)
-    caption = svg_texts(export("export_image", "wide.svg"))[-1].lower()
-    for part in ("α = 0.05", "min", "momentum", "step 7 of 40"):
-        assert part in caption
+    assert svg_last_line(export("export_image", "wide.svg")) == "α = 0.05, min-max, momentum  ·  step 7 of 40"
     assert app.plot("contours").frame == shown
     pdf = export("export_image", "wide.pdf").read_bytes()
     width, height = map(float, re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", pdf).groups())
     assert width / height == pytest.approx(16 / 9, rel=0.005) and b"/Font" in pdf
 
     app.trigger("sweep_alpha")
-    assert "α" not in svg_texts(export("export_image", "sweep.svg"))[-1]
+    assert svg_last_line(export("export_image", "sweep.svg")).startswith("min-max, momentum")
     app.trigger("picture_caption")
-    assert " of " not in "".join(
-        text for text in svg_texts(export("export_image", "bare.svg")) if "step" in text
-    )
+    assert "min-max" not in svg_last_line(export("export_image", "bare.svg"))
 
 
 @pytest.mark.parametrize(("typed", "size"), [("1000x1200", (1000, 1200)), ("9 by 9", None), ("wide", None)])

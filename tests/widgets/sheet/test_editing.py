@@ -123,9 +123,17 @@ def test_an_open_cell_is_kept_on_closing_but_never_enters_other_work(app, table)
     assert table.steps() == []
     table.click(0, 0)
     table.keys("88")
-    app.window.close_guards[1:] = [lambda: False]
+    app.window.close_guards[:] = [lambda: False]
     app.window.close()
     assert table.stored()[0][0] == "88"
+
+
+def test_a_warning_goes_with_the_edit_that_it_is_about(app, table):
+    table.click(0, 0)
+    table.keys("1,200\n")
+    assert "could mean" in app.banner()
+    app.press("Ctrl+Z")
+    assert not app.banner()
 
 
 def test_a_pasted_block_grows_the_table(app, table):
