@@ -19,6 +19,8 @@ from mvlr_gui.widgets.paragraph import paragraph
 from mvlr_gui.widgets.text import Scroller, column, holding, splitter
 
 ALL_EXPLAINED = 6  # With more parameters, the sentence is for the row that is picked.
+SHORT_TABLE = 3  # Rows.
+SHARES = {Qt.Orientation.Horizontal: [6400, 3600], Qt.Orientation.Vertical: [5500, 4500]}
 
 
 class CoefficientsCard(Card):
@@ -44,7 +46,7 @@ class CoefficientsCard(Card):
             self.grid.setMaximumHeight(self.grid.height_for(len(table) + 1))
         else:
             self.grid.show_list([], [])
-        self.words.setMinimumHeight((1 if self.lab.look.projector else 2) * line_height(self) + 10)
+        self.words.setMinimumHeight(2 * line_height(self) + 10)
         self.notices.show_notices([Notice(table.omission, "info")] if table and table.omission else [])
         self._explain()
 
@@ -88,8 +90,26 @@ def _plan_figures(results: Results) -> tuple[object, Callable[[Progress], list[F
     return (results.exact, results.settings.folds, results.settings.seed), partial(fit_figures, results)
 
 
+class _TableAndPlot(Panel):
+    """The plot takes the room that the table leaves: under a short or a wide one, beside a long one."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "table_and_plot")
+        self.card = CoefficientsCard(lab)
+        self.parts = splitter(Qt.Orientation.Vertical, self.card, WeightsPlot(lab, self.card.table))
+        self.parts.setSizes(SHARES[Qt.Orientation.Vertical])
+        self.setLayout(column(self.parts))
+
+    def refresh(self) -> None:
+        if not self.lab.results:
+            return
+        is_beside = self.lab.results.problem.size > SHORT_TABLE and not self.lab.look.projector
+        orientation = Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical
+        if self.parts.orientation() != orientation:
+            self.parts.setOrientation(orientation)
+            self.parts.setSizes(SHARES[orientation])
+
+
 def coefficients_page(lab: Lab) -> QWidget:
-    card = CoefficientsCard(lab)
-    parts = splitter(Qt.Orientation.Horizontal, card, WeightsPlot(lab, card.table))
-    parts.setSizes([6400, 3600])
+    parts = _TableAndPlot(lab)
     return holding(column(parts, FiguresStrip(lab), grow=parts))

@@ -86,12 +86,9 @@ class Tuning:
         least = format_number(self.least_error)
         if isfinite(self.std_error):
             least += f" ± {format_number(self.std_error, 2)}"
-        text = f"Recommended: {self._named(self.recommended)}"
-        if self.recommended == self.curve.best:
-            text += f", with the least RMSE, {least}."
-        else:
-            text += f", RMSE {format_number(self.error_at(self.recommended))}, the simplest within one "
-            text += f"standard error of the least ({self._named(self.curve.best)}: {least})."
+        text = f"Least error: {self._named(self.curve.best)}, {least}."
+        if self.recommended != self.curve.best:
+            text = f"Simplest within one standard error: {self._named(self.recommended)}. {text}"
         return f"{text} {self.limit}".strip()
 
     @property

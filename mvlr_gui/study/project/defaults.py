@@ -48,7 +48,7 @@ def _strength(column: Column, target: Column) -> float:
     if known.sum() < 2:
         return 0.0
     x, y = x[known] - x[known].mean(), y[known] - y[known].mean()
-    return round(float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x) / np.sqrt(y @ y))), 9)
+    return float(np.nan_to_num(abs(x @ y) / np.sqrt(x @ x)))
 
 
 def _default_target(numbers: list[Column]) -> Column:
@@ -126,13 +126,13 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
         if column.kind == "category" and added < MOST_LEVELS and terms + added <= min(FEW_TERMS, rows / 2):
             chosen.append(column)
             terms += added
-    chosen = _independent(chosen, target)
+    names = in_model_order(table, [column.name for column in table.columns if column in chosen])
+    chosen = _independent([table.column(name) for name in names], target)
     if not chosen:
         # With nothing else to go on, a date or a counter is the x of a time series.
         spare = [c for c in (*others, *filled) if c is not target and c.kind in ("number", "date")]
         chosen = [c for c in spare if not IDENTIFIERS.intersection(words_of(c.name))][:1]
-    features = in_model_order(table, [column.name for column in table.columns if column in chosen])
-    return Settings(target.name, features, features_follow=True)
+    return Settings(target.name, tuple(column.name for column in chosen), features_follow=True)
 
 
 def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
@@ -150,7 +150,7 @@ def retargeted(table: Table, settings: Settings, target: str) -> Settings:
         except InputError:
             return False
 
-    # Examples and older projects do not say who chose their features.
+    # Older projects do not say who chose their features.
     follow = settings.features_follow or (
         settings.target in table.by_name
         and settings.features == default_settings(table, settings.target).features

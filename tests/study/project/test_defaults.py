@@ -50,8 +50,7 @@ def test_the_default_features_are_not_singular():
     kinds = ["flat", "house"] * 20
     table = table_of(up=A, down=B, total=A + B, is_house=FLAG, kind=kinds, price=A + B + C / 9)
     settings = default_settings(table)
-    assert len(settings.features) == 3
-    assert "total" in settings.features
+    assert settings.features == ("up", "down", "is_house")
     assert not solve(table, settings).exact.redundant.any()
 
 
