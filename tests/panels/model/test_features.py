@@ -100,4 +100,4 @@ def test_the_effect_of_a_redundant_column_is_marked_as_arbitrary(app):
     assert "cannot decide" in app.marks("effect")["held"].text
     app.choose("effect_column", "c")
     assert app.marks("effect")["held"].text == "Dots and curve: as if the rest were typical"
-    assert app.find("effect_plot").titles[1] == "adjusted price"
+    assert app.find("effect_plot").titles[1] == "adjusted y"

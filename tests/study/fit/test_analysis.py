@@ -181,7 +181,7 @@ def test_a_counter_is_the_feature_when_there_is_no_other():
 
 def test_a_likely_code_for_missing_values_is_pointed_out():
     table = table_of(
-        gas=[2.6, -200, 2.2, 1.6, -200, 1.2], cold=[-200, -200, -150, 0, 80, 7], y=[1, 2, 3, 4, 500, 999]
+        gas=[2.6, -200, 2.2, 1.6, -200, 1.2], cold=[-200, -200, -150, 0, 80, 7], y=[1, 2, 3, 600, 5, 999]
     )
     settings = Settings("y", ("gas", "cold"))
     notes = [each.text for each in analyse(table, settings).notes if each.name == "suspect_code"]
