@@ -42,9 +42,6 @@ def descend(theta: Array, alpha: float, steps: int, slope_at: Callable[[Array], 
         yield theta
 
 
-MAX_STEPS = 1_000_000
-
-
 def one_at_a_time(problem: Any, theta: Array, alpha: float) -> Array:
     from engine import optimisers
 

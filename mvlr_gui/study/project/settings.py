@@ -14,8 +14,6 @@ from mvlr_gui.study.text.numbers import format_number, listed
 
 Value = TypeVar("Value")
 
-OPTIMISER_TITLES = {"plain": "Plain", "momentum": "Momentum", "adam": "Adam"}
-
 
 class Stage(IntEnum):
     """The work, in order. A setting names the first stage that reads it, and the earlier ones are reused."""
