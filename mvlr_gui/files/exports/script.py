@@ -22,6 +22,11 @@ _STEP_REMARKS = {
     "diverged": "",
 }
 
+# The output of IDLE and of notebooks takes any letter, and cannot be reconfigured.
+_ANY_NAME = """if hasattr(sys.stdout, "reconfigure"):  # A pipe on Windows lacks most letters.
+    sys.stdout.reconfigure(errors="backslashreplace")
+"""
+
 _BATCHES = '''
 def batches():
     """The rows of each step. Every pass over the data is shuffled anew."""
@@ -93,7 +98,12 @@ class _Script:
         yield '"""Linear regression by gradient descent. It repeats a run of MVLR Lab, with NumPy alone."""\n'
         if source.is_block:
             yield "import csv"
+        is_ascii = all(name.isascii() for name in self.results.data.term_names)
+        if not is_ascii:
+            yield "import sys"
         yield "from pathlib import Path\n\nimport numpy as np\n"
+        if not is_ascii:
+            yield _ANY_NAME
         yield from source.lines(file_name)
         yield from self._scale()
         yield from self._set_up()

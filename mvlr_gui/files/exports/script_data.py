@@ -24,7 +24,7 @@ from mvlr_gui.study.fit.dataset import Dataset
 MOST_NAMED = 12  # More plain columns than this are taken as a block.
 
 _OWN_NAMES = (
-    "np csv Path path file data terms names name value X y m n held_out X_held y_held offset scale constant "
+    "np csv sys Path path file data terms names name value X y m n held_out X_held y_held offset scale constant "
     "theta w b alpha alpha_changes steps step error gradient dj_dw dj_db lam penalised cost beta batches "
     "batch_size random rows weights intercept"
 )
@@ -49,7 +49,10 @@ class ScriptData:
     def columns(self) -> list[tuple[str, Array]]:
         """Numbers alone, under a header of one line, which is all that `np.loadtxt` needs."""
         inputs = (*self.data.encoding.inputs, self.data.target)
-        columns = [(" ".join(column.name.split()), column.usable[self._rows]) for column in inputs]
+        as_seen = self.data.encoding.as_seen
+        columns = [
+            (" ".join(each.name.split()), as_seen(each.name, each.usable[self._rows])) for each in inputs
+        ]
         if len(self.data.held_out):
             columns.append(("held out", np.isin(self._rows, self.data.held_out.positions).astype(float)))
         return columns

@@ -1,5 +1,6 @@
 """Each script is really run, and what it ends with is compared with the app's own run."""
 
+import os
 import runpy
 import subprocess
 import sys
@@ -55,6 +56,7 @@ CASES = [
     {"degree": 3, "interactions": True, "features": ("a", "town", "b-c")},
     {"features": ("sqrt(a)/(b+c)", "-a^2", "(-a)^2", "2^-b", "a-(b-c)", "ln(abs(c))*1e3", "day")},
     {"features": ("town",)},
+    {"features": ("a", "town"), "intercept": False},
     {"features": tuple(HOSTILE)},
     {"features": tuple(WIDE), "holdout": 0.2},
     {"ridge": 4.0},
@@ -92,6 +94,26 @@ def test_it_runs_from_any_folder_and_is_short(tmp_path):
     values = [float(line.partition(": ")[2]) for line in printed.splitlines()[1:]]
     assert values == pytest.approx(results.run.model.parameters, rel=1e-8)
     assert len(path.read_text(encoding="utf-8").splitlines()) < 50
+
+
+def test_it_prints_any_name_into_a_cp1252_pipe(tmp_path):
+    results = analyse(TABLE, replace(BASE, features=("größe", "面积")))
+    write_script(path := tmp_path / "run.py", results, NOTATIONS["theta"], no_progress)
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.run([sys.executable, path], capture_output=True, check=True, env=environment).stdout
+    names = [line.partition(":")[0] for line in printed.decode("cp1252").splitlines()[2:]]
+    assert names == ["größe", r"\u9762\u79ef"]
+
+
+def test_a_held_out_level_that_the_fit_never_saw_is_predicted_as_in_the_app(tmp_path):
+    settings = replace(BASE, features=("a", "town"), intercept=False, holdout=0.3)
+    towns = TABLE.column("town").values.copy()
+    towns[analyse(TABLE, settings).data.held_out.positions[0]] = 0
+    columns = (replace(each, values=towns) if each.name == "town" else each for each in TABLE.columns)
+    results = analyse(replace(TABLE, columns=tuple(columns)), settings)
+    write_script(path := tmp_path / "run.py", results, NOTATIONS["theta"], no_progress)
+    errors = runpy.run_path(str(path))["error"]
+    assert np.sqrt(np.mean(errors**2)) == pytest.approx(results.data.held_out.rmse(results.run.model))
 
 
 def test_the_data_file_replaces_nothing(tmp_path):
