@@ -6,6 +6,7 @@ from mvlr_gui.panels.compare.parts.comparison_panel import ComparisonPanel
 from mvlr_gui.panels.compare.parts.overlay import Overlay
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.descent.comparison import RUNGS, ComparedRun, sweep, sweep_settings
+from mvlr_gui.study.fit.diagnoses import Pace
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.text import column
 
@@ -45,10 +46,14 @@ class SweepPanel(ComparisonPanel):
         ]
         headers = ["Learning rate", "Verdict", "Steps run", "J after them", "Steps to converge"]
         self.grid.show_list(headers, rows, list(colours.values()))
-        is_textbook = best.results.run.optimiser.is_textbook(best.results.problem)
-        text = f"{alphas[best]} " + ("is the largest that falls smoothly." if is_textbook else "did best.")
+        text = f"{alphas[best]} did best."
+        if best.results.run.optimiser.is_textbook(best.results.problem):
+            text = f"{alphas[best]} is the largest at which J falls at every step."
+            if best.verdict is Pace.ZIGZAG:
+                cautious = format_number(best.results.safe_alpha)
+                text += f" θ zigzags there, so Auto keeps to the cautious α = {cautious}."
         if (quickest := comparison.quickest) is not best:
-            text += f" {alphas[quickest]} arrives sooner, but zigzags."
+            text += f" {alphas[quickest]} arrives sooner."
         self.outcome.show_notice(Notice(text, "good", ((f"Use {alphas[best]}", partial(self.use, best)),)))
 
     def use(self, entry: ComparedRun) -> None:

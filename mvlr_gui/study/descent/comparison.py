@@ -87,8 +87,7 @@ class Comparison:
 
     @property
     def quickest(self) -> ComparedRun:
-        """The best, unless one that zigzags needs fewer steps."""
-        return min([self.best, *(entry for entry in self.entries if entry.verdict is Pace.ZIGZAG)], key=_rank)
+        return min([self.best, *self.entries], key=_rank)
 
     @property
     def steps(self) -> int:
@@ -119,9 +118,10 @@ def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
             ComparedRun.of(analyse(results.data.table, tried, [results], stage(progress, done, RUNGS)))
         )
     if optimiser.is_textbook(problem):
-        # The courses' rule: the largest that falls smoothly.
         entries = [replace(each, verdict=pace_of(each.results.run, results.safe_alpha)) for each in entries]
-        return Comparison(tuple(entries), [each for each in entries if each.verdict is Pace.GOOD][-1])
+        # The ladder's rule: the largest α at which J falls at every step, even if θ zigzags.
+        falling = ladder(rung_below(problem.spectrum.stable_limit))
+        return Comparison(tuple(entries), next(each for each in entries if each.results.run.alpha == falling))
     best = entries.index(min(entries, key=_rank))
 
     def verdict(place: int) -> Pace:
