@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.convergence import Goal, automatic_alpha
+from engine.convergence import Goal, automatic_alpha, forecast_steps
 from engine.descent import descend
 from engine.errors import InputError, check_whole
 from engine.model import Model
@@ -21,8 +21,11 @@ from engine.problem import Problem
 from engine.progress import Progress, no_progress
 from engine.types import Array, Indices
 
+DEFAULT_STEPS = 1_500
 MAX_STEPS = 1_000_000
 STEPS_ONE_BY_ONE = 4_000  # Only after these may a run be fast-forwarded.
+AFFORDABLE_CELLS = 1e9  # Of A, over all steps: a few tenths of a second.
+STEP_OVERHEAD = 20_000  # Python's own time for a step taken singly, in such cells.
 KEPT_CELLS = 4_000_000  # The memory for the path: 32 MB.
 BLOW_UP = 1e30  # J may grow by this factor, which is plain to see and far from overflow.
 SOLVED_ALONGSIDE = 1_000  # With more parameters, the exact solution would cost more than the descent.
@@ -85,7 +88,7 @@ class Run:
 def gradient_descent(
     problem: Problem,
     alpha: float | None = None,
-    steps: int = 1500,
+    steps: int = DEFAULT_STEPS,
     early_stop: bool = True,
     *,
     start: ArrayLike | None = None,
@@ -129,6 +132,18 @@ def gradient_descent(
     if reached[-1] or blew_up or _is_diverging(run, use_spectrum=exact is not None):
         return replace(run, status="converged" if reached[-1] else "diverged")
     return run
+
+
+def automatic_steps(exact: Exact, optimiser: Optimiser, alphas: dict[int, float], start: Array | None) -> int:
+    """Enough to converge, where that can be foreseen and is soon done. Otherwise the usual number."""
+    problem, last_change = exact.problem, max(alphas)
+    alpha, steps = alphas[last_change], DEFAULT_STEPS
+    if optimiser.is_textbook(problem) and alpha > 0:
+        cells = problem.A.size + (0 if can_fast_forward(problem, alpha) else STEP_OVERHEAD)
+        needed = forecast_steps(exact, alpha, start)
+        if needed <= min(AFFORDABLE_CELLS / cells, MAX_STEPS):
+            steps = max(steps, int(1.1 * needed))
+    return min(last_change + steps, MAX_STEPS)
 
 
 def _stretches(

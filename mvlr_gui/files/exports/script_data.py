@@ -24,9 +24,9 @@ from mvlr_gui.study.fit.dataset import Dataset
 MOST_NAMED = 12  # More plain columns than this are taken as a block.
 
 _OWN_NAMES = (
-    "np csv sys Path path file data terms names name value X y m n held_out X_held y_held offset scale constant "
+    "np csv sys Path path file data terms names name value X y m n held_out X_held y_held offset "
     "theta w b alpha alpha_changes steps step error gradient dj_dw dj_db lam penalised cost beta batches "
-    "batch_size random rows weights intercept"
+    "batch_size random rows weights intercept scale constant"
 )
 _OPERATORS: dict[np.ufunc, ast.operator] = {
     np.add: ast.Add(),

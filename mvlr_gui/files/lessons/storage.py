@@ -10,12 +10,13 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.progress import Progress, no_progress
+from engine.run import DEFAULT_STEPS
 from mvlr_gui.files.lessons.catalogue import BuiltIn
 from mvlr_gui.files.project import from_record, read_archive, to_record, write_archive
 from mvlr_gui.files.project.archive import checked_project
 from mvlr_gui.files.project.records import item_at
 from mvlr_gui.study.data.table import Column, Table
-from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 
@@ -72,7 +73,7 @@ def read_lesson(path: Path, progress: Progress = no_progress) -> Lesson:
 @cache
 def _example(name: str, rows: int | None) -> Project:
     """Steps on the same data share one table."""
-    project = example_project(name)
+    project = with_steps(example_project(name), DEFAULT_STEPS)  # A lesson's words count on a fixed number.
     if rows is None:
         return project
     columns = tuple(replace(column, values=column.values[:rows]) for column in project.table.columns)

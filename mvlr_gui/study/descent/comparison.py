@@ -6,6 +6,7 @@ from math import inf
 
 from engine import SCALINGS, fastest_alpha, forecast_steps
 from engine.progress import Progress, no_progress, stage
+from engine.run import DEFAULT_STEPS
 from engine.spectrum import ladder, rung_below
 from mvlr_gui.study.fit.analysis import Results, analyse, solve
 from mvlr_gui.study.fit.diagnoses import Pace, pace_of
@@ -103,7 +104,7 @@ def sweep_settings(results: Results) -> Settings:
     """What a sweep depends on."""
     settings = replace(results.settings, alpha=None, alpha_changes=(), early_stop=True)
     is_textbook = results.run.optimiser.is_textbook(results.problem)
-    return replace(settings, steps=SWEEP_STEPS if is_textbook else max(settings.steps, 1))
+    return replace(settings, steps=SWEEP_STEPS if is_textbook else max(results.step_limit, 1))
 
 
 def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
@@ -136,7 +137,8 @@ def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
 def race_settings(results: Results) -> Settings:
     """What a race depends on. It is always plain batch descent from zero."""
     settings = results.settings.changed(scaling="none", alpha=None, start=None, early_stop=True)
-    return replace(settings, optimiser="plain", batch_size=None)
+    steps = DEFAULT_STEPS if settings.steps is None else settings.steps  # The rest is forecast.
+    return replace(settings, optimiser="plain", batch_size=None, steps=steps)
 
 
 def race(results: Results, progress: Progress = no_progress) -> Comparison:

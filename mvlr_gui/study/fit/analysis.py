@@ -10,6 +10,7 @@ import numpy as np
 from engine import Exact, Plane, Problem, Run, automatic_alpha, gradient_descent, normal_equation
 from engine.descent import hypothesis
 from engine.progress import Progress, no_progress, stage
+from engine.run import automatic_steps
 from engine.types import Array
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.data_warnings import model_notes
@@ -110,16 +111,14 @@ class Results(Solution):
     run: Run
     safe_alpha: float
     """The automatic α, whether or not it is in use."""
+    step_limit: int
+    """The most steps that the run was allowed, by the user or automatically."""
     diagnoses: tuple[Message, ...]
     """How the run ended, then why."""
 
     @property
     def messages(self) -> tuple[Message, ...]:
         return self.diagnoses + self.notes
-
-    @property
-    def step_limit(self) -> int:
-        return self.settings.steps
 
     @property
     def as_run(self) -> Settings:
@@ -166,21 +165,26 @@ def analyse(
     solution = solve(table, settings, reuse, stage(progress, 0, 10, span=3))
     data, exact = solution.data, solution.exact
     # An edit can add or remove a level, and with it a parameter that the start was chosen for.
-    start = settings.start if settings.start and len(settings.start) == exact.problem.size else None
+    start = np.array(settings.start) if settings.start and len(settings.start) == exact.problem.size else None
     # For mini-batches the automatic α takes a pass over the rows.
     alike = (old for old in reuse if isinstance(old, Results) and old.exact is exact)
     known = next((old.safe_alpha for old in alike if old.run.optimiser == settings.update_rule), None)
     safe_alpha = known or automatic_alpha(exact.problem, settings.update_rule)
+    alpha, steps = safe_alpha if settings.alpha is None else settings.alpha, settings.steps
+    if steps is None:
+        steps = automatic_steps(
+            exact, settings.update_rule, {0: alpha, **dict(settings.alpha_changes)}, start
+        )
     run = gradient_descent(
         exact.problem,
-        safe_alpha if settings.alpha is None else settings.alpha,
-        settings.steps,
+        alpha,
+        steps,
         settings.early_stop,
-        start=None if start is None else np.array(start),
+        start=start,
         optimiser=settings.update_rule,
         alpha_changes=settings.alpha_changes,
         exact=exact,
         progress=stage(progress, 3, 10, span=7),
     )
     diagnoses = tuple(Examination(data, exact, run, settings, safe_alpha).messages())
-    return Results(settings, solution.surface, run, safe_alpha, diagnoses)
+    return Results(settings, solution.surface, run, safe_alpha, steps, diagnoses)

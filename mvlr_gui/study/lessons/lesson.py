@@ -58,5 +58,5 @@ class Lesson:
         return replace(self, steps=(*self.steps[:start], *steps, *self.steps[stop:]))
 
 
-def with_steps(project: Project, steps: int) -> Project:
+def with_steps(project: Project, steps: int | None) -> Project:
     return replace(project, settings=replace(project.settings, steps=steps))

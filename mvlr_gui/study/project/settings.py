@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from engine import SCALINGS, Optimiser
 from engine.optimisers import RULES
+from engine.run import DEFAULT_STEPS
 from mvlr_gui.study.text.numbers import format_number, listed
 
 Value = TypeVar("Value")
@@ -129,7 +130,10 @@ class Settings:
         has_control=False,
     ).default(())
     """(step, α from that step onward)."""
-    steps: int = Setting("Steps", Stage.DESCENT, "up to {:,}".format, "up to {:,} steps".format).default(1500)
+    steps: int | None = Setting(
+        "Steps", Stage.DESCENT, "up to {:,}".format, "up to {:,} steps".format
+    ).default(DEFAULT_STEPS)
+    """None is automatic, which is how the window starts."""
     early_stop: bool = Setting("Stop when converged", Stage.DESCENT, phrase=lambda _: "").default(True)
     start: tuple[float, ...] | None = Setting(
         "Start", Stage.DESCENT, _start_text, lambda start: f"from {_start_text(start)}"
