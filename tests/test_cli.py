@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import statsmodels.api as sm
 
 from mvlr_gui.cli import main
 
+COMMAND = [sys.executable, "-c", "from mvlr_gui.cli import main; raise SystemExit(main())"]
 RANDOM = np.random.default_rng(3)
 SIZE, ROOMS = RANDOM.uniform(40, 200, 30).round(1), RANDOM.integers(1, 6, 30)
 NORTH = np.arange(30) % 2
@@ -142,11 +144,30 @@ def test_descent_options_are_not_ignored_in_silence(fit):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /dev/stdin")
 def test_a_full_disk_and_a_piped_file_are_named(data):
-    command = [sys.executable, "-c", "from mvlr_gui.cli import main; raise SystemExit(main())"]
     with Path("/dev/full").open("w") as full:
-        written = subprocess.run([*command, data, "--columns"], stdout=full, stderr=subprocess.PIPE)
+        written = subprocess.run([*COMMAND, data, "--columns"], stdout=full, stderr=subprocess.PIPE)
     assert written.returncode == 1
     assert written.stderr == b"mvlr-fit: Cannot write the result: No space left on device.\n"
-    piped = subprocess.run([*command, "/dev/stdin"], input=b"x,y\n1,2\n", capture_output=True)
+    piped = subprocess.run([*COMMAND, "/dev/stdin"], input=b"x,y\n1,2\n", capture_output=True)
     assert piped.returncode == 1
     assert b"is a pipe" in piped.stderr
+
+
+def test_a_narrow_code_page_and_a_closed_pipe_cause_no_fault(data):
+    narrow = subprocess.run(
+        [*COMMAND, data], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert narrow.returncode == 0
+    assert "θ (scaled)" in narrow.stdout.decode()
+    reader, writer = os.pipe()
+    os.close(reader)
+    closed = subprocess.run([*COMMAND, data], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert closed.stderr == narrow.stderr
+
+
+def test_a_refusal_comes_with_the_reading_notes(tmp_path, capsys):
+    (path := tmp_path / "titled.csv").write_text("A survey\nx,y\n1,2\n2,3\n3,5\n")
+    assert main([str(path), "--target", "z"]) == 1
+    note, refusal = capsys.readouterr().err.splitlines()
+    assert "A survey" in note and "no column named “z”" in refusal

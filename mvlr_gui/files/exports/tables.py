@@ -35,7 +35,7 @@ def write_coefficients(path: Path, results: Results, notation: Notation, progres
     columns: list[tuple[str, Cells]] = [
         ("Term", results.data.parameter_names),
         ("Symbol", [results.symbol(place, notation) for place in range(size)]),
-        *Coefficients.of(results).columns.items(),
+        *Coefficients.of(results, progress).columns.items(),
         ("Weight in scaled units", results.exact.theta),
     ]
     if run.model:

@@ -1,0 +1,104 @@
+"""`mvlr-fit`: the window's analysis without the window."""
+
+import errno
+import io
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from engine import InputError
+from engine.progress import no_progress
+from mvlr_gui.cli.options import given, parse
+from mvlr_gui.cli.summary import Fit, Summary, columns_summary, fit_summary
+from mvlr_gui.cli.text import summary_text
+from mvlr_gui.files.opening import Source
+from mvlr_gui.files.reading import Ambiguous, ReadOptions
+from mvlr_gui.study.fit.analysis import analyse, solve
+from mvlr_gui.study.project.defaults import retargeted
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # The second is how Windows reports it.
+
+
+def _settings(project: Project, changes: dict[str, Any]) -> Settings:
+    settings = project.settings
+    if "features" in changes:
+        if "target" not in changes and settings.target in changes["features"]:
+            raise InputError(
+                f"“{settings.target}” is a feature, so name the column to predict with --target."
+            )
+    elif changes.get("target", settings.target) != settings.target:
+        settings = retargeted(project.table, settings, changes["target"])
+    return settings.changed(**changes)
+
+
+def _summary(arguments: Namespace) -> Summary:
+    opened = Source(arguments.file, ReadOptions(**given(arguments, ReadOptions))).open(no_progress)
+    project, reading = opened.project, opened.reading
+    notes = [note.with_argument for note in reading.notes] if reading else list(project.reading_notes)
+    _tell_notes(notes)  # Before the fit: the true cause of a refusal often stands among them.
+    summary = columns_summary(project.table) | {"notes": notes}
+    if arguments.columns:
+        return summary
+    find = analyse if arguments.solver == "descent" else solve
+    fit = Fit(arguments, find(project.table, _settings(project, given(arguments, Settings))), [])
+    summary |= fit_summary(fit)
+    _tell_notes(fit.notes)
+    return summary | {"notes": notes + fit.notes}
+
+
+def _how_to_choose(error: Ambiguous) -> str:
+    if error.option == "day_first":
+        return "Choose with --day-first or --month-first."
+    return f"Choose with --{error.option.replace('_', '-')}."
+
+
+def _tell(text: str) -> None:
+    print(" ".join(text.splitlines()), file=sys.stderr)
+
+
+def _tell_notes(notes: Sequence[str]) -> None:
+    for note in notes:
+        _tell(f"note: {note}")
+
+
+def _run(arguments: Namespace) -> int:
+    try:
+        summary = _summary(arguments)
+        print(json.dumps(summary, allow_nan=False) if arguments.json else summary_text(summary))
+    except Ambiguous as error:
+        _tell(f"mvlr-fit: {error} {_how_to_choose(error)}")
+    except InputError as error:
+        _tell(f"mvlr-fit: {error}")
+    except MemoryError:
+        _tell("mvlr-fit: There is not enough memory for this. Use fewer rows or terms.")
+    else:
+        return 0
+    return 1
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            return _run(parse(argv))
+        finally:
+            for stream in streams:
+                stream.flush()
+    except OSError as error:
+        # A closed pipe is a reader that has seen enough, as `head` does.
+        if error.errno not in _CLOSED_PIPE:
+            with suppress(OSError):
+                _tell(f"mvlr-fit: Cannot write the result: {error.strerror}.")
+        for stream in streams:  # This keeps Python's flush at exit quiet.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,65 @@
+"""The summary, written out for people. Each section is given the whole of it, and may stay empty."""
+
+from collections.abc import Sequence
+
+from mvlr_gui.cli.summary import Summary
+from mvlr_gui.study.text.numbers import counted, format_number
+
+DIGITS = 8
+_FIGURES = {
+    "cost": "Cost J",
+    "rmse": "RMSE",
+    "r_squared": "R²",
+    "cv_rmse": "Cross-validated RMSE",
+    "holdout_rmse": "Hold-out RMSE",
+    "prediction": "Prediction",
+}
+
+
+def summary_text(summary: Summary) -> str:
+    sections = (_how, _equation, _coefficients, _figures, _fitted) if "status" in summary else (_columns,)
+    return "\n\n".join("\n".join(lines) for section in sections if (lines := section(summary)))
+
+
+def _columns(summary: Summary) -> list[str]:
+    columns = _aligned([(column["name"], column["kind"]) for column in summary["columns"]])
+    return [counted(summary["rows"], "row"), *columns]
+
+
+def _how(summary: Summary) -> list[str]:
+    how = "Solved by the normal equation"
+    if summary["status"] != "solved":
+        ending = {"step_limit": "stopped at the step limit"}.get(summary["status"], summary["status"])
+        how = f"Descent {ending} after {counted(summary['steps'], 'step')} with α = {summary['alpha']:g}"
+    return [f"{how}, on {summary['rows_used']:,} of {counted(summary['rows'], 'row')}."]
+
+
+def _equation(summary: Summary) -> list[str]:
+    return [summary["equation"]] if summary["equation"] else []
+
+
+def _coefficients(summary: Summary) -> list[str]:
+    if not summary["coefficients"]:
+        return []
+    rows = [
+        (row["term"], *(format_number(value, DIGITS) for value in (row["value"], row["std_error"], theta)))
+        for row, theta in zip(summary["coefficients"], summary["theta"], strict=True)
+    ]
+    return _aligned([("term", "coefficient", "std. error", "θ (scaled)"), *rows])
+
+
+def _figures(summary: Summary) -> list[str]:
+    return _aligned(
+        [(name, format_number(summary[key], DIGITS)) for key, name in _FIGURES.items() if key in summary]
+    )
+
+
+def _fitted(summary: Summary) -> list[str]:
+    return ["Fitted values", *map(repr, summary["fitted"])] if summary.get("fitted") else []
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    ]
