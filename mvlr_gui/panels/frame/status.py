@@ -1,8 +1,14 @@
 """The fitted equation, and what there is to say about the fit."""
 
+from collections.abc import Iterable
+
 from PySide6.QtGui import QResizeEvent
 
 from mvlr_gui.state.lab import Lab, Notice
+from mvlr_gui.study.descent.commentary import step_message
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.fit.equation import AT_A_GLANCE, Equation
+from mvlr_gui.study.text.messages import Message
 from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.text import LineLabel, Scroller, column, holding
@@ -27,16 +33,24 @@ class StatusPanel(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
+        self._show_notices()
+        self._fit_height()
+
+    def _show_notices(self) -> None:
         lab, results = self.lab, self.lab.results
-        if not results:
+        if results:
+            self.notices.show_notices([notice_for(lab, message) for message in self._messages(results)])
+        else:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()
             self.notices.show_notices([Notice(lab.fault, "warning", again)] if lab.fault else [])
-        else:
-            first = results.diagnoses[:1] if self.about_descent else ()
-            rest = results.messages[1:] if self.about_descent else results.notes
-            messages = [*first, *sorted(rest, key=lambda message: _URGENCY[message.level])]
-            self.notices.show_notices([notice_for(lab, message) for message in messages])
-        self._fit_height()
+
+    def _messages(self, results: Results) -> list[Message]:
+        """How the run ends, and why, is told only at its end."""
+        if not self.about_descent:
+            return _by_urgency(results.notes)
+        if (step := self.lab.step_of(results)) < results.run.steps:
+            return [step_message(results.run, step), *_by_urgency(results.notes)]
+        return [results.messages[0], *_by_urgency(results.messages[1:])]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_height()
@@ -50,12 +64,20 @@ class StatusPanel(Panel):
         self.scroller.setFixedHeight(height)
 
     def show_step(self) -> None:
-        if not (results := self.lab.results):
-            text = ""
-        elif not self.about_descent:
-            text = results.equation(results.exact.model.parameters)
-        elif results.run.status == "diverged" and self.lab.step_of(results):
-            text = "No model: descent diverged."
-        else:
-            text = results.equation(results.problem.original(results.run.theta_at(self.lab.step_of(results))))
-        self.equation.setText(text)
+        results = self.lab.results
+        self.equation.setText(self._equation(results) if results else "")
+        if self.about_descent:
+            self._show_notices()
+
+    def _equation(self, results: Results) -> str:
+        if not self.about_descent:
+            return Equation.of(results, results.exact.model, AT_A_GLANCE).text
+        run, step = results.run, self.lab.step_of(results)
+        if step == run.steps and not run.model:
+            return "No model: descent diverged."
+        rmse, _ = results.scores_at(step)
+        return Equation.of(results, results.problem.model(run.theta_at(step)), AT_A_GLANCE, rmse).text
+
+
+def _by_urgency(messages: Iterable[Message]) -> list[Message]:
+    return sorted(messages, key=lambda message: _URGENCY[message.level])

@@ -98,7 +98,9 @@ class Excerpt:
             if step is None:
                 self._fitted = {step: self._results.exact.model.predict(self._inputs[1])}
             else:
-                self._fitted = {step: self._scaled @ self._results.run.theta_at(step)}
+                self._fitted = {
+                    step: self._results.predictions(self._scaled, self._results.run.theta_at(step))
+                }
         return self._fitted[step]
 
 

@@ -1,0 +1,29 @@
+"""The status speaks of the step on show."""
+
+import numpy as np
+
+X = np.array([-1.0, -1, 1, 1])
+DATA = {"x": X, "y": np.array([1.0, 3, 7, 9])}  # J = 17.5 at θ = 0, and 0.5 at θ = (5, 3).
+
+
+def test_convergence_is_not_told_before_it_happens(app):
+    app.load(DATA, target="y", features=("x",), alpha=0.5)
+    place = app.window.status.geometry()
+    assert app.messages()[0].startswith("Converged")
+    app.trigger("restart")
+    assert app.messages() == ["At the start, J is 17.5."]
+    app.trigger("step_forward")
+    assert app.messages() == ["Step 1: J fell from 17.5 to 4.75."]
+    assert app.find("equation").text() == "y = 2.5 + 1.5·x"
+    assert app.window.status.geometry() == place
+    app.lab.playhead.to_end()
+    assert app.messages()[0].startswith("Converged")
+
+
+def test_nor_is_divergence(app):
+    app.load(DATA, target="y", features=("x",), alpha=3.0)
+    assert app.find("equation").text() == "No model: descent diverged."
+    app.trigger("restart")
+    app.trigger("step_forward")
+    assert app.messages() == ["Step 1: J rose from 17.5 to 68.5."]
+    assert app.find("equation").text() == "y = 15 + 9·x"
