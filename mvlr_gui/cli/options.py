@@ -11,10 +11,10 @@ from engine import SCALINGS, InputError
 from engine.optimisers import RULES
 from mvlr_gui import __version__
 from mvlr_gui.files.reading.options import Override, Way
-from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.project.settings import SETTINGS, Settings, Stage
 from mvlr_gui.study.text.numbers import parse_count, parse_number
 
-DESCENT_OPTIONS = {"alpha", "steps", "early_stop", "optimiser", "beta", "batch_size"}
+DESCENT_OPTIONS = {name for name, each in SETTINGS.items() if each.stage is Stage.DESCENT} - {"folds"}
 
 
 class _Parser(argparse.ArgumentParser):

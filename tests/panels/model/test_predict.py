@@ -122,7 +122,7 @@ def test_a_file_with_two_readings_asks_which(app, tmp_path):
 
 def test_values_that_break_a_redundancy_are_not_passed_off_as_an_answer(app):
     a, b, y = np.random.default_rng(0).exponential(size=(3, 30))
-    app.load({"a": a, "b": b, "total": a + b, "y": y})
+    app.load({"a": a, "b": b, "total": a + b, "y": y}, features=("a", "b", "total"))
     open_page(app, "Predict")
     assert answer(app) == pytest.approx(y.mean(), rel=SHOWN)
     assert "95% interval" in texts(app, "result")
