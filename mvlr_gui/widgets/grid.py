@@ -13,6 +13,7 @@ AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 MEASURED_ROWS = 30
 MEASURED_COLUMNS = 60
+UNMEASURED_DIGITS = 14  # The width of the further columns, in which no number is cut short.
 LEAST_WORD_DIGITS = 11
 
 # Qt asks for seven roles a cell at each paint, and looking an enum up costs more than the answer.
@@ -30,6 +31,7 @@ class _Cells(QAbstractTableModel):
         self.words = words
         self.colours: Sequence[str] = ()
         self.make_row: Callable[[int], Sequence[str]] = lambda row: ()
+        self.row_title: Callable[[int], str] | None = None
         self.made: dict[int, Sequence[str]] = {}
 
     def texts(self, row: int) -> Sequence[str]:
@@ -57,10 +59,11 @@ class _Cells(QAbstractTableModel):
         return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return self.row_title(section) if self.row_title and role == _DISPLAY else None
         if role == _ALIGNMENT:
             return _LEFT if section in self.words else _RIGHT
-        is_heading = role == _DISPLAY and orientation == Qt.Orientation.Horizontal
-        return self.set_off(section, self.headers[section]) if is_heading else None
+        return self.set_off(section, self.headers[section]) if role == _DISPLAY else None
 
 
 class TextGrid(QTableView):
@@ -88,18 +91,23 @@ class TextGrid(QTableView):
         count: int,
         make_row: Callable[[int], Sequence[str]],
         colours: Sequence[str] = (),
+        row_title: Callable[[int], str] | None = None,
     ) -> None:
-        """`colours` gives each row a swatch."""
+        """`colours` gives each row a swatch. A row's title stays in view as the columns scroll."""
         cells = self.cells
         reshaped = list(headers) != cells.headers or count != cells.count
         if reshaped:
             cells.beginResetModel()
+            unmeasured = UNMEASURED_DIGITS * self.fontMetrics().horizontalAdvance("0")
+            self.horizontalHeader().setDefaultSectionSize(unmeasured)
         cells.headers, cells.count, cells.make_row, cells.made = list(headers), count, make_row, {}
-        cells.colours = colours
+        cells.colours, cells.row_title = colours, row_title
         if reshaped:
             cells.endResetModel()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 6)
+        self.verticalHeader().setVisible(row_title is not None)
+        self.verticalHeader().viewport().update()
         self._measure(reshaped)
         self.viewport().update()
 

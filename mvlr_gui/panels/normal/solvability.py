@@ -1,43 +1,34 @@
 """Rank and condition number, and the two solvers side by side."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
-
+from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.state.trials import Trials
-from mvlr_gui.study.solvers.solvability import side_by_side, solvability
+from mvlr_gui.study.solvers.solvability import Trial, side_by_side, solvability
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Card
-from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, plain_tip
+from mvlr_gui.widgets.text import Scroller, column, described, holding, plain_tip
 
 
 class RankPanel(Card):
-    def __init__(self, lab: Lab, trials: Trials) -> None:
+    def __init__(self, lab: Lab, trial: Calculation[Trial]) -> None:
         super().__init__(lab, "rank", "Does XᵀX have an inverse?")
-        self.trials, self.notices = trials, NoticeList(lab)
-        trials.arrived.connect(self.invalidate)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.trial, self.notices = trial, NoticeList(lab)
+        trial.changed.connect(self.invalidate)
         tip = "The rank counts the columns of X that are not combinations of the others."
-        keyboard_focus_only(described(scroller, "rank_notes", "Rank and condition number", tip))
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(page := holding(column(self.notices, None, margin=2)))
-        for part in (page, scroller.viewport()):
-            part.setAutoFillBackground(False)
-        self.body.addWidget(scroller, 1)
+        scroller = described(Scroller(), "rank_notes", "Rank and condition number", tip)
+        self.body.addWidget(scroller.hold(holding(column(self.notices, None, margin=2))), 1)
 
     def refresh(self) -> None:
         results = self.lab.results
-        messages = solvability(results, self.trials.of(results)) if results else ()
+        messages = solvability(results, self.trial.get()) if results else ()
         self.notices.show_notices([notice_for(self.lab, message) for message in messages])
 
 
 class SideBySidePanel(Card):
-    def __init__(self, lab: Lab, trials: Trials) -> None:
+    def __init__(self, lab: Lab, trial: Calculation[Trial]) -> None:
         super().__init__(lab, "side_by_side", "The two solvers on this data")
-        self.trials = trials
-        trials.arrived.connect(self.invalidate)
+        self.trial = trial
+        trial.changed.connect(self.invalidate)
         self.grid = TextGrid("side_by_side_table", "The two solvers on this data", words=(0, 1, 2))
         tip = (
             "Times are measured now, on this computer, for the app’s own solvers. These share one pass over "
@@ -49,5 +40,5 @@ class SideBySidePanel(Card):
 
     def refresh(self) -> None:
         results = self.lab.results
-        rows = side_by_side(results, self.trials.of(results)) if results else []
+        rows = side_by_side(results, self.trial.get()) if results else []
         self.grid.show_list(["", "Descent", "Normal equation"], rows)

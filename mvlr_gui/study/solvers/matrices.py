@@ -13,6 +13,7 @@ from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.text.notation import Notation, display_name
 from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number
 
+DIGITS = 5
 DUST = 1e-13  # A product this small beside its factors' lengths is a zero that rounding has disturbed.
 
 
@@ -30,6 +31,9 @@ class Matrix:
     rows: Labelling = Labelling()
     columns: Labelling = Labelling()
     cell: Callable[[int, int], float] = lambda row, column: 0.0
+
+    def text(self, row: int, column: int) -> str:
+        return format_number(self.cell(row, column), DIGITS)
 
 
 def vector_name(solution: Solution, notation: Notation) -> str:

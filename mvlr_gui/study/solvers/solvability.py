@@ -34,7 +34,6 @@ SHOWN_DEPENDENCES = 20
 class Trial:
     """What takes further solving to find out."""
 
-    results: Results
     pass_seconds: float
     solve_seconds: float
     descent_seconds: float
@@ -76,7 +75,7 @@ def try_solvers(results: Results, progress: Progress) -> Trial:
             exact = solved_once(scaling, settings.ridge)
             forecasts.append(forecast_steps(exact, automatic_alpha(exact.problem, Optimiser())))
     times = pass_seconds, solve_seconds, measure(descend, 0.02)
-    return Trial(results, *times, plain.condition_number, raw_condition, tuple(forecasts))
+    return Trial(*times, plain.condition_number, raw_condition, tuple(forecasts))
 
 
 def solvability(results: Results, trial: Trial | None) -> Iterator[Message]:
