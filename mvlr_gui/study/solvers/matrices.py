@@ -8,13 +8,16 @@ from math import prod, sqrt
 import numpy as np
 
 from engine import SCALINGS
+from engine.numerics.reduction import column_norms
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.text.latex import MOMENTS, Latex
 from mvlr_gui.study.text.notation import Notation, display_name
 from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number
 
 DIGITS = 5
 DUST = 1e-13  # A product this small beside its factors' lengths is a zero that rounding has disturbed.
+NULL_DUST = 1e-9  # Likewise for a column's share in a dependence.
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Labelling:
 @dataclass(frozen=True)
 class Matrix:
     title: str = ""
+    latex: str = ""
     rows: Labelling = Labelling()
     columns: Labelling = Labelling()
     cell: Callable[[int, int], float] = lambda row, column: 0.0
@@ -36,11 +40,7 @@ class Matrix:
         return format_number(self.cell(row, column), DIGITS)
 
 
-def vector_name(solution: Solution, notation: Notation) -> str:
-    """All the parameters, as one factor of a product."""
-    if notation.vector == notation.weight or not solution.problem.intercept:
-        return notation.weight
-    return f"({notation.intercept}, {notation.weight})"
+SINGLE = Labelling(1, lambda _: "")
 
 
 def _product(first: Array, second: Array) -> float:
@@ -57,32 +57,54 @@ class NormalSystem:
     scaled: bool
 
     @property
+    def latex(self) -> Latex:
+        return Latex(self.notation, self.solution.problem)
+
+    @property
     def design(self) -> Matrix:
-        return Matrix("X", self._rows, self._terms, self._design_cell)
+        return Matrix("X", "X", self._rows, self.terms, self._design_cell)
 
     @property
     def target(self) -> Matrix:
         data = self.solution.data
         name = Labelling(1, lambda _: data.target.name)
-        return Matrix("y", self._rows, name, lambda row, _: float(data.training.y[row]))
+        return Matrix("y", "y", self._rows, name, lambda row, _: float(data.training.y[row]))
 
     @property
     def gram(self) -> Matrix:
         title = "XᵀX + λD" if self.solution.problem.ridge else "XᵀX"
-        return Matrix(title, self._terms, self._terms, self._gram_cell)
+        return Matrix(title, self.latex.gram, self.terms, self.terms, self._gram_cell)
 
     @property
     def moments(self) -> Matrix:
-        b, name = self.solution.problem.b, Labelling(1, lambda _: self.solution.data.target.name)
-        return Matrix("Xᵀy", self._terms, name, lambda row, _: _product(self._reduced(row), b))
+        b = self.solution.problem.b
+        return Matrix("Xᵀy", MOMENTS, self.terms, SINGLE, lambda row, _: _product(self.column(row), b))
 
     @property
     def parameters(self) -> Matrix:
         solution, model = self.solution, self.solution.exact.model
         values = model.theta if self.scaled else model.parameters
-        symbols = Labelling(len(values), lambda j: solution.symbol(j, self.notation), self._is_flagged)
-        title = vector_name(solution, self.notation)
-        return Matrix(title, symbols, Labelling(1, lambda _: "value"), lambda row, _: float(values[row]))
+        labels = Labelling(len(values), lambda j: solution.label(j, self.notation), self._is_flagged)
+        name = self.latex.parameters
+        return Matrix(name, name, labels, SINGLE, lambda row, _: float(values[row]))
+
+    def inverse(self) -> Matrix:
+        """From a QR factor of X: inverting XᵀX itself would lose twice as many digits."""
+        size = self.solution.problem.size
+        penalties = np.diag(np.sqrt([self._penalty(place) for place in range(size)]))
+        root = np.linalg.inv(np.linalg.qr(np.vstack([self._columns(size), penalties]), mode="r"))
+        title, terms = f"({self.gram.title})⁻¹", self.terms
+        return Matrix(title, self.latex.inverse, terms, terms, lambda j, k: _product(root[j], root[k]))
+
+    def null_vector(self) -> Matrix:
+        """For a singular XᵀX, a v with Xv = 0. Its last entry other than 0 is 1."""
+        columns = self._columns(self.solution.exact.rank + 1)
+        lengths = column_norms(columns)
+        lengths[lengths == 0] = 1
+        shares = np.linalg.svd(columns / lengths)[2][-1]
+        v = np.where(np.abs(shares) > NULL_DUST, shares / lengths, 0)
+        v = np.pad(v / v[v != 0][-1], (0, self.terms.count - len(v)))
+        return Matrix("v", "v", self.terms, SINGLE, lambda row, _: float(v[row]))
 
     @property
     def caption(self) -> str:
@@ -97,7 +119,7 @@ class NormalSystem:
         if self.scaled and problem.constant.any():
             text += " A constant column is set to 0."
         if problem.ridge:
-            spared = ", and 0 for x₀" * problem.intercept
+            spared = ", and 0 for x₀" if problem.intercept else ""
             text += f" λ = {format_number(problem.ridge)}; the diagonal D holds {diagonal}{spared}."
         return text
 
@@ -107,7 +129,7 @@ class NormalSystem:
         return Labelling(len(positions), lambda row: f"{positions[row] + 1:,}")
 
     @cached_property
-    def _terms(self) -> Labelling:
+    def terms(self) -> Labelling:
         problem, names = self.solution.problem, self.solution.data.term_names
 
         def text(place: int) -> str:
@@ -130,16 +152,23 @@ class NormalSystem:
             value = (value - problem.scaling.offset[term]) / problem.scaling.divisor[term]
         return 0.0 if self.scaled and problem.constant[term] else float(value)
 
-    def _reduced(self, place: int) -> Array:
+    def column(self, place: int) -> Array:
         """A short column that has the same products with the others as this column of X."""
         problem, reduction = self.solution.problem, self.solution.data.reduction
         if self.scaled or (term := place - problem.intercept) < 0:
             return problem.A[:, place]
         return np.append(sqrt(problem.m) * reduction.mean[term], reduction.plain_factor[:, term])
 
-    def _gram_cell(self, row: int, column: int) -> float:
+    def _columns(self, count: int) -> Array:
+        return np.column_stack([self.column(place) for place in range(count)])
+
+    def _penalty(self, place: int) -> float:
+        """The diagonal of λD."""
         problem = self.solution.problem
-        value = _product(self._reduced(row), self._reduced(column))
-        if row == column and (term := row - problem.intercept) >= 0:
-            value += problem.ridge * (1 if self.scaled else float(problem.scaling.divisor[term]) ** 2)
-        return value
+        if (term := place - problem.intercept) < 0:
+            return 0.0
+        return problem.ridge * (1 if self.scaled else float(problem.scaling.divisor[term]) ** 2)
+
+    def _gram_cell(self, row: int, column: int) -> float:
+        value = _product(self.column(row), self.column(column))
+        return value + self._penalty(row) if row == column else value

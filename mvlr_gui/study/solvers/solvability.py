@@ -18,7 +18,7 @@ from engine import (
 )
 from engine.progress import Progress, stage
 from mvlr_gui.study.descent.comparison import STATUS_WORDS
-from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.fit.analysis import Results, Solution
 from mvlr_gui.study.fit.data_warnings import dependence_text
 from mvlr_gui.study.fit.dataset import build_dataset
 from mvlr_gui.study.solvers.stopwatch import format_seconds, measure
@@ -76,6 +76,11 @@ def try_solvers(results: Results, progress: Progress) -> Trial:
             forecasts.append(forecast_steps(exact, automatic_alpha(exact.problem, Optimiser())))
     times = pass_seconds, solve_seconds, measure(descend, 0.02)
     return Trial(*times, plain.condition_number, raw_condition, tuple(forecasts))
+
+
+def has_inverse(solution: Solution) -> bool:
+    """Of the matrix that is solved, which under ridge is XᵀX + λD."""
+    return solution.exact.rank == solution.problem.size
 
 
 def solvability(results: Results, trial: Trial | None) -> Iterator[Message]:
@@ -149,7 +154,7 @@ def side_by_side(results: Results, trial: Trial | None) -> list[list[str]]:
         shared = format_seconds(trial.pass_seconds)
     matters = "shapes ridge" if results.problem.ridge else "not needed"
     return [
-        ["α", alphas + " (auto)" * (results.settings.alpha is None), "none"],
+        ["α", f"{alphas} (auto)" if results.settings.alpha is None else alphas, "none"],
         ["Steps", f"{run.steps:,}, {STATUS_WORDS[run.status]}", "none"],
         ["Time to solve", *times],
         ["Time on the rows", shared, shared],
