@@ -20,5 +20,5 @@ class NormalTab(Panel):
         lower = splitter(Qt.Orientation.Horizontal, RankPanel(lab, trial), SideBySidePanel(lab, trial))
         lower.setSizes([4600, 5400])
         whole = splitter(Qt.Orientation.Vertical, MatricesPanel(lab), lower)
-        whole.setSizes([5300, 4700])
+        whole.setSizes([5800, 4200])
         self.setLayout(column(whole))

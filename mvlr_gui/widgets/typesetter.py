@@ -1,4 +1,4 @@
-"""Typeset formulas for a panel, made in the background so that the window never waits for one."""
+"""Type for a panel: its size, and formulas that are set in the background while the window goes on."""
 
 from functools import lru_cache, partial
 from html import escape
@@ -21,6 +21,14 @@ _Request = tuple[str, bool]
 def type_size(widget: QWidget) -> int:
     """In pixels."""
     return QFontInfo(widget.font()).pixelSize()
+
+
+def grow_type(content: QWidget, panel: QWidget, wide: float, high: float) -> None:
+    """Enlarge the type of something that takes this many ems, as far as its panel has the room."""
+    size = max(int(min(panel.width() / wide, panel.height() / high)), type_size(panel))
+    if (style := f"font-size: {size}px") != content.styleSheet():
+        content.setStyleSheet(style)
+        content.ensurePolished()
 
 
 def paint_formula(painter: QPainter, formula: Typeset, box: QRectF, colour: str) -> None:

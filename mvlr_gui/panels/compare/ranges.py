@@ -1,19 +1,25 @@
 """Each feature's range before and after scaling, with its formula."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from engine import SCALINGS
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.ranges import Ranges
+from mvlr_gui.study.text.latex import Latex
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Dots, Labels, Plot, Rule, Segments, padded
 from mvlr_gui.widgets.text import row
+from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 PLOTTED = 8
+FORMULAS_HIGH = 22  # The panel's height, in the type of its formula.
+FORMULA_EMS = 3.2  # Room for a fraction, so that the plots stand still as the scaling changes.
 
 
 class RangesPanel(Card):
@@ -25,6 +31,12 @@ class RangesPanel(Card):
         self.grid = TextGrid("ranges_table", "Feature ranges", words=range(5))
         for plot in self.plots:
             plot.resized.connect(self.invalidate)
+        self.formula = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.formula.setObjectName("scaling_formula")
+        self.formula.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.typesetter = Typesetter(self, lab)
+        self.typesetter.ready.connect(self.invalidate)
+        self.body.addWidget(self.formula)
         self.body.addLayout(row(*self.plots), 1)
         self.body.addWidget(self.grid)
 
@@ -33,13 +45,17 @@ class RangesPanel(Card):
             plot.set_look(self.lab.look)
             plot.show_message("")
         if not (results := self.lab.results):
+            self.formula.clear()
             self.grid.show_list([], [])
             return
         ranges, names = Ranges(results.problem), results.data.term_names
         before, after, rule = ranges.before, ranges.after, SCALINGS[results.settings.scaling]
         labels = [display_name(name) for name in names[:PLOTTED]]
         self._draw(self.plots[0], before[:PLOTTED], labels, "before scaling")
-        self._draw(self.plots[1], after[:PLOTTED], labels, f"after: {rule.formula.partition(',')[0]}")
+        self._draw(self.plots[1], after[:PLOTTED], labels, "after scaling")
+        size = max(type_size(self), self.height() / FORMULAS_HIGH)
+        self.formula.setFixedHeight(round(FORMULA_EMS * size))
+        self.formula.setText(self.typesetter.html(Latex(self.lab.notation, results.problem).scaling, size))
 
         def make_row(term: int) -> list[str]:
             spans = [" … ".join(format_number(end, 3) for end in each[term]) for each in (before, after)]

@@ -1,19 +1,25 @@
 """One step, worked: the formulas with this data's numbers, linked to the table's cells."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.descent.blackboard import Blackboard, Chalk
+from mvlr_gui.study.descent.blackboard import FIRST_COLUMN, INDENT, Blackboard, Chalk
 from mvlr_gui.study.descent.worked_step import WorkedStep, can_show_mistake
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.text import Scroller
+from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 WRITTEN_ROWS = 2
+BOARD_EMS = {1: (38, 44), 2: (58, 27)}
+"""The width and height that the board takes, by its number of columns."""
 MISTAKE_TIP = "Overlay the classic mistake: updating one parameter after another, each seeing the new values."
 
 
@@ -29,7 +35,9 @@ class WorkedPanel(Card):
         self.board.setObjectName("blackboard")
         self.board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.board.linkHovered.connect(self._point_at)
-        self.body.addWidget(Scroller().hold(self.board), 1)
+        self.scroller, self.typesetter = Scroller().hold(self.board), Typesetter(self, lab)
+        self.body.addWidget(self.scroller, 1)
+        self.typesetter.ready.connect(self.invalidate)
         lab.selection.changed.connect(self._follow_selection)
         lab.selection.pointed.connect(self._follow_pointer)
         self._row = 0
@@ -49,10 +57,25 @@ class WorkedPanel(Card):
         first = min(int(training.positions.searchsorted(self._row)), len(training) - 1)
         rows = training.take((first + np.arange(min(WRITTEN_ROWS, len(training)))) % len(training))
         worked = WorkedStep.of(results, self.lab.step_of(results), rows)
-        chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), look.runs[3])
+        size, columns = self._fitting_type()
+        widest = self.scroller.viewport().width() * (1 if columns == 1 else FIRST_COLUMN) - 2 * INDENT
+        formula = partial(self.typesetter.html, size=size, widest=widest)
+        chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), look.runs[3], formula)
         with_mistake = self.lab.view.mistake and can_show_mistake(results.run)
         board = Blackboard(results, worked, self.lab.notation, chalk, self._lit(results), with_mistake)
-        self.board.setText(board.html())
+        self.board.setText(f'<div style="font-size:{size}px">{board.html(columns)}</div>')
+
+    def _fitting_type(self) -> tuple[int, int]:
+        """The largest type in which the board fits, never below the window's own, and its columns."""
+        own, room = type_size(self), self.scroller.size()
+        size, columns = max(
+            (min(room.width() // wide, room.height() // high), columns)
+            for columns, (wide, high) in BOARD_EMS.items()
+        )
+        return max(size, own), columns if room.width() >= 0.9 * own * BOARD_EMS[columns][0] else 1
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
 
     def _lit(self, results: Results) -> tuple[int, int] | None:
         if not self.lab.selection.cell:

@@ -1,5 +1,7 @@
 """Rank and condition number, and the two solvers side by side."""
 
+from PySide6.QtGui import QResizeEvent
+
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.solvers.solvability import Trial, side_by_side, solvability
@@ -7,6 +9,7 @@ from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.text import Scroller, column, described, holding, plain_tip
+from mvlr_gui.widgets.typesetter import grow_type
 
 
 class RankPanel(Card):
@@ -21,7 +24,12 @@ class RankPanel(Card):
     def refresh(self) -> None:
         results = self.lab.results
         messages = solvability(results, self.trial.get()) if results else ()
-        self.notices.show_notices([notice_for(self.lab, message) for message in messages])
+        notices = [notice_for(self.lab, message) for message in messages]
+        grow_type(self.notices, self, 32, 5 + 4 * len(notices))
+        self.notices.show_notices(notices)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
 
 
 class SideBySidePanel(Card):
@@ -41,4 +49,8 @@ class SideBySidePanel(Card):
     def refresh(self) -> None:
         results = self.lab.results
         rows = side_by_side(results, self.trial.get()) if results else []
+        grow_type(self.grid, self, 36, 18)
         self.grid.show_list(["", "Descent", "Normal equation"], rows)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()

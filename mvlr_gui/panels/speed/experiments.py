@@ -1,13 +1,16 @@
 """Speed experiments, timed on this computer and plotted as they go."""
 
+from collections.abc import Callable
 from functools import partial
+from math import inf
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.errors import InputError
-from engine.progress import Progress
+from mvlr_gui.panels.speed.parts.listing import Listing
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.solvers import speed
 from mvlr_gui.study.solvers.speed import Crossover, Curves, Experiment, Timing
@@ -29,7 +32,8 @@ class _ExperimentPanel(Card):
     def __init__(self, lab: Lab, name: str, title: str, *tools: QWidget) -> None:
         super().__init__(lab, name, title)
         self.timings: list[Timing] = []
-        self.is_running = self.is_complete = False
+        self.is_running = self.is_complete = self._was_asked = False
+        """The small sizes, which are timed unasked, do not count as a run."""
         self.sizes: tuple[int, ...] = ()
         self.start = button("Run", f"run_{name}", "Time this now, on this computer, or stop", self._toggle)
         self.plot, self.setting = Plot(name, title, lab.look), LineLabel(muted=True)
@@ -58,14 +62,16 @@ class _ExperimentPanel(Card):
 
     def refresh(self) -> None:
         self.plot.set_look(self.lab.look)
-        self.start.setText("Stop" if self.is_running else "Run again" if self.timings else "Run")
+        self.start.setText("Stop" if self.is_running else "Run again" if self._was_asked else "Run")
         curves = speed.curves_of(self.timings)
-        verdict = "Timing…" if self.is_running else "Stopped before the end." if curves else ""
+        verdict = "Stopped before the end." if self._was_asked else f"{self.question} Press Run to go on."
+        if self.is_running:
+            verdict = "Timing…"
         verdict, marks = self.conclude(curves) if self.is_complete else (verdict, {})
-        self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.verdict.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.verdict.setText(verdict)
         if not curves:
-            self.plot.show_message("" if self.is_running else f"{self.question}\n\nPress Run to time it.")
+            self.plot.show_message("")
             return
         lines: dict[str, Mark] = {}
         for method, curve in curves.items():
@@ -83,22 +89,26 @@ class _ExperimentPanel(Card):
             marks["slopes"] = Caption(speed.slopes_text(curves), self.lab.look.text, "bottom right", plate=0)
         self.plot.set_still(lines | marks | {"legend": Legend(entries, "top left")})
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.sizes:
+            self._time(speed.AT_ONCE, lambda: None)
+        super().showEvent(event)
+
     def _toggle(self) -> None:
         if self.is_running:
             self._lane.abandon()
             return
-        experiment, timings = self.prepare(), list[Timing]()
-        self.timings, self.is_running, self.is_complete = timings, True, False
-
-        def work(progress: Progress) -> None:
-            for timing in speed.on_one_core(experiment, progress):
-                self._timed.emit(timings, timing)
-
-        self._lane.submit("Timing", work, lambda _: self._end(True), self._fail, partial(self._end, False))
+        self.is_running, self.is_complete, self._was_asked = True, False, True
+        self._time(inf, partial(self._end, True))
         self.invalidate()
 
+    def _time(self, largest: float, done: Callable[[], None]) -> None:
+        self.timings = []
+        work = partial(speed.on_one_core, self.prepare(), largest, partial(self._timed.emit, self.timings))
+        self._lane.submit("Timing", work, lambda _: done(), self._fail, partial(self._end, False))
+
     def _add(self, timings: list[Timing], timing: Timing) -> None:
-        if timings is self.timings and self.is_running:
+        if timings is self.timings and (self.is_running or not self._was_asked):
             timings.append(timing)
             self.invalidate()
 
@@ -113,11 +123,18 @@ class _ExperimentPanel(Card):
 
 class VectorisationPanel(_ExperimentPanel):
     methods = (speed.LOOP, speed.DOT, speed.WRITTEN_OUT)
-    question = "One prediction from n features: how much quicker is np.dot than a Python loop?"
+    question = "How much quicker is np.dot at n = 100,000?"
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "vectorisation", "Written out, looped or vectorised")
-        self.setting.setText("The textbook code, on one core.")
+        self.setting.setText("This very code, on one core.")
+        self.listing = Listing()
+        self.body.insertWidget(1, self.listing)
+
+    def refresh(self) -> None:
+        pieces = [(method, self.colour(method), code) for method, code in speed.prediction_code().items()]
+        self.listing.show_code(pieces, self.size())
+        super().refresh()
 
     def prepare(self) -> Experiment:
         self.sizes = speed.VECTOR_SIZES
@@ -129,9 +146,7 @@ class VectorisationPanel(_ExperimentPanel):
 
 class SolverSpeedPanel(_ExperimentPanel):
     methods = (speed.DESCENT, speed.NORMAL)
-    question = (
-        "A step costs O(mn), and the normal equation O(mn² + n³). From how many features is descent quicker?"
-    )
+    question = "A step costs O(mn), and the normal equation O(mn² + n³). Where do they cross?"
 
     def __init__(self, lab: Lab) -> None:
         tip = "The steps that descent takes at each size. More steps move the crossover to the right."
@@ -145,12 +160,11 @@ class SolverSpeedPanel(_ExperimentPanel):
         self.steps, self.largest = steps, largest
         steps.show_value(100)
         largest.show_value(1_600)
-        self.setting.setText("The textbook algorithms, not the app’s own.")
 
     def prepare(self) -> Experiment:
         self.steps.editingFinished.emit()  # A click on Run leaves the focus in the field.
         largest, steps = LARGEST_OFFERED[self.largest.currentIndex()], int(self.steps.value or 1)
-        self.sizes = (speed.FEATURE_COUNTS[0], largest)
+        self.sizes, self._timed_steps = (speed.FEATURE_COUNTS[0], largest), steps
         self.setting.setText(f"Textbook code, one core, m = {speed.rows_for(largest):,}, {steps:,} steps.")
         return partial(speed.time_solvers, largest, steps)
 
@@ -164,4 +178,4 @@ class SolverSpeedPanel(_ExperimentPanel):
                     marks[f"{method} extrapolated"] = Line(ends, self.colour(method), dashed=True)
             marks["crossover"] = Marker(point, ink, "ring")
             marks["crossover label"] = Labels(point[None], [crossover.label], ink, (-1, 0.6))
-        return speed.solvers_verdict(curves), marks
+        return speed.solvers_verdict(curves, self._timed_steps), marks

@@ -1,19 +1,19 @@
-"""One step of descent, typeset as rich text with this data's numbers. It holds none of the user's text."""
+"""One step of descent, as rich text with this data's numbers. It holds none of the user's text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.descent import one_at_a_time
+from engine import SCALINGS
+from engine.optimisers import one_at_a_time
 from mvlr_gui.study.descent.worked_step import WorkedStep
 from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.text.latex import Latex
 from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.study.text.numbers import format_number
 
 WRITTEN_PARAMETERS = 4
-_RULES = {
-    "plain": "θⱼ := θⱼ − α · ∂J/∂θⱼ",
-    "momentum": "vⱼ := β · vⱼ + ∂J/∂θⱼ, then θⱼ := θⱼ − α · vⱼ",
-    "adam": "θⱼ := θⱼ − α · (mean of ∂J/∂θⱼ) / (its root mean square)",
-}
+INDENT = 10
+FIRST_COLUMN = 0.58  # Of the width.
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Chalk:
     value: str
     lit: str
     wrong: str
+    formula: Callable[[str], str]
+    """Sets LaTeX as rich text."""
 
 
 def _factor(value: float) -> str:
@@ -44,20 +46,61 @@ class Blackboard:
         lit = [self.lit[1]] if self.lit and 0 <= self.lit[1] < len(self.worked.gradient) else []
         return sorted({*range(min(self.results.problem.size, WRITTEN_PARAMETERS)), *lit})
 
-    def html(self) -> str:
-        step = self.worked.step
-        sections = {
-            f"Hypothesis, for row {self.worked.rows.positions[0] + 1:,}": self._hypothesis(),
-            f"Cost at step {step:,}": self._cost(),
-            "Gradient": self._gradient(),
-            f"Update to step {step + 1:,}, all at once": self._update(),
-        }
-        blocks = (
-            f'<p style="margin:7px 0 2px; color:{self.chalk.heading}">{title}</p>'
-            + "".join(f'<p style="margin:2px 0 2px 26px; text-indent:-16px">{line}</p>' for line in lines)
-            for title, lines in sections.items()
+    @property
+    def _latex(self) -> Latex:
+        return Latex(self.notation, self.results.problem)
+
+    def html(self, columns: int) -> str:
+        """In one column or two."""
+        step, latex, formula = self.worked.step, self._latex, self.chalk.formula
+        row = f"{self.worked.rows.positions[0] + 1:,}"
+        update = latex.update(self.results.run.optimiser)
+        left = (
+            self._section(self._units(), [])
+            + self._section(f"Hypothesis, for row {row}", [formula(latex.hypothesis), *self._hypothesis()])
+            + self._section(f"Cost at step {step:,}", [formula(latex.cost), self._cost()])
         )
-        return "".join(blocks)
+        gradient = self._section("Gradient", [*map(formula, latex.gradient), *self._gradient()])
+        right = self._section(
+            f"Update to step {step + 1:,}, all at once", [*map(formula, update), *self._update()]
+        )
+        if lines := self._in_original_units():
+            right += self._section(f"Step {step + 1:,} in original units", lines)
+        if columns == 1:
+            return left + gradient + right
+        cells = (
+            f'<td width="{FIRST_COLUMN:.0%}">{left}{gradient}</td><td style="padding-left:20px">{right}</td>'
+        )
+        return f'<table width="100%"><tr>{cells}</tr></table>'
+
+    def _section(self, title: str, lines: list[str]) -> str:
+        return f'<p style="margin:7px 0 2px; color:{self.chalk.heading}">{title}</p>' + "".join(
+            f'<p style="margin:2px 0 2px {INDENT + 16}px; text-indent:-16px">{line}</p>' for line in lines
+        )
+
+    def _units(self) -> str:
+        scaling = self.results.problem.scaling.name
+        units = "original units" if scaling == "none" else f"scaled units ({SCALINGS[scaling].title})"
+        return f"Here x and {self._latex.parameters} are in {units}."
+
+    def _in_original_units(self) -> list[str]:
+        """How each scaled parameter becomes the one in the fitted equation."""
+        problem, theta = self.results.problem, self.worked.following
+        if theta is None or problem.scaling.name == "none":
+            return []
+        lines = []
+        for j in self.places:
+            if (term := j - problem.intercept) >= 0:
+                divisor = problem.scaling.divisor[term]
+                value = 0.0 if problem.constant[term] else theta[j] / divisor
+                working = f"{format_number(theta[j], 5)} / {format_number(divisor)}"
+            elif len(theta) == problem.size:
+                value = problem.original(theta)[0]
+                working = f"{format_number(theta[0], 5)} − Σ weight·offset"
+            else:
+                continue
+            lines.append(f"{self._symbol(j)}: {working} = {format_number(value)}")
+        return lines
 
     def _symbol(self, place: int) -> str:
         return self.results.symbol(place, self.notation)
@@ -74,7 +117,7 @@ class Blackboard:
         return self._linked(row, place, _factor(self.worked.design[row, place]))
 
     def _sum(self, terms: list[str], of: int) -> str:
-        return " + ".join(terms + ["…"] * (of > len(terms)))
+        return " + ".join([*terms, "…"] if of > len(terms) else terms)
 
     def _hypothesis(self) -> list[str]:
         worked, size, intercept = self.worked, self.results.problem.size, self.results.problem.intercept
@@ -84,14 +127,14 @@ class Blackboard:
             self._symbol(j) + self._linked(0, j, f"x<sub>{j + (not intercept)}</sub>{i}") for j in weights
         ]
         numbers = [f"{_factor(worked.theta[j])}·{self._x(0, j)}" for j in weights]
-        if intercept and self.notation.weight == "θ":
+        if intercept and not self._latex.has_own_intercept:
             symbols, numbers = [self._symbol(0), *symbols], [_factor(worked.theta[0]), *numbers]
         written = [
             self._sum(parts, size - (len(parts) == len(weights) and intercept))
             for parts in (symbols, numbers)
         ]
-        if intercept and self.notation.weight != "θ":
-            written = [f"{written[0]} + b", f"{written[1]} + {_factor(worked.theta[0])}"]
+        if self._latex.has_own_intercept:
+            written = [f"{written[0]} + {self._symbol(0)}", f"{written[1]} + {_factor(worked.theta[0])}"]
         h, y = f"{self.notation.hypothesis}(x{i})", self._linked(0, -1, _factor(worked.rows.y[0]))
         prediction, error = format_number(worked.predictions[0]), format_number(worked.errors[0])
         return [
@@ -99,28 +142,24 @@ class Blackboard:
             f"{h} − {self._linked(0, -1, 'y' + i)} = {prediction} − {y} = <b>{error}</b>",
         ]
 
-    def _cost(self) -> list[str]:
+    def _cost(self) -> str:
         problem, errors = self.results.problem, self.worked.errors
         squares = self._sum([f"({format_number(error)})²" for error in errors], problem.m)
-        penalty = self.notation.reword(" + (λ/2m) Σ θⱼ²") if problem.ridge else ""
-        formula = self.notation.reword("J(θ) = (1/2m) Σ (h(x<sup>(i)</sup>) − y<sup>(i)</sup>)²")
-        numbers = f"[{squares}] / {2 * problem.m:,}{' + penalty' * bool(penalty)}"
-        return [f"{formula}{penalty}<br>= {numbers} = <b>{format_number(self.worked.cost, 6)}</b>"]
+        penalty = " + penalty" if problem.ridge else ""
+        return f"J = [{squares}] / {2 * problem.m:,}{penalty} = <b>{format_number(self.worked.cost, 6)}</b>"
 
     def _gradient(self) -> list[str]:
-        problem, worked = self.results.problem, self.worked
-        formula = "∂J/∂θⱼ = (1/m) Σ (h(x<sup>(i)</sup>) − y<sup>(i)</sup>) x<sub>j</sub><sup>(i)</sup>"
-        lines = [self.notation.reword(formula + " + (λ/m) θⱼ" * bool(problem.ridge))]
+        problem, worked, lines = self.results.problem, self.worked, []
         for j in self.places:
             products = [f"{_factor(error)}·{self._x(row, j)}" for row, error in enumerate(worked.errors)]
-            pull = f" + {_factor(problem.penalty[j] * worked.theta[j])}" if problem.penalty[j] else ""
-            numbers = f"[{self._sum(products, problem.m)}] / {problem.m:,}{pull}"
+            penalty = f" + {_factor(problem.penalty[j] * worked.theta[j])}" if problem.penalty[j] else ""
+            numbers = f"[{self._sum(products, problem.m)}] / {problem.m:,}{penalty}"
             lines.append(f"∂J/∂{self._symbol(j)} = {numbers} = <b>{format_number(worked.gradient[j])}</b>")
         return lines
 
     def _update(self) -> list[str]:
         worked, problem, optimiser = self.worked, self.results.problem, self.results.run.optimiser
-        lines = [self.notation.reword(_RULES[optimiser.rule])]
+        lines = []
         if not optimiser.uses_all_rows(problem):
             lines.append(f"This step takes its gradient from {optimiser.batch_size:,} of the rows alone.")
         if worked.following is None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Run
-from engine.descent import one_at_a_time
+from engine.descent import update
 from engine.numerics.reduction import column_norms
+from engine.optimisers import one_at_a_time
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import FIRST_FEW, Results, Solution
 from mvlr_gui.study.fit.dataset import Rows
@@ -52,10 +53,10 @@ class WorkedStep:
         place = run.place_of(step)
         theta = run.thetas[place]
         design, gradient, alpha = problem.design(rows.X), results.first_slopes(theta), run.alpha_at(step)
-        following = theta[:FIRST_FEW] - alpha * gradient if run.optimiser.is_textbook(problem) else None
+        following = update(theta[:FIRST_FEW], alpha, gradient) if run.optimiser.is_textbook(problem) else None
         if step + 1 in run.kept_steps[place : place + 2]:
             following = run.thetas[place + 1]
-        predictions = design @ theta
+        predictions = results.predictions(design, theta)
         cost = float(run.costs[step])
         return WorkedStep(
             step, theta, rows, design, predictions, predictions - rows.y, cost, gradient, alpha, following

@@ -56,7 +56,7 @@ def try_solvers(results: Results, progress: Progress) -> Trial:
         gradient_descent(
             results.problem,
             run.alphas[0],
-            settings.steps,
+            results.step_limit,
             settings.early_stop,
             start=run.thetas[0],
             optimiser=run.optimiser,

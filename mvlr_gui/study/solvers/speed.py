@@ -1,8 +1,11 @@
 """Speed experiments on the textbook algorithms, and what their timings say."""
 
+import ast
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from threading import Lock
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +15,7 @@ from engine import textbook
 from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.study.solvers.stopwatch import format_seconds, measure
-from mvlr_gui.study.text.numbers import format_roughly
+from mvlr_gui.study.text.numbers import counted, format_roughly
 
 WRITTEN_OUT, LOOP, DOT = "Written out", "Python loop", "np.dot"
 DESCENT, NORMAL = "Descent", "Normal equation"
@@ -23,6 +26,11 @@ ROWS_A_FEATURE = 1.25  # At the largest n. With fewer rows than features, XᵀX 
 SAFE_ALPHA = 0.25  # For standard normal features with n < m, λmax is below 4.
 FITTED_POINTS = 3  # The largest sizes, where the cost of a call no longer hides that of the arithmetic.
 FURTHEST = 2.0  # Decades by which a line may be extrapolated.
+AT_ONCE = 100  # The largest n that is timed without being asked for.
+SHOWN_WRITTEN_OUT = 2
+RULE_OF_THUMB = 10_000  # The n up to which courses say that the solve suits.
+
+_ONE_AT_A_TIME = Lock()  # Two experiments at once would slow each other.
 
 
 @dataclass(frozen=True)
@@ -39,21 +47,47 @@ Curves: TypeAlias = Mapping[str, Array]
 Experiment: TypeAlias = Callable[[Progress], Iterator[Timing]]
 
 
-def on_one_core(experiment: Experiment, progress: Progress) -> Iterator[Timing]:
+def on_one_core(
+    experiment: Experiment, largest: float, report: Callable[[Timing], None], progress: Progress
+) -> None:
     """Threads that wait for a busy core make spikes of a hundred times, which would ruin the slopes."""
-    with threadpool_limits(1, "blas"):
-        yield from experiment(progress)
+    while not _ONE_AT_A_TIME.acquire(timeout=0.02):
+        progress(0)
+    try:
+        with threadpool_limits(1, "blas"):
+            for timing in experiment(progress):
+                if timing.n > largest:
+                    return
+                report(timing)
+    finally:
+        _ONE_AT_A_TIME.release()
+
+
+def _predictions(n: int) -> dict[str, Callable[[Array, Array, float], float]]:
+    written = {WRITTEN_OUT: textbook.WRITTEN_OUT[n]} if n in textbook.WRITTEN_OUT else {}
+    return {**written, LOOP: textbook.loop_prediction, DOT: textbook.dot_prediction}
+
+
+@cache
+def prediction_code() -> dict[str, str]:
+    """The body of each function that is timed, read from its source."""
+    bodies = {}
+    for node in ast.walk(ast.parse(inspect.getsource(textbook))):
+        if isinstance(node, ast.Lambda):
+            bodies[node.lineno] = f"return {ast.unparse(node.body)}"
+        elif isinstance(node, ast.FunctionDef):
+            bodies[node.lineno] = "\n".join(map(ast.unparse, node.body))
+    ways = _predictions(SHOWN_WRITTEN_OUT)
+    return {method: bodies[predict.__code__.co_firstlineno] for method, predict in ways.items()}
 
 
 def time_predictions(progress: Progress) -> Iterator[Timing]:
     """f = w·x + b in three ways, each on the same NumPy arrays."""
     for place, n in enumerate(VECTOR_SIZES):
         w, x = np.random.default_rng(0).random((2, n))
-        ways = {WRITTEN_OUT: textbook.WRITTEN_OUT.get(n), LOOP: textbook.loop_prediction}
-        for method, predict in (*ways.items(), (DOT, textbook.dot_prediction)):
+        for method, predict in _predictions(n).items():
             progress(place / len(VECTOR_SIZES))
-            if predict:
-                yield Timing(method, n, measure(partial(predict, w, x, 1.0), 0.15))
+            yield Timing(method, n, measure(partial(predict, w, x, 1.0), 0.15))
 
 
 def rows_for(largest: int) -> int:
@@ -114,7 +148,8 @@ class Crossover:
 
     @property
     def label(self) -> str:
-        return f"n ≈ {format_roughly(10 ** self.point[0])}" + " (extrapolated)" * self.is_extrapolated
+        size = f"n ≈ {format_roughly(10 ** self.point[0])}"
+        return f"{size} (extrapolated)" if self.is_extrapolated else size
 
 
 def slopes_text(curves: Curves) -> str:
@@ -130,12 +165,20 @@ def predictions_verdict(curves: Curves) -> str:
     )
 
 
-def solvers_verdict(curves: Curves) -> str:
+def solvers_verdict(curves: Curves, steps: int) -> str:
+    """The quicker is not always the better, so this also says why the rule of thumb lies elsewhere."""
     descent, normal, crossover = curves[DESCENT], curves[NORMAL], Crossover.of(curves)
-    if not crossover:
-        winner = "The normal equation" if normal[-1, 1] < descent[-1, 1] else "Descent"
-        return f"{winner} is quicker at the largest n, with no crossover in sight."
-    text = f"Descent is quicker from {crossover.label}"
-    if 10 ** crossover.point[0] >= rows_for(10 ** descent[-1, 0]):
-        text += ", where the solve would also need more rows"
-    return f"{text}. A slope of 2 means that doubling n takes four times as long."
+    walk = f"Descent’s {counted(steps, 'step')}"
+    if crossover:
+        verb = "would take" if crossover.is_extrapolated else "took"
+        race = f"{walk} {verb} less time from {crossover.label}"
+    elif normal[-1, 1] < descent[-1, 1]:
+        race = "The normal equation took less time at the largest n, with no crossover in sight"
+    else:
+        race = f"{walk} took less time at every n"
+    # With the rows growing as n does, both mn² and n³ grow as its cube.
+    seconds = 10 ** normal[-1, 1] * (RULE_OF_THUMB / 10 ** normal[-1, 0]) ** 3
+    return (
+        f"{race}. But the solve is exact, and descent may need far more steps. So the solve suits n up to "
+        f"about {RULE_OF_THUMB:,}, where it would take roughly {format_seconds(seconds)} here."
+    )

@@ -25,10 +25,13 @@ class Equation:
 
 
 def _data(system: NormalSystem) -> Equation:
-    return Equation((system.design, "", system.target), "X has a row for each row fitted.")
+    X = system.design
+    return Equation((X, "", system.target), f"X is {X.rows.count:,} × {X.columns.count:,}.")
 
 
-def _system(system: NormalSystem, remark: str = "An equation for each parameter: its slope is 0.") -> Equation:
+def _system(system: NormalSystem, remark: str = "") -> Equation:
+    size = f"{system.terms.count:,}"
+    remark = remark or f"{system.gram.title} is {size} × {size}. Each row sets one slope of J to 0."
     return Equation((system.gram, system.parameters, "=", system.moments), remark)
 
 

@@ -15,7 +15,7 @@ class Latex:
     problem: Problem
 
     @property
-    def _has_own_intercept(self) -> bool:
+    def has_own_intercept(self) -> bool:
         """Whether the intercept stands apart from the weights, as b does, and so needs lines of its own."""
         return self.problem.intercept and self.notation.vector != self.notation.weight
 
@@ -37,20 +37,20 @@ class Latex:
 
     @property
     def cost(self) -> str:
-        cost = rf"J({self._all}) = \frac{{1}}{{2m}} \sum_{{i=1}}^{{m}} {self._error}^2"
-        penalty = rf" + \frac{{\lambda}}{{2m}} \sum_{{j=1}}^{{n}} {self.notation.weight}_j^2"
+        cost = rf"J({self._all}) = \frac{{1}}{{2m}} \, \sum_{{i=1}}^{{m}} {self._error}^2"
+        penalty = rf" + \frac{{\lambda}}{{2m}} \, \sum_{{j=1}}^{{n}} {self.notation.weight}_j^2"
         return cost + penalty if self.problem.ridge else cost
 
     @property
     def gradient(self) -> list[str]:
         def slope(parameter: str) -> str:
-            mean = rf"\frac{{1}}{{m}} \sum_{{i=1}}^{{m}} {self._error}"
+            mean = rf"\frac{{1}}{{m}} \, \sum_{{i=1}}^{{m}} {self._error}"
             return rf"\frac{{\partial J}}{{\partial {parameter}}} = {mean}"
 
         weight = f"{self.notation.weight}_j"
         penalty = rf" + \frac{{\lambda}}{{m}} {weight}" if self.problem.ridge else ""
         lines = [slope(weight) + r" \, x_j^{(i)}" + penalty]
-        if self._has_own_intercept:
+        if self.has_own_intercept:
             lines.append(slope(self.notation.intercept))
         elif self.problem.intercept and penalty:
             lines.append(slope(f"{self.notation.weight}_0"))
@@ -58,7 +58,7 @@ class Latex:
 
     def update(self, optimiser: Optimiser) -> list[str]:
         lines = [line.replace(r"\theta", self.notation.weight) for line in optimiser.record.latex]
-        if self._has_own_intercept:
+        if self.has_own_intercept:
             lines[-1] += rf", \quad \text{{likewise }} {self.notation.intercept}"
         return lines
 
@@ -71,7 +71,7 @@ class Latex:
     @property
     def parameters(self) -> str:
         """All of them, as one factor of a product."""
-        if self._has_own_intercept:
+        if self.has_own_intercept:
             return f"({self.notation.intercept}, {self.notation.weight})"
         return self.notation.weight
 

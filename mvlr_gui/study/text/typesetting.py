@@ -31,8 +31,9 @@ def typeset(latex: str, inline: bool = False) -> Typeset | None:
 
         ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols.
         ziamath.config.precision = 2
+        joined = latex.replace(":=", "≔")  # It would space the two signs apart.
         try:
-            math = ziamath.Latex(latex, size=EM, color=_INK, inline=inline, margin=EM / 20)
+            math = ziamath.Latex(joined, size=EM, color=_INK, inline=inline, margin=EM / 20)
             root, drawing = math.svgxml(), math.svg()
         except Exception:  # Its parsers raise errors of many kinds, with no common base.
             return None

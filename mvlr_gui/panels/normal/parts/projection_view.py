@@ -15,12 +15,14 @@ from mvlr_gui.theme import blend
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.plot import Arrow, Labels, Line, Mark, Plot, Polygons, padded
 from mvlr_gui.widgets.text import plain_tip, row
+from mvlr_gui.widgets.typesetter import grow_type
 
 TILT = radians(30)
 """The eye looks down by this much, square on to ŷ."""
-FLOOR_DEPTH = 0.2  # To either side of ŷ, in lengths of y.
+FLOOR_DEPTH = 0.36  # In front of ŷ, in lengths of y.
 CORNER = 0.035  # The most that a right angle's mark takes, likewise.
-HEADERS = ["Column", "Length", "To y", "To y − ŷ"]
+LABEL_ROOM = np.array([0, 0.08])
+HEADERS = ["Column", "Length", "∠ y", "∠ y − ŷ"]
 
 
 def seen(points: ArrayLike) -> Array:
@@ -33,18 +35,22 @@ class ProjectionView(QWidget):
         super().__init__()
         self.lab = lab
         self._projection: Projection | None = None
-        self.plot = Plot("projection", "The residual is at right angles to every column", lab.look, axes=False)
+        self.plot = Plot(
+            "projection", "The residual is at right angles to every column", lab.look, axes=False
+        )
         self.grid = TextGrid("projection_table", "Each column’s length and angles")
         self.grid.setToolTip(plain_tip("Each column’s length, and its angles. Pick one to draw it."))
         layout = row(self.plot, self.grid)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
+        layout.setStretch(0, 9)
+        layout.setStretch(1, 5)
         self.setLayout(layout)
         self.plot.resized.connect(self._draw)
         self.grid.selectionModel().currentRowChanged.connect(self._pick)
 
     def show_projection(self, projection: Projection) -> None:
         self._projection = projection
+        grow_type(self.plot, self, 55, 14)
+        grow_type(self.grid, self, 75, 14)
         self.grid.show_rows(HEADERS, projection.system.terms.count, projection.facts)
         if not self.grid.currentIndex().isValid():
             self.grid.mark_row(int(projection.system.solution.problem.intercept))
@@ -64,10 +70,12 @@ class ProjectionView(QWidget):
             return
         foot, top, origin = np.array([along / whole, 0, 0]), np.array([along, 0, up]) / whole, np.zeros(3)
         column = np.append(projection.direction(place), 0)
-        right = max(foot[0], 0.5) + 0.25
-        floor = seen([(-0.05, -1, 0), (right + 0.05, -1, 0), (right - 0.05, 1, 0), (-0.15, 1, 0)])
-        floor[:, 1] *= FLOOR_DEPTH
-        outline = np.vstack([floor, seen(top) + np.array([0, 0.08])])
+        # The floor ends just behind ŷ, so that y is seen to rise clear of it however short the residual is.
+        behind, right = min(0.5 * top[2], FLOOR_DEPTH), max(foot[0], 0.5) + 0.25
+        floor = seen(
+            [(-0.04, -behind, 0), (right, -behind, 0), (right - 0.1, FLOOR_DEPTH, 0), (-0.14, FLOOR_DEPTH, 0)]
+        )
+        outline = np.vstack([floor - LABEL_ROOM, seen(top) + LABEL_ROOM])
         frame = self.plot.set_axes(*(padded(ends, margin=0.02) for ends in outline.T), equal=True)
 
         def arrow(start: Array, end: Array, colour: str) -> Arrow:
@@ -75,12 +83,13 @@ class ProjectionView(QWidget):
             return Arrow(seen(start), seen(end - start), pixels / look.line_scale**0.5, colour)
 
         # A column's own length may be a thousandth of y's, so only its direction is drawn.
-        reach = column * min(0.7 * foot[0] or 0.5, 0.85 * FLOOR_DEPTH / max(column[1], 1e-9))
-        parallel = column * min(0.2, 0.85 * FLOOR_DEPTH / max(column[1], 1e-9))
+        reach = column * min(0.8 * foot[0] or 0.5, 0.7 * FLOOR_DEPTH / max(column[1], 1e-9))
+        parallel = column * min(0.2, 0.7 * FLOOR_DEPTH / max(column[1], 1e-9))
         side = min(CORNER, top[2] / 2)
         corner = foot + side * np.array([column, column + np.array([0, 0, 1]), [0, 0, 1]])
         marks: dict[str, Mark] = {
             "floor": Polygons([floor], [blend(look.card, look.deep, 0.25)], look.border),
+            "wall": Polygons([seen([origin, foot, top])], [look.runs[0]], opacity=0.15),
             "column": Line(seen([origin, reach]), look.good, dashed=True),
             "parallel": Line(seen([foot, foot + parallel]), look.good, dashed=True),
             "right angle": Line(seen(corner), look.text, 1.2),
@@ -89,10 +98,11 @@ class ProjectionView(QWidget):
             "target": arrow(origin, top, look.text),
         }
         labels = {
-            "target": (0.6 * top, f"y, length {format_number(whole)}", look.text, (-0.6, 1)),
-            "fitted": (foot, f"ŷ, length {format_number(along)}", look.accent, (-1, -0.7)),
-            "residual": (top, f"y − ŷ, length {format_number(up)}", look.runs[0], (0.6, 0.7)),
-            "column": (reach, f"along {projection.system.terms.text(place)}", look.good, (-1, -0.4)),
+            "target": (0.6 * top, f"y, length {format_number(whole)}", look.text, (-0.8, 0.8)),
+            "fitted": (foot, f"ŷ, length {format_number(along)}", look.accent, (-1, -0.5)),
+            "residual": (top, f"y − ŷ, length {format_number(up)}", look.runs[0], (0, 0.7)),
+            "column": (reach, f"along {projection.system.terms.text(place)}", look.good, (0, -0.6)),
+            "floor": ((right - 0.1, FLOOR_DEPTH, 0), "sums of the columns", look.muted, (-1, -0.6)),
         }
         for name, (point, text, colour, beside) in labels.items():
             marks[f"{name} label"] = Labels(seen([point]), [text], colour, beside, plate=0)
