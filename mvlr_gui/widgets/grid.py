@@ -13,7 +13,7 @@ AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 MEASURED_ROWS = 30
 MEASURED_COLUMNS = 60
-UNMEASURED_DIGITS = 14  # The width of the further columns, in which no number is cut short.
+UNMEASURED_DIGITS = 15  # The width of the further columns, in which no number is cut short.
 LEAST_WORD_DIGITS = 11
 
 # Qt asks for seven roles a cell at each paint, and looking an enum up costs more than the answer.

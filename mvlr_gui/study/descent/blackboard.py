@@ -68,9 +68,8 @@ class Blackboard:
             right += self._section(f"Step {step + 1:,} in original units", lines)
         if columns == 1:
             return left + gradient + right
-        cells = (
-            f'<td width="{FIRST_COLUMN:.0%}">{left}{gradient}</td><td style="padding-left:20px">{right}</td>'
-        )
+        shares = (FIRST_COLUMN, left + gradient), (1 - FIRST_COLUMN, right)
+        cells = "".join(f'<td width="{share:.0%}">{content}</td>' for share, content in shares)
         return f'<table width="100%"><tr>{cells}</tr></table>'
 
     def _section(self, title: str, lines: list[str]) -> str:

@@ -15,7 +15,6 @@ from mvlr_gui.study.text.latex import MOMENTS, Latex
 from mvlr_gui.study.text.notation import Notation, display_name
 from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number
 
-DIGITS = 5
 DUST = 1e-13  # A product this small beside its factors' lengths is a zero that rounding has disturbed.
 NULL_DUST = 1e-9  # Likewise for a column's share in a dependence.
 
@@ -36,8 +35,8 @@ class Matrix:
     columns: Labelling = Labelling()
     cell: Callable[[int, int], float] = lambda row, column: 0.0
 
-    def text(self, row: int, column: int) -> str:
-        return format_number(self.cell(row, column), DIGITS)
+    def text(self, row: int, column: int, digits: int = 4) -> str:
+        return format_number(self.cell(row, column), digits)
 
 
 SINGLE = Labelling(1, lambda _: "")

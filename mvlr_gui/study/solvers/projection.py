@@ -48,7 +48,7 @@ class Projection:
     def direction(self, place: int) -> Array:
         """A column as a unit vector (along ŷ, across ŷ), on the floor that the two of them span."""
         column = self.system.column(place)
-        return np.array(_split(column, self.fitted)) / (_length(column) or 1)
+        return np.array(_split(column / (_length(column) or 1), self.fitted))
 
     def facts(self, place: int) -> list[str]:
         """A column's name, its length, and its angles to y and to the residual."""

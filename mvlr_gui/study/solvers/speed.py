@@ -179,6 +179,6 @@ def solvers_verdict(curves: Curves, steps: int) -> str:
     # With the rows growing as n does, both mn² and n³ grow as its cube.
     seconds = 10 ** normal[-1, 1] * (RULE_OF_THUMB / 10 ** normal[-1, 0]) ** 3
     return (
-        f"{race}. But the solve is exact, and descent may need far more steps. So the solve suits n up to "
-        f"about {RULE_OF_THUMB:,}, where it would take roughly {format_seconds(seconds)} here."
+        f"{race}. But the solve is exact, while descent may need far more steps. That is why the solve "
+        f"suits n up to about {RULE_OF_THUMB:,}, where it would take roughly {format_seconds(seconds)} here."
     )

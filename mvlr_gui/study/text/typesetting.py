@@ -27,13 +27,14 @@ class Typeset:
 def typeset(latex: str, inline: bool = False) -> Typeset | None:
     """None for LaTeX that cannot be set. `inline` makes fractions and sums small, to stand in a sentence."""
     with _ONE_AT_A_TIME:
-        import ziamath
+        from ziamath.config import config
+        from ziamath.zmath import Latex
 
-        ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols.
-        ziamath.config.precision = 2
+        config.svg2 = False  # Qt cannot draw SVG 2's symbols.
+        config.precision = 2
         joined = latex.replace(":=", "≔")  # It would space the two signs apart.
         try:
-            math = ziamath.Latex(joined, size=EM, color=_INK, inline=inline, margin=EM / 20)
+            math = Latex(joined, size=EM, color=_INK, inline=inline, margin=EM / 20)
             root, drawing = math.svgxml(), math.svg()
         except Exception:  # Its parsers raise errors of many kinds, with no common base.
             return None

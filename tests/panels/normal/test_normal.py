@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 
 from mvlr_gui.study.text.numbers import parse_number
-
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 @pytest.fixture
@@ -23,16 +23,33 @@ def load(app, data, **changes):
     app.trigger("tab_normal")
 
 
-def shown(app, name):
-    model = app.find(f"matrix_{name}").model()
-    rows, columns = range(model.rowCount()), range(model.columnCount())
-    return np.array([[number(model.index(i, j).data()) for j in columns] for i in rows])
+def go_to(app, stage):
+    bar = app.find("normal_stages")
+    place = [bar.tabText(place) for place in range(bar.count())].index(stage)
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
+    app.settle()
 
 
-def labels(app, name, orientation):
-    model = app.find(f"matrix_{name}").model()
-    count = model.columnCount() if orientation == ACROSS else model.rowCount()
-    return [model.headerData(place, orientation) for place in range(count)]
+def blocks(app):
+    board = app.find("matrix_board")
+    board.grab()
+    return {part.matrix.title: part for part in board.parts if not isinstance(part, str)}
+
+
+def written(app):
+    return {
+        title: np.array([[number(text) for text in row] for row in block.cells]).squeeze()
+        for title, block in blocks(app).items()
+    }
+
+
+def tabled(app):
+    grid = app.find("matrix_table")
+    return np.array([[number(text) for text in grid.texts(row)] for row in range(grid.model().rowCount())])
+
+
+def assert_close(shown, expected):
+    np.testing.assert_allclose(shown, expected, rtol=6e-4, atol=1e-15)
 
 
 def notes(app):
@@ -58,11 +75,24 @@ def test_the_matrices_are_numpys_and_the_equation_holds_as_shown(tab, units, rid
     scaled = units == "Scaled units"
     X = np.column_stack([np.ones(60), (terms - terms.mean(0)) / terms.std(0) if scaled else terms])
     gram = X.T @ X + ridge * np.diag([0, *(np.ones(4) if scaled else terms.var(0))])
-    expected = {"x": X, "y": y, "xtx": gram, "xty": X.T @ y, "theta": np.linalg.solve(gram, X.T @ y)}
-    for name, values in expected.items():
-        np.testing.assert_allclose(shown(tab, name).squeeze(), values, rtol=1e-4, atol=1e-9)
-    assert labels(tab, "xtx", DOWN) == ["x₀", "x₁ size", "x₂ size²", "x₃ bathrooms", "x₄ bathrooms²"]
-    assert tab.find("matrix_caption").text().startswith(units)
+    title, theta = "XᵀX + λD" if ridge else "XᵀX", np.linalg.solve(gram, X.T @ y)
+    shown = written(tab)
+    np.testing.assert_allclose(shown[title], gram, rtol=6e-4, atol=1e-9)
+    assert_close(shown["Xᵀy"], X.T @ y)
+    assert_close(shown["θ"], theta)
+    assert blocks(tab)[title].headings == ["x₀", "x₁ size", "x₂ size²", "x₃ bathrooms", "x₄ bathrooms²"]
+    for stage in ("Inverse", "θ"):
+        go_to(tab, stage)
+        assert_close(written(tab)[f"({title})⁻¹"], np.linalg.inv(gram))
+    assert_close(written(tab)["θ"], theta)
+    go_to(tab, "X and y")
+    assert tab.lab.view.normal_stage == "data"
+    first, *_, gap, last = blocks(tab)["X"].cells
+    assert_close([list(map(number, row)) for row in (first, last)], X[[0, -1]])
+    assert set(gap) == {"⋮"}
+    tab.click("matrix_as_table")
+    np.testing.assert_allclose(tabled(tab), np.column_stack([y, X]), rtol=1e-5)
+    assert units in tab.find("matrix_caption").text()
     assert ("λ = 7" in tab.find("matrix_caption").text()) == bool(ridge)
 
 
@@ -88,58 +118,101 @@ def test_a_singular_case_is_explained_and_marked(tab):
     assert "2*size = 2·size" in notes(tab)
     assert "smallest scaled parameters" in notes(tab)
     assert "Converged" in notes(tab)
-    model = tab.find("matrix_x").model()
-    tinted = [model.index(0, j).data(Qt.ItemDataRole.BackgroundRole) is not None for j in range(4)]
-    assert tinted == [False, True, False, True]
+    assert list(map(blocks(tab)["XᵀX"].matrix.columns.is_flagged, range(4))) == [False, True, False, True]
+    go_to(tab, "No inverse")
+    assert list(written(tab)) == ["XᵀX", "v", "0"]
+    assert written(tab)["v"].tolist() == [0, -2, 0, 1]
+    go_to(tab, "θ")
+    assert list(written(tab)) == ["XᵀX", "θ", "Xᵀy"]
     tab.document.set("Ridge", ridge=1.0)
     tab.settle()
     assert "Rank 3 of 4" in notes(tab)
     assert "Ridge adds" in notes(tab)
+    assert "(XᵀX + λD)⁻¹" in written(tab)
 
 
 def test_a_constant_column_keeps_its_values_and_rows_keep_their_numbers(tab):
     data = {"c": [5, 5, 5, 5], "x": [1, np.nan, 2, 4], "y": [1, 2, 3, 5]}
     load(tab, data, target="y", features=("c", "x"))
     X = np.array([[1, 5, 1], [1, 5, 2], [1, 5, 4]])
-    np.testing.assert_allclose(shown(tab, "xtx"), X.T @ X)
-    assert labels(tab, "x", DOWN) == ["1", "3", "4"]
+    assert_close(written(tab)["XᵀX"], X.T @ X)
+    go_to(tab, "No inverse")
+    assert written(tab)["v"].tolist() == [-5, 1, 0]
+    go_to(tab, "X and y")
+    assert tab.find("matrix_board").row_labels == ["1", "3", "4"]
     assert "Constant" in notes(tab)
 
 
 def test_notation_no_intercept_and_no_results(tab):
     tab.trigger("notation_wb")
-    assert labels(tab, "theta", DOWN) == ["b", "w₁", "w₂"]
+    go_to(tab, "w, b")
+    assert tab.find("matrix_board").row_labels == ["b (intercept)", "w₁ (size)", "w₂ (bathrooms)"]
     load(tab, "houses", intercept=False)
-    assert labels(tab, "x", ACROSS) == ["x₁ size", "x₂ bathrooms"]
+    go_to(tab, "XᵀX")
+    assert blocks(tab)["XᵀX"].headings == ["x₁ size", "x₂ bathrooms"]
     X = columns(tab, "size", "bathrooms")
-    np.testing.assert_allclose(shown(tab, "xtx"), X.T @ X, rtol=1e-4)
+    assert_close(written(tab)["XᵀX"], X.T @ X)
     load(tab, "houses", features=())
-    assert not shown(tab, "x").size
+    assert not tab.is_shown("matrix_board")
     assert not notes(tab)
 
 
-def test_more_terms_than_rows(tab):
+def test_more_terms_than_rows_scroll_in_a_table(tab):
     values = np.random.default_rng(0).normal(size=(701, 20))
     data = {f"c{j}": column for j, column in enumerate(values)}
     load(tab, data, target="c0", features=tuple(data)[1:])
     assert "20 rows cannot pin down 701 parameters" in notes(tab)
-    corner = tab.find("matrix_xtx").model().index(700, 699).data()
-    assert number(corner) == pytest.approx(values[700] @ values[699], rel=1e-4)
+    model = tab.find("matrix_table").model()
+    assert model.headerData(701, Qt.Orientation.Horizontal) == "x₆₉₉ c699"
+    assert model.headerData(700, Qt.Orientation.Vertical) == "x₇₀₀ c700"
+    assert number(model.index(700, 701).data()) == pytest.approx(values[700] @ values[699], rel=1e-5)
+    go_to(tab, "No inverse")
+    v = np.array([number(model.index(row, 0).data()) for row in range(701)])
+    assert v.any()
+    assert np.abs(v[0] + v[1:] @ values[1:]).max() < 1e-4 * np.abs(v).max()
 
 
-def test_rows_stay_level_when_scrolled_to_the_end(tab):
-    values = np.random.default_rng(0).normal(size=(21, 300))
-    data = {f"c{j}": column for j, column in enumerate(values)}
-    load(tab, data, target="c0", features=tuple(data)[1:])
-    design, target = tab.find("matrix_x"), tab.find("matrix_y")
-    tab.press("Ctrl+End", on=design)
-    assert design.rowViewportPosition(299) == target.rowViewportPosition(299)
-    assert design.rowViewportPosition(299) + design.rowHeight(299) <= design.viewport().height()
-
-
-def test_in_a_narrow_window_the_matrices_take_turns(tab):
-    tab.window.resize(900, 700)
+@pytest.mark.parametrize("size", [(1000, 700), (1600, 800)])
+def test_small_matrices_fill_their_panel(tab, size):
+    tab.window.resize(*size)
     tab.settle()
-    assert tab.is_shown("matrix_xtx") and not tab.is_shown("matrix_x")
-    tab.choose("matrix_part", "X and y")
-    assert tab.is_shown("matrix_x") and not tab.is_shown("matrix_xtx")
+    image, ink = tab.find("matrix_board").grab().toImage(), QColor(tab.lab.look.text).rgb()
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+    shares = [
+        np.ptp(places) / room for places, room in zip(np.nonzero(pixels == ink), pixels.shape, strict=True)
+    ]
+    assert 0.75 < max(shares) < 1
+
+
+@pytest.mark.parametrize("ridge", [0.0, 30.0])
+def test_the_residual_is_drawn_upright_with_true_lengths_and_angles(tab, ridge):
+    load(tab, "houses", ridge=ridge)
+    go_to(tab, "Right angles")
+    X, y = np.column_stack([np.ones(60), columns(tab, "size", "bathrooms")]), columns(tab, "price")[:, 0]
+    fitted, length = X @ np.linalg.lstsq(X, y)[0], np.linalg.norm
+    for place, column in enumerate(X.T):
+        tab.click_cell("projection_table", place)
+        _, said, to_y, to_residual = tab.find("projection_table").texts(place)
+        assert number(said) == pytest.approx(length(column), rel=1e-3)
+        assert to_y == f"{np.degrees(np.arccos(column @ y / length(column) / length(y))):.1f}°"
+        assert to_residual == "90.0°"
+        along, across = tab.marks("projection")["column"].points[1] / (1, -np.sin(np.radians(30)))
+        assert along / np.hypot(along, across) == pytest.approx(
+            column @ fitted / length(column) / length(fitted)
+        )
+    marks, frame = tab.marks("projection"), tab.plot("projection").frame
+    top = np.array([length(fitted), length(y - fitted) * np.cos(np.radians(30))]) / length(y)
+    assert marks["target"].tip(frame) == pytest.approx(top)
+    assert marks["residual"].tip(frame) == pytest.approx(top)
+    assert marks["residual"].start == pytest.approx([top[0], 0])
+    assert frame.scale[0] == pytest.approx(-frame.scale[1])
+    assert ("without ridge" in tab.find("matrix_caption").text()) == bool(ridge)
+
+
+@pytest.mark.parametrize("y", [[3, 5, 9], [0, 0, 0]])
+def test_an_exact_fit_has_no_angle_to_its_residual(tab, y):
+    load(tab, {"x": [1, 2, 4], "y": y}, target="y", features=("x",))
+    go_to(tab, "Right angles")
+    tab.marks("projection")
+    assert tab.find("projection_table").texts(1)[3] == "–"
+    assert "no residual" in tab.find("matrix_caption").text()

@@ -1,6 +1,9 @@
+from textwrap import indent
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from mvlr_gui.study.solvers import speed
@@ -19,19 +22,24 @@ def test_slopes_and_crossover_of_known_laws(crossing, extrapolated):
     curves = power_laws(crossing**2)
     assert [speed.slope(curve) for curve in curves.values()] == pytest.approx([1, 3])
     assert 10 ** speed.Crossover.of(curves).point == pytest.approx([crossing, 1e-9 * crossing**3])
-    assert f"{crossing:,}" in speed.solvers_verdict(curves)
-    assert ("extrapolated" in speed.solvers_verdict(curves)) == extrapolated
+    verdict = speed.solvers_verdict(curves, 100)
+    assert f"n ≈ {crossing:,}" in verdict
+    assert ("extrapolated" in verdict) == extrapolated
+    assert "exact" in verdict
+    assert "about 10,000, where it would take roughly 1,000 s" in verdict
 
 
 @pytest.mark.parametrize(("steps", "winner"), [(1, "Descent"), (1e14, "The normal equation")])
 def test_no_crossover_is_made_up(steps, winner):
     assert speed.Crossover.of(power_laws(steps)) is None
-    assert speed.solvers_verdict(power_laws(steps)).startswith(winner)
+    assert speed.solvers_verdict(power_laws(steps), 100).startswith(winner)
 
 
 def test_vectorisation_plots_what_was_timed(app):
     app.trigger("tab_speed")
-    assert "Press Run" in app.marks("vectorisation")["message"].text
+    for name, method in (("vectorisation", "np.dot"), ("solver_speed", "Normal equation")):
+        assert 10 ** app.marks(name)[method].points[-1, 0] == pytest.approx(100)
+        assert "Press Run" in app.find(f"{name}_verdict").text()
     app.click("run_vectorisation")
     marks, timings = app.marks("vectorisation"), app.find("vectorisation").timings
     assert 10 ** marks["Written out"].points[:, 0] == pytest.approx([1, 2, 3, 5, 10])
@@ -40,6 +48,16 @@ def test_vectorisation_plots_what_was_timed(app):
         assert timed[-1, 0] == 100_000
         np.testing.assert_allclose(10 ** marks[method].points, timed)
     assert "At n = 100,000" in app.find("vectorisation_verdict").text()
+
+
+def test_the_code_on_show_makes_the_prediction(app):
+    app.trigger("tab_speed")
+    listing = QTextDocumentFragment.fromHtml(app.find("listing").text()).toPlainText()
+    assert len(speed.prediction_code()) == 3
+    for code in speed.prediction_code().values():
+        assert code in listing
+        exec("def predict(w, x, b):\n" + indent(code, " "), names := {"np": np})
+        assert names["predict"]([2, 3], [5, 7], 1) == 32
 
 
 def test_an_extrapolated_crossover_is_dashed_and_named(app, monkeypatch):

@@ -14,7 +14,7 @@ from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.typesetter import Typesetter, paint_formula, type_size
 
 MOST_COLUMNS = 12
-SMALLEST_TYPE, LARGEST_TYPE = 0.8, 4.0  # Against the window's own.
+SMALLEST_TYPE, LARGEST_TYPE = 0.9, 4.0  # Against the window's own.
 
 # The board is laid out in type of this many pixels, and then scaled as a whole.
 EM = 40

@@ -7,6 +7,8 @@ from typing import Any
 from mvlr_gui.study.solvers.matrices import Matrix
 from mvlr_gui.widgets.grid import TextGrid
 
+DIGITS = 6
+
 
 @dataclass(frozen=True)
 class _Row(Sequence[str]):
@@ -20,7 +22,7 @@ class _Row(Sequence[str]):
 
     def __getitem__(self, place: Any) -> Any:
         matrix, column = self.columns[place]
-        return matrix.text(self.row, column)
+        return matrix.text(self.row, column, DIGITS)
 
 
 class MatrixTable(TextGrid):

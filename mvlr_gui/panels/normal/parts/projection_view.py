@@ -4,8 +4,7 @@ from math import cos, radians, sin
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
@@ -27,7 +26,7 @@ HEADERS = ["Column", "Length", "∠ y", "∠ y − ŷ"]
 
 def seen(points: ArrayLike) -> Array:
     """Where points (along ŷ, across the floor, up the residual) appear."""
-    return np.asarray(points) @ np.array([[1, 0], [0, -sin(TILT)], [0, cos(TILT)]])
+    return np.asarray(np.dot(points, [[1, 0], [0, -sin(TILT)], [0, cos(TILT)]]))
 
 
 class ProjectionView(QWidget):
@@ -40,26 +39,25 @@ class ProjectionView(QWidget):
         )
         self.grid = TextGrid("projection_table", "Each column’s length and angles")
         self.grid.setToolTip(plain_tip("Each column’s length, and its angles. Pick one to draw it."))
-        layout = row(self.plot, self.grid)
-        layout.setStretch(0, 9)
-        layout.setStretch(1, 5)
-        self.setLayout(layout)
+        self._box = row(self.plot, self.grid)
+        self._box.setStretch(0, 9)
+        self._box.setStretch(1, 5)
+        self.setLayout(self._box)
         self.plot.resized.connect(self._draw)
-        self.grid.selectionModel().currentRowChanged.connect(self._pick)
+        self.grid.selectionModel().currentRowChanged.connect(self._draw)
 
     def show_projection(self, projection: Projection) -> None:
         self._projection = projection
+        is_tall, directions = self.height() > self.width() / 2, QBoxLayout.Direction
+        self._box.setDirection(directions.TopToBottom if is_tall else directions.LeftToRight)
         grow_type(self.plot, self, 55, 14)
-        grow_type(self.grid, self, 75, 14)
+        grow_type(self.grid, self, 70, 14)
         self.grid.show_rows(HEADERS, projection.system.terms.count, projection.facts)
         if not self.grid.currentIndex().isValid():
             self.grid.mark_row(int(projection.system.solution.problem.intercept))
         self._draw()
 
-    def _pick(self, current: QModelIndex) -> None:
-        self._draw()
-
-    def _draw(self) -> None:
+    def _draw(self, *sent: object) -> None:
         if not (projection := self._projection):
             return
         look, place = self.lab.look, max(self.grid.currentIndex().row(), 0)
@@ -76,14 +74,15 @@ class ProjectionView(QWidget):
             [(-0.04, -behind, 0), (right, -behind, 0), (right - 0.1, FLOOR_DEPTH, 0), (-0.14, FLOOR_DEPTH, 0)]
         )
         outline = np.vstack([floor - LABEL_ROOM, seen(top) + LABEL_ROOM])
-        frame = self.plot.set_axes(*(padded(ends, margin=0.02) for ends in outline.T), equal=True)
+        x, y = (padded(ends, margin=0.02) for ends in outline.T)
+        frame = self.plot.set_axes(x, y, equal=True)
 
         def arrow(start: Array, end: Array, colour: str) -> Arrow:
             pixels = float(np.hypot(*(seen(end - start) * frame.scale)))
             return Arrow(seen(start), seen(end - start), pixels / look.line_scale**0.5, colour)
 
         # A column's own length may be a thousandth of y's, so only its direction is drawn.
-        reach = column * min(0.8 * foot[0] or 0.5, 0.7 * FLOOR_DEPTH / max(column[1], 1e-9))
+        reach = column * min(0.6 * foot[0] or 0.5, 0.7 * FLOOR_DEPTH / max(column[1], 1e-9))
         parallel = column * min(0.2, 0.7 * FLOOR_DEPTH / max(column[1], 1e-9))
         side = min(CORNER, top[2] / 2)
         corner = foot + side * np.array([column, column + np.array([0, 0, 1]), [0, 0, 1]])
@@ -98,10 +97,10 @@ class ProjectionView(QWidget):
             "target": arrow(origin, top, look.text),
         }
         labels = {
-            "target": (0.6 * top, f"y, length {format_number(whole)}", look.text, (-0.8, 0.8)),
-            "fitted": (foot, f"ŷ, length {format_number(along)}", look.accent, (-1, -0.5)),
-            "residual": (top, f"y − ŷ, length {format_number(up)}", look.runs[0], (0, 0.7)),
-            "column": (reach, f"along {projection.system.terms.text(place)}", look.good, (0, -0.6)),
+            "target": (0.6 * top, f"y, length {format_number(whole)}", look.text, (-1, 0.8)),
+            "fitted": (foot, f"ŷ, length {format_number(along)}", look.accent, (-0.8, -0.8)),
+            "residual": (top, f"y − ŷ, length {format_number(up)}", look.runs[0], (0.3, 0.9)),
+            "column": (reach, f"along {projection.system.terms.text(place)}", look.good, (0, -1)),
             "floor": ((right - 0.1, FLOOR_DEPTH, 0), "sums of the columns", look.muted, (-1, -0.6)),
         }
         for name, (point, text, colour, beside) in labels.items():
