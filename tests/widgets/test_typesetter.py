@@ -19,8 +19,8 @@ def test_a_formula_arrives_later_in_the_ink_of_the_theme_and_fits(app):
     assert "<img" not in typesetter.html(r"\frac{a}{b} + c", 40) + typesetter.html("a<b^^", 40)
     app.settle()
     assert typesetter.html("a<b^^", 40) == "a&lt;b^^"
-    for dark in (False, True):
-        app.lab.set_look(dark=dark)
+    for _ in ("dark", "light"):
+        app.trigger("dark_theme")
         tag = typesetter.html(r"\frac{a}{b} + c", 80, widest=150)
         image = QImage.fromData(b64decode(re.search('base64,(.*?)"', tag)[1]))
         pixels = np.frombuffer(image.constBits(), np.uint32)

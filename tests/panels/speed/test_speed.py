@@ -65,8 +65,8 @@ def test_an_extrapolated_crossover_is_dashed_and_named(app, monkeypatch):
         n = work.args[0].shape[1] - 1
         return 1e-9 * (n * work.args[3] ** 2 if len(work.args) > 2 else n**3)
 
-    monkeypatch.setattr(speed, "measure", clock)
     app.trigger("tab_speed")
+    monkeypatch.setattr(speed, "measure", clock)
     app.choose("speed_largest", "n up to 400")
     app.type("speed_steps", "900")
     app.click("run_solver_speed")
