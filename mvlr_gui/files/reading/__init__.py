@@ -35,7 +35,7 @@ def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress 
 
 @cache
 def load_libraries() -> None:
-    """Polars and chardet take a third of a second over their first file, so give them a tiny one."""
+    """Polars takes a third of a second over its first file, so give it a tiny one."""
     from mvlr_gui.files.reading.formats import delimited, detection, source  # noqa: F401
 
     text = source.as_text(BytesIO(b"x,y\n1,2.5\n3,4.5\n"), None, no_progress)

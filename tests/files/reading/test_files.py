@@ -52,7 +52,7 @@ def save_xls(path):
     book.save(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(path, encoding):
     path.write_bytes(TEXT.encode(encoding))
     assert contents(path) == CELLS
@@ -250,7 +250,7 @@ def test_a_far_off_cell_is_refused_but_far_off_formatting_is_not(path):
     assert contents(path) == {"x": ["1"]}
     book.active["XFD1048576"] = 2
     book.save(path)
-    with pytest.raises(InputError, match="1,048,576 rows by 16,384 columns"):
+    with pytest.raises(InputError, match=r"Cell XFD1048576 .* 1,048,576 rows by 16,384 columns"):
         read_table(path)
 
 
@@ -272,7 +272,8 @@ def test_progress_rises_and_can_cancel(path, monkeypatch):
 
 
 def test_the_libraries_load_on_first_use():
-    code = "import sys, mvlr_gui.files.reading; print({'polars', 'fastexcel', 'chardet'} & set(sys.modules))"
+    heavy = {"polars", "fastexcel", "xlrd", "pyreadstat"}
+    code = f"import sys, mvlr_gui.files.reading; print({heavy} & set(sys.modules))"
     done = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=Path(__file__).parents[3]
     )

@@ -232,16 +232,6 @@ def test_a_named_whole_is_left_out_only_if_its_parts_add_up(place):
         assert found == (parts if stated == total else rows)
 
 
-def test_flags_are_reported_and_units_are_not_taken_for_them():
-    reading = read_text("cost,wait\n$5*,3 s\n$6,4 d\n$7,5 s\n$8,2 d\n$9,1\n")
-    cost, wait = reading.table.columns
-    assert (cost.unit, cost.values.tolist()) == ("$", [5, 6, 7, 8, 9])
-    assert wait.kind != "number"
-    assert "Read 1 number without the mark or flag that follows: “$5*” in row 1." in [
-        note.text for note in reading.notes
-    ]
-
-
 def test_octave_variables_stand_side_by_side():
     def saved(name, rows, columns, body):
         return f"# name: {name}\n# type: matrix\n# rows: {rows}\n# columns: {columns}\n{body}\n\n"

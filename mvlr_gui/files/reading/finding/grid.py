@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,15 @@ CELLS_AT_ONCE = 250_000
 NO_SPELLING = pl.DataFrame([[None]] * 3, schema=dict.fromkeys(("text", "unit", "written"), pl.String))
 
 
+class Block(NamedTuple):
+    """A rectangle of cells, from 0. It stops short of `bottom` and `right`."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
 @dataclass(frozen=True)
 class CellGrid:
     """The arrays are indexed by column, then row."""
@@ -30,6 +39,7 @@ class CellGrid:
     places: NDArray[np.uint32]
     """Each cell's row in `spellings`. A cell that came as a number has none, and points to row 0."""
     spellings: pl.DataFrame
+    merged: tuple[Block, ...] = ()
 
     @classmethod
     def blank(cls, width: int, height: int) -> Self:
@@ -130,7 +140,7 @@ class CellGrid:
 
     def written(self, column: Position, rows: Indices) -> pl.Series:
         """The cells as the file has them, untidied."""
-        return self.spellings["written"][self.places[column, rows]].fill_null(self.texts(column, rows))
+        return self.spellings["written"].gather(self.places[column, rows]).fill_null(self.texts(column, rows))
 
     def row_texts(self, row: Position) -> list[str]:
         return self.texts(np.arange(self.width), row).to_list()

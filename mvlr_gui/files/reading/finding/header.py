@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import InputError
-from engine.types import Indices
+from engine.types import Array, Indices
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.names import with_units_joined
 from mvlr_gui.files.reading.finding.remarks import REMARK
@@ -17,6 +17,9 @@ BODY_SAMPLE = 200
 MOST_SUBHEADERS = 5
 DETAIL = re.compile(rf"{REMARK}|(?i:^(?:(?:data )?source|title|author|report)$)")
 COMMENTED_DETAIL = re.compile(r"[#%] +(?:\w+: +\S+$|(?i:created|generated) by )")
+LEAD_IN = re.compile(r"[#%]+|//|\w+:")
+"""What may stand before the names on their line."""
+SMALL_WORD = re.compile(r"\b(?:[Tt]he|This|These|of|and|are|is|was|were|for|from|with|by|at|on|in|about)\b")
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
     r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
@@ -33,6 +36,11 @@ class Header:
     neighbours: tuple[int, ...] = ()
     """Rows of units or group names, which may name a column that the header leaves blank."""
 
+    @property
+    def rows(self) -> list[int]:
+        """The names, and what stands between them and the data."""
+        return [] if self.row is None else [self.row, *(row for row in self.neighbours if row > self.row)]
+
 
 def find_header(rows: RowFit, wanted: int | None) -> Header:
     if wanted is not None and not 0 <= wanted <= rows.grid.height:
@@ -48,6 +56,9 @@ def find_header(rows: RowFit, wanted: int | None) -> Header:
         top = top[1:]
     first = first_data_row(rows, top)
     above = [int(row) for row in top[top < first]]
+    if rows.spaced and above:
+        # Notes are set off by a blank line, and one of them may have as many words as there are columns.
+        above = [row for row in above if not rows.blank[row : above[-1]].any() or is_over_data(rows, row)]
     if named := [row for row in above if could_be_names(rows, row)]:
         row = best_names(rows, named)
         if wanted is None:
@@ -87,6 +98,10 @@ def first_data_row(rows: RowFit, top: Indices) -> int:
     return first
 
 
+def are_years(values: Array) -> bool:
+    return bool(((values == np.round(values)) & (values >= 1700) & (values <= 2200)).all())
+
+
 def has_number_names(rows: RowFit, row: int) -> bool:
     """Whether the numbers in a row are names: years, or a series such as 400, 410, 420."""
     cells = forms.is_number(rows.forms[:, row]) & rows.number_columns
@@ -97,15 +112,14 @@ def has_number_names(rows: RowFit, row: int) -> bool:
     if not len(under) or not ((steps > 0).all() or (steps < 0).all()):
         return False
     labelled = rows.filled[row] > len(names) or not rows.forms[rows.used_columns, row].all()
-    whole = (names == np.round(names)).all()
-    if whole and names.min() >= 1700 and names.max() <= 2200:
+    if are_years(names):
         if len(names) >= 3 and np.median(np.abs(steps)) <= 10:
             return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names) + 100) < 0.9)
         unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.1
         return bool(unlike and (labelled or (len(names) > 1 and np.abs(steps).max() <= 50)))
     if rows.words[row]:
         return len(names) >= 3
-    counts = whole and (steps == 1).all() and names[0] in (0, labelled) and len(names) + labelled >= 3
+    counts = (steps == 1).all() and names[0] in (0, labelled) and len(names) + labelled >= 3
     return bool(counts and np.mean(under != np.round(under)) > 0.5)
 
 
@@ -118,23 +132,51 @@ def could_be_names(rows: RowFit, row: int) -> bool:
 
 
 def is_preamble(rows: RowFit, row: int) -> bool:
-    """Whether a line neither splits as the table's do, nor leads into it as a faulty header would."""
+    """Whether a line is a note, and neither the names nor a faulty attempt at them."""
     texts = rows.grid.row_texts(row)
     if COMMENTED_DETAIL.match(" ".join(texts).strip()):
         return True
-    if not rows.uneven[row]:
-        return False
     commented = texts[0].startswith(("#", "%", "@"))
-    names = with_units_joined([text for text in texts if text])
-    commented_names = len(names) == rows.span + 1 and rows.fits[row + 1] > rows.words[row + 1]
-    return bool(rows.blank[row + 1] and rows.filled[row] != rows.span) or (commented and not commented_names)
+    if is_sentence(rows, row, commented):
+        return True
+    marked = bool(LEAD_IN.fullmatch(texts[0])) and (rows.spaced or rows.uneven[row])
+    if marked or (commented and (rows.uneven[row] or rows.spaced)):
+        # A lone # may name a column of row numbers.
+        counter = texts[0] == "#" and (np.diff(rows.grid.values[0, row + 1 : row + BODY_SAMPLE]) == 1).all()
+        count = len(with_units_joined([text for text in texts if text]))
+        return not (count - marked == rows.span or (counter and count == rows.span)) or not is_over_data(
+            rows, row
+        )
+    return bool(rows.uneven[row] and rows.blank[row + 1] and rows.filled[row] != rows.span)
+
+
+def is_sentence(rows: RowFit, row: int, commented: bool) -> bool:
+    """Whether the separator has cut up prose. A line that splits as the table's do needs more evidence."""
+    texts = rows.filled_texts(row)
+    if not rows.spaced:
+        return commented and 2 * sum(SMALL_WORD.search(text) is not None for text in texts) > len(texts)
+    small_words = sum(SMALL_WORD.fullmatch(text) is not None for text in texts)
+    full_stop = re.search(r"[a-z]{5}\.$", texts[-1]) is not None
+    return small_words + full_stop > (0 if commented or rows.uneven[row] else 1)
+
+
+def is_over_data(rows: RowFit, row: int) -> bool:
+    """Whether no more than units and rules stand between a row and the data."""
+    for below in range(row + 1, min(row + 1 + MOST_SUBHEADERS, rows.grid.height)):
+        if rows.fits[below] > rows.words[below]:
+            return True
+        if any(map(str.isalnum, "".join(rows.grid.row_texts(below)))) and not looks_like_units(rows, below):
+            break
+    return False
 
 
 def is_part_of_a_header(rows: RowFit, row: int) -> bool:
     """Whether a row names some columns, and is no sentence that the separator has cut up."""
     texts = rows.filled_texts(row)
     short = all(text.count(" ") < 2 for text in texts) and not DETAIL.search(texts[0])
-    return bool(short and len(texts) > 1 and rows.words[row] and not rows.fits[row])
+    return bool(
+        short and len(texts) > 1 and rows.words[row] and not rows.fits[row] and not is_preamble(rows, row)
+    )
 
 
 def is_data_with_gaps(rows: RowFit, row: int) -> bool:
@@ -185,10 +227,25 @@ def numbers_the_columns(rows: RowFit, row: int) -> bool:
     return texts != counting or not rows.value_columns[rows.used_columns].all()
 
 
+def dates_the_columns(rows: RowFit, row: int) -> bool:
+    """Whether a row gives the year of each column's figures, which are themselves nothing like years."""
+    cells = forms.is_number(rows.forms[:, row]) & rows.number_columns
+    years, under = rows.grid.values[cells, row], rows.grid.values[cells, row + 1 : row + BODY_SAMPLE]
+    if not len(years) or under.shape[1] < 3 or not are_years(years):
+        return False
+    low, high = np.fmin.reduce(under, axis=1), np.fmax.reduce(under, axis=1)
+    foreign = (years < low - 2 * (high - low)) | (years > high + 2 * (high - low))
+    first = int(rows.used_columns.argmax())
+    unlabelled = not rows.forms[first, row] and rows.forms[first, row + 2 : row + BODY_SAMPLE].mean() > 0
+    if unlabelled:
+        return bool(foreign.any() or (len(years) > 1 and np.ptp(years) == 0))
+    return bool(len(years) > 1 and foreign.mean() >= 0.5 and np.ptp(years) <= 30)
+
+
 def header_at(rows: RowFit, header: int) -> Header:
     under = []
     for row in range(header + 1, min(header + 1 + MOST_SUBHEADERS, rows.grid.height)):
-        if is_subheader(rows, row) or numbers_the_columns(rows, row):
+        if is_subheader(rows, row) or numbers_the_columns(rows, row) or dates_the_columns(rows, row):
             under.append(row)
         elif not rows.blank[row]:
             break

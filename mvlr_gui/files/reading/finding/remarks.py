@@ -1,4 +1,6 @@
-"""Rows below the header that are words about the data: notes, repeated names and further tables."""
+"""Rows below the header that are words about the data: notes and repeated names."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,23 +18,32 @@ PROSE = r"\S+ \S+ \S+ \S|[:()]"
 LAST_ROWS = 12
 
 
-def drop_remarks(rows: RowFit, keep: Mask, header: int | None) -> None:
+def drop_remarks(rows: RowFit, keep: Mask) -> None:
     data = np.flatnonzero(keep & (rows.fits > 0))
     if len(data):
-        keep[end_of_table(rows, keep, data, header) :] = False
-        keep[notes(rows, keep, data, header)] = False
+        # A blank row with no more data below it ends the table.
+        breaks = np.flatnonzero(keep[data[-1] :] & rows.after_blank[data[-1] :]) + data[-1]
+        keep[min(breaks[(breaks > data[-1]) & ~has_gaps(rows, breaks)], default=len(keep)) :] = False
+        keep[notes(rows, keep, data)] = False
 
 
-def repeats_header(rows: RowFit, among: Indices, header: int | None) -> Mask:
-    if header is None:
-        return np.zeros(len(among), bool)
-    same = rows.filled[among] == rows.filled[header]
-    names = rows.grid.row_texts(header)
-    for column in np.flatnonzero(rows.used_columns):
-        if not same.any():
-            break
-        same[same] = (rows.grid.texts(column, among[same]) == names[column]).to_numpy()
-    return np.asarray(same)
+def copies_of(rows: RowFit, originals: Iterable[int], keep: Mask) -> Mask:
+    """The kept rows that repeat the names or the units, in any case."""
+    copies = np.zeros(len(keep), bool)
+    for original in originals:
+        among = np.flatnonzero(
+            keep & (rows.fits == rows.fits[original]) & (rows.words == rows.words[original])
+        )
+        among = among[rows.filled[among] == rows.filled[original]]
+        for column in np.flatnonzero(forms.is_value(rows.forms[:, original]) & rows.used_columns):
+            among = among[rows.grid.values[column, among] == rows.grid.values[column, original]]
+        for column in np.flatnonzero(rows.used_columns):
+            if not len(among):
+                break
+            texts = rows.grid.texts(column, np.append(among, original)).str.to_lowercase()
+            among = among[(texts[:-1] == texts[-1]).to_numpy()]
+        copies[among] = True
+    return copies
 
 
 def has_gaps(rows: RowFit, among: Indices) -> Mask:
@@ -40,22 +51,8 @@ def has_gaps(rows: RowFit, among: Indices) -> Mask:
     return np.asarray((rows.forms[:, among][rows.value_columns] == forms.MISSING).any(axis=0))
 
 
-def end_of_table(rows: RowFit, keep: Mask, data: Indices, header: int | None) -> int:
-    """Where a blank row is followed by other names, perhaps under a title, or by no more data."""
-    breaks = np.flatnonzero(keep & rows.after_blank & (rows.fits == 0))
-    breaks = breaks[(breaks > data[0]) & ~has_gaps(rows, breaks)]
-    for row in breaks[breaks < data[-1]]:
-        names = row + (rows.filled[row] == 1)
-        distinct = (
-            not rows.fits[names] and rows.words[names] > 1 and rows.words_among_values(names).n_unique() > 1
-        )
-        if distinct and not repeats_header(rows, np.array([names]), header)[0]:
-            return int(row)
-    return int(min(breaks[breaks > data[-1]], default=len(keep)))
-
-
-def notes(rows: RowFit, keep: Mask, data: Indices, header: int | None) -> Indices:
-    """Comments, rules, headings and repeated names, wherever they stand."""
+def notes(rows: RowFit, keep: Mask, data: Indices) -> Indices:
+    """Comments, rules and headings, wherever they stand."""
     suspect = (rows.fits == 0) | (rows.words > 0) | rows.uneven
     suspect[data[-LAST_ROWS:]] = True
     odd = np.flatnonzero(keep & suspect)
@@ -75,4 +72,4 @@ def notes(rows: RowFit, keep: Mask, data: Indices, header: int | None) -> Indice
     heading = apart & (rows.filled[odd] == 1) & (rows.span > 1)
     footer = rows.uneven[odd] & (odd > data[-1])
     remark = valueless & (matches(f"{REMARK}|{RULE}") | heading | footer)
-    return np.asarray(odd[remark | comment | credit | repeats_header(rows, odd, header)])
+    return np.asarray(odd[remark | comment | credit])

@@ -22,9 +22,11 @@ def usual_length(lengths: Indices) -> int:
 
 
 class RowFit:
-    def __init__(self, grid: CellGrid, lengths: Indices | None) -> None:
+    def __init__(self, grid: CellGrid, lengths: Indices | None, spaced: bool) -> None:
         """`lengths` is the field count of each line, for delimited text."""
         self.grid = grid
+        self.spaced = spaced
+        """Whether spaces separate the cells, so that any sentence looks like a row of names."""
         self.filled = count(grid.forms != forms.EMPTY)
         valued = forms.is_value(grid.forms).any(axis=0)
         typical = np.flatnonzero(valued if valued.any() else self.filled)

@@ -11,12 +11,13 @@ from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
+from mvlr_gui.files.reading.options import ReadOptions
 
 COMMON_GAPS = ("NA", "N/A", "n/a", "#N/A", "?", "null", "NULL")
 POINTED = (forms.DECIMAL_POINT, forms.EITHER_POINT)
 
 
-def parse(blocks: Iterable[str], separator: str, decimal: str | None) -> Iterator[tuple[CellGrid, Indices]]:
+def parse(blocks: Iterable[str], separator: str, options: ReadOptions) -> Iterator[tuple[CellGrid, Indices]]:
     """Each block's cells, and the field count of each of its rows."""
     schema = pl.Schema()
     for block in blocks:
@@ -26,7 +27,7 @@ def parse(blocks: Iterable[str], separator: str, decimal: str | None) -> Iterato
         else:
             grid, lengths = CellGrid.of_frame(frame), np.full(frame.height, frame.width)
         if frame is None or frame.dtypes.count(pl.String()) > schema.dtypes().count(pl.String()):
-            schema = learn_schema(grid, lengths, decimal)
+            schema = learn_schema(grid, lengths, options)
         yield grid, lengths
 
 
@@ -35,16 +36,17 @@ def read_loosely(block: str, separator: str) -> tuple[CellGrid, Indices]:
     return CellGrid.of_texts(found.by_column(), found.width), found.lengths
 
 
-def learn_schema(grid: CellGrid, lengths: Indices, decimal: str | None) -> pl.Schema:
+def learn_schema(grid: CellGrid, lengths: Indices, options: ReadOptions) -> pl.Schema:
     """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them."""
     rows = slice(grid.height // 2, None)
     seen = grid.forms[: usual_length(lengths[rows]), rows]
     plain = forms.is_number(seen).any(axis=1) & ~grid.has_unit[grid.places[: len(seen), rows]].any(axis=1)
+    plain &= not options.verbatim
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
     whole = plain & unmarked.all(axis=1)
     pointed: Mask = plain & ~whole & (unmarked | np.isin(seen, POINTED)).all(axis=1)
     shown = (grid.forms == forms.DECIMAL_POINT).any() and not (grid.forms == forms.DECIMAL_COMMA).any()
-    pointed &= decimal == "." or (decimal is None and shown)
+    pointed &= options.decimal == "." or (options.decimal is None and shown)
     # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
     known = grid.forms[: len(seen)]
     known[pointed[:, None] & (known == forms.EITHER_POINT)] = forms.DECIMAL_POINT

@@ -15,7 +15,7 @@ from engine.types import Indices
 from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
-from mvlr_gui.files.reading.formats import fields, octave
+from mvlr_gui.files.reading.formats import arff, fields, octave
 from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
 from mvlr_gui.files.reading.options import Reading, ReadOptions
@@ -65,6 +65,8 @@ def read_head(stream: TextIO) -> str:
     head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
     if head.startswith(octave.SIGNATURE):
         return octave.side_by_side(head + stream.read().removesuffix("\n") + "\n")
+    if arff.SIGNATURE.match(head):
+        return arff.as_csv(head + stream.read().removesuffix("\n") + "\n")
     return head
 
 
@@ -85,7 +87,7 @@ def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: i
     lengths: list[Indices] = []
 
     def parts() -> Iterator[CellGrid]:
-        for part, part_lengths in parse(blocks(stream, head, separator), separator, options.decimal):
+        for part, part_lengths in parse(blocks(stream, head, separator), separator, options):
             lengths.append(part_lengths)
             progress(0.8 * min(sum(map(len, lengths)) / line_count, 1))
             yield part

@@ -1,6 +1,7 @@
 """Tell a file's format by its first bytes, and say in one line what is wrong with it."""
 
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,13 +13,39 @@ from typing import IO
 
 from engine.errors import InputError
 from engine.progress import Progress, no_progress
-from mvlr_gui.files.reading.formats import delimited, parquet, workbook
+from mvlr_gui.files.reading.formats import delimited, labelled, parquet, workbook
 from mvlr_gui.files.reading.formats.source import ZIP, as_text, signature, unpacked
 from mvlr_gui.files.reading.limits import check_bytes
-from mvlr_gui.files.reading.options import Reading, ReadOptions
+from mvlr_gui.files.reading.options import Note, Reading, ReadOptions, Remedy
 
 PREVIEW_LINES = 50
-BINARY_FORMATS = {ZIP: workbook, b"\xd0\xcf\x11\xe0": workbook, b"PAR1\x15": parquet}
+BINARY_FORMATS = {ZIP: workbook, b"\xd0\xcf\x11\xe0": workbook, b"PAR1\x15": parquet, labelled.MARK: labelled}
+FROM_PANDAS = "In Python, load it with pandas and save it with to_csv."
+OTHER_FORMATS = {
+    rb"MATLAB [0-9.]+ MAT-file|Octave-1-[LB]": (
+        "a MATLAB or Octave file",
+        "Load it there, and save it as CSV with dlmwrite('data.csv', [X y], 'precision', 17).",
+    ),
+    rb"RD[ABX][23]\n": (
+        "an R data file",
+        'In R, load it and save it as CSV with write.csv(name, "data.csv").',
+    ),
+    rb"[XB]\n\x00\x00\x00[\x02\x03]": (
+        "an R object (rds)",
+        'In R, save it as CSV with write.csv(readRDS("data.rds"), "data.csv").',
+    ),
+    rb"\x93NUMPY": ("a NumPy array", 'Save it as CSV with numpy.savetxt("data.csv", array, delimiter=",").'),
+    rb"\x80[\x02-\x05]": ("a Python pickle", FROM_PANDAS),
+    rb"ARROW1\x00|FEA1\x00": ("a Feather file", FROM_PANDAS),
+    rb"\x89HDF|CDF[\x01\x02]": (
+        "an HDF5 or NetCDF file",
+        "Export the table as CSV from the program that made it.",
+    ),
+    rb"New MicroTSP Workfile": ("an EViews workfile", "In EViews, save it as CSV."),
+    rb"SQLite format 3\x00|.{4}Standard (?:Jet|ACE) DB": ("a database", "Export one of its tables as CSV."),
+    rb"%PDF-": ("a PDF document", "Copy the table into a spreadsheet, and save that as CSV."),
+}
+WESTERN = "cp1252"
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
 
@@ -28,9 +55,15 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Reading:
             reading: Reading = reader.read(whole(file), options, progress)
             return reading
         text = as_text(file, options.encoding, progress)
-        return delimited.read(
-            text.stream, replace(options, encoding=text.stream.encoding), progress, text.line_count
-        )
+        encoding = text.stream.encoding
+        reading = delimited.read(text.stream, replace(options, encoding=encoding), progress, text.line_count)
+    if options.encoding or encoding.startswith(("utf", WESTERN)):
+        return reading
+    note = Note(
+        f"The file names no encoding, and its letters look like {encoding.upper()}.",
+        Remedy("Read as Western European", WESTERN, "encoding"),
+    )
+    return replace(reading, notes=(*reading.notes, note))
 
 
 def preview(path: Path, options: ReadOptions) -> list[str]:
@@ -43,7 +76,10 @@ def preview(path: Path, options: ReadOptions) -> list[str]:
 
 def binary_reader(file: IO[bytes]) -> ModuleType | None:
     start = signature(file)
-    return next((reader for mark, reader in BINARY_FORMATS.items() if start.startswith(mark)), None)
+    for mark, (kind, advice) in OTHER_FORMATS.items():
+        if re.match(mark, start, re.DOTALL):
+            raise InputError(f"This is {kind}, which cannot be opened here. {advice}")
+    return next((reader for mark, reader in BINARY_FORMATS.items() if re.match(mark, start, re.DOTALL)), None)
 
 
 def whole(file: IO[bytes]) -> bytes:

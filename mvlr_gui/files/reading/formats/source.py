@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,24 +13,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
 
-import chardet
 import numpy as np
+import webencodings
+from chardetng_py.detector import EncodingDetector
 
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 
 PIECE = 1 << 20
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-"""With more to choose from, a Western é or ° is often taken for Cyrillic or Chinese."""
+SAMPLE_BYTES = 1 << 16
 PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"\xfd7zXZ": lzma.LZMAFile}
 PACKERS |= {b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)}
+NO_TEXT = re.compile(r"(?s)(?:[\x00-\x08].*?){3}")
 ZIP = b"PK\x03\x04"
 WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
 def signature(file: IO[bytes]) -> bytes:
-    start = file.read(8)
+    start = file.read(1024)
     file.seek(0)
     return start
 
@@ -78,7 +80,7 @@ class Text:
 
 
 def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: str = "strict") -> Text:
-    size, lines, sample = 0, 0, b""
+    size, lines, sample, start = 0, 0, b"", signature(file)
     while piece := file.read(PIECE):
         progress(0)
         size += len(piece)
@@ -87,16 +89,21 @@ def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: s
         )
         check_bytes(size)
         check_rows(lines, SPARE_LINES)
-        # Plain ASCII says nothing about an encoding, so the first piece with more in it speaks for the file.
-        if not sample or (sample.isascii() and not piece.isascii()):
-            sample = piece
+        # Plain ASCII says nothing about an encoding, and the detector is slow.
+        if len(sample) < SAMPLE_BYTES and not piece.isascii():
+            sample += b"".join(line for line in piece.splitlines(keepends=True) if not line.isascii())
     file.seek(0)
-    encoding = (
-        encoding or chardet.detect(sample, max_bytes=PIECE - 1, include_encodings=ENCODINGS)["encoding"]
-    )
-    if encoding is None:
-        raise InputError("This is a binary file, not a table. Text, xlsx, xls, ods and Parquet can be read.")
+    if not encoding:
+        detector = EncodingDetector()
+        detector.feed(sample[:SAMPLE_BYTES], last=False)
+        encoding = webencodings.decode(start, detector.guess(tld=None, allow_utf8=True))[1].codec_info.name
     try:
-        return Text(io.TextIOWrapper(file, codecs.lookup(encoding).name, errors), lines + 1)
+        stream = io.TextIOWrapper(file, codecs.lookup(encoding).name, errors)
     except LookupError:
         raise InputError(f"There is no text encoding named “{encoding}”.") from None
+    if NO_TEXT.search(start.decode(encoding, "replace")):
+        raise InputError(
+            "This is a binary file, not a table. Save the data as CSV or as a workbook. "
+            "If it is text, choose its encoding."
+        )
+    return Text(stream, lines + 1)

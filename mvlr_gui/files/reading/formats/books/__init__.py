@@ -1,0 +1,1 @@
+"""One reader for each kind of workbook. All give a `Sheet`."""

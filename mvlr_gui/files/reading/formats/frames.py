@@ -1,0 +1,61 @@
+"""Tables whose columns come with names and types, so that there is no layout to find."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+import polars.selectors as cs
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.files.reading.assembly import Origin, reading_of
+from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.layout import Layout
+from mvlr_gui.files.reading.finding.names import distinct_names
+from mvlr_gui.files.reading.limits import check_bytes, check_rows, check_size
+from mvlr_gui.files.reading.options import Note, Reading, ReadOptions
+
+ROWS_AT_ONCE = 250_000
+
+
+def simple_columns(file: pl.LazyFrame, options: ReadOptions) -> pl.LazyFrame:
+    """Numbers as floats, and all else that has one value a cell as text."""
+    numbers = cs.float() if options.verbatim else cs.numeric()
+    return (
+        file.select(~(cs.nested() | cs.binary()))
+        .with_columns(numbers.cast(pl.Float64), cs.duration().dt.total_microseconds() / 1e6)
+        .with_columns((~cs.float()).cast(pl.String))
+    )
+
+
+def first_rows(file: pl.LazyFrame, options: ReadOptions, count: int) -> list[tuple[str, ...]]:
+    frame = simple_columns(file, options).head(count - 1).collect().cast(pl.String).fill_null("")
+    return [tuple(frame.columns), *frame.rows()]
+
+
+def parts(file: pl.LazyFrame, height: int, options: ReadOptions, progress: Progress) -> Iterator[CellGrid]:
+    size = 0
+    for start in range(0, height, ROWS_AT_ONCE):
+        progress(0.8 * start / height)
+        frame = simple_columns(file.slice(start, ROWS_AT_ONCE), options).collect()
+        size += int(frame.estimated_size())
+        check_bytes(size)
+        yield CellGrid.of_frame(frame)
+
+
+def read(
+    file: pl.LazyFrame, kind: str, notes: Sequence[Note], options: ReadOptions, progress: Progress
+) -> Reading:
+    height = file.select(pl.len()).collect().item()
+    names = simple_columns(file, options).collect_schema().names()
+    check_rows(height)
+    check_size(height, len(names))
+    if not height or not names:
+        raise InputError(f"This {kind} file has no rows of numbers or text.")
+    grid = CellGrid.stacked(parts(file, height, options, progress), height)
+    left_out = [
+        Note(f"Left out “{name}”, whose cells are lists, records or bytes.")
+        for name in file.drop(names).collect_schema().names()
+    ]
+    layout = Layout(None, dict(enumerate(distinct_names(names))), np.arange(height), [*notes, *left_out])
+    return reading_of(grid, layout, Origin(kind, likely_marks="."), options, progress)
