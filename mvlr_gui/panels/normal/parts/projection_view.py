@@ -26,7 +26,7 @@ HEADERS = ["Column", "Length", "∠ y", "∠ y − ŷ"]
 
 def seen(points: ArrayLike) -> Array:
     """Where points (along ŷ, across the floor, up the residual) appear."""
-    return np.asarray(np.dot(points, [[1, 0], [0, -sin(TILT)], [0, cos(TILT)]]))
+    return np.asarray(np.asarray(points) @ np.array([[1, 0], [0, -sin(TILT)], [0, cos(TILT)]]))
 
 
 class ProjectionView(QWidget):
