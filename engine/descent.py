@@ -6,7 +6,6 @@ rows with the same sums of squares in for X and y, so that a step on a million r
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -40,9 +39,3 @@ def descend(theta: Array, alpha: float, steps: int, slope_at: Callable[[Array], 
     for _ in range(steps):
         theta = update(theta, alpha, slope_at(theta))
         yield theta
-
-
-def one_at_a_time(problem: Any, theta: Array, alpha: float) -> Array:
-    from engine import optimisers
-
-    return optimisers.one_at_a_time(problem, theta, alpha)

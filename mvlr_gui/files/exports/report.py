@@ -2,17 +2,19 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
 
 import numpy as np
 
+from engine import Model
 from engine.progress import Progress
 from mvlr_gui import __version__
 from mvlr_gui.study.data.table import Column, date_text
 from mvlr_gui.study.descent.comparison import RUN_HEADERS, run_rows
 from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.fit.equation import IN_FULL, Equation
 from mvlr_gui.study.model.inference import Coefficients, fit_figures
 from mvlr_gui.study.project.project import Pin, Project
 from mvlr_gui.study.project.settings import SETTINGS
@@ -151,10 +153,14 @@ def _settings(project: Project, results: Results) -> Iterator[str]:
     yield _table([], rows, words=(0, 1))
 
 
+def _equation(results: Results, model: Model) -> str:
+    return _paragraph(Equation.of(results, model, replace(IN_FULL, most_terms=MOST_ROWS)).text, "equation")
+
+
 def _results(project: Project, results: Results, progress: Progress) -> Iterator[str]:
     notation, run, exact = notation_named(project.view.notation), results.run, results.exact
     yield "<h3>The exact solution</h3>"
-    yield _paragraph(results.equation(exact.model.parameters, digits=6, most=20), "equation")
+    yield _equation(results, exact.model)
     coefficients = Coefficients.of(results)
     places = range(min(len(coefficients), MOST_ROWS))
     yield _table(coefficients.headers, [coefficients.row(place, notation) for place in places])
@@ -165,7 +171,7 @@ def _results(project: Project, results: Results, progress: Progress) -> Iterator
     yield from (_paragraph(message.text) for message in results.notes)
     yield "<h3>Gradient descent</h3>"
     if run.model:
-        yield _paragraph(results.equation(run.model.parameters, digits=6, most=20), "equation")
+        yield _equation(results, run.model)
     yield from (_paragraph(message.text) for message in results.diagnoses)
     first, last, least = (format_number(cost, 6) for cost in (run.costs[0], run.costs[-1], exact.cost))
     yield _paragraph(
