@@ -94,5 +94,5 @@ def example_project(name: str) -> Project:
     columns = example.make(RandomState(7)).items()
     table = Table(tuple(Column(label, "number", np.asarray(values, float)) for label, values in columns))
     origin = f"Synthetic example, not real data: {table.row_count} rows, {example.units}."
-    settings = example.settings.changed(features_follow=True)
+    settings = example.settings.changed(features_follow=True, steps=None)
     return Project(f"{example.title} (synthetic)", table, settings, origin=origin)
