@@ -18,8 +18,11 @@ from mvlr_gui.study.fit.equation import IN_FULL, Equation
 from mvlr_gui.study.model.inference import Coefficients, fit_figures
 from mvlr_gui.study.project.project import Pin, Project
 from mvlr_gui.study.project.settings import SETTINGS
+from mvlr_gui.study.solvers.solvability import has_inverse
+from mvlr_gui.study.text.latex import Latex
 from mvlr_gui.study.text.notation import notation_named
 from mvlr_gui.study.text.numbers import counted, format_number, listed
+from mvlr_gui.study.text.typesetting import formula_html
 
 MOST_ROWS = 100
 PAGE_WIDTH = 640
@@ -63,6 +66,7 @@ def report_html(
     sections = {
         "Data": _data(project, results),
         "Settings": _settings(project, results),
+        "Method": _method(project, results),
         "Results": _results(project, results, progress),
         "Plots": [f'<p align="center">{" ".join(map(_image, illustrations))}</p>'] if illustrations else [],
         "Pinned runs": _pins(results, pinned),
@@ -155,6 +159,25 @@ def _settings(project: Project, results: Results) -> Iterator[str]:
 
 def _equation(results: Results, model: Model) -> str:
     return _paragraph(Equation.of(results, model, replace(IN_FULL, most_terms=MOST_ROWS)).text, "equation")
+
+
+def _method(project: Project, results: Results) -> Iterator[str]:
+    latex = Latex(notation_named(project.view.notation), results.problem)
+    formulas = {
+        "Scaling": [] if results.settings.scaling == "none" else [latex.scaling],
+        "Hypothesis": [latex.hypothesis],
+        "Cost": [latex.cost],
+        "Gradient": latex.gradient,
+        "Update": latex.update(results.run.optimiser),
+        "Normal equation": [latex.normal_equation(has_inverse(results))],
+    }
+    yield '<table width="100%">'
+    for title, lines in formulas.items():
+        if written := "<br>".join(formula_html(line, 15, "#1b2330") for line in lines):
+            yield f'<tr><td valign="middle">{title}</td><td>{written}</td></tr>'
+    yield "</table>"
+    if results.problem.ridge:
+        yield _paragraph("D is diagonal: 1 for each scaled term, and 0 for an intercept.", "muted")
 
 
 def _results(project: Project, results: Results, progress: Progress) -> Iterator[str]:
