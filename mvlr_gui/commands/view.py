@@ -61,7 +61,7 @@ def install(window: MainWindow) -> None:
     )
     tip = "Fill the window with each panel in turn"
     add("enlarge", "&Enlarge a panel", partial(_enlarge_next, window), group=2, keys=["E"], tip=tip)
-    add("escape", "Cancel, or go back to the ordinary view", projector.back_out, menu=None, keys=["Esc"])
+    window.commands.add("escape", "Cancel, or go back to the ordinary view", projector.back_out, keys=["Esc"])
 
 
 def _add_text_sizes(window: MainWindow) -> None:

@@ -74,9 +74,8 @@ def ask_save_path(
         if os.path.lexists(path):  # The dialog asked about another name, not about this one.
             lab.notify(f"“{path.name}” already exists. To replace it, choose it by that full name.")
             return None
-    if any(held.was_read_from(path) for held in workspace.works) or any(
-        is_same_file(path, each) for each in inputs
-    ):
+    is_input = any(is_same_file(path, each) for each in inputs)
+    if is_input or any(held.was_read_from(path) for held in workspace.works):
         lab.notify(f"“{path.name}” is your data file, which is never overwritten. Choose another name.")
     elif any(is_same_file(path, held.history.path) for held in workspace.works if held is not work):
         advice = "Close the lesson to add your answers to it, or choose" if workspace.aside else "Choose"

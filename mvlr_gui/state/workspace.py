@@ -30,7 +30,8 @@ class Work:
     def was_read_from(self, path: Path) -> bool:
         """A saved project holds no path, since it travels. Its title is the name of its data file."""
         folders = [file.parent for file in (path, self.history.path) if file]
-        files = [self.history.source, *(folder / self.history.project.title for folder in folders)]
+        name = Path(self.history.project.title).name
+        files = [self.history.source, *(folder / name for folder in folders)]
         return any(is_same_file(path, file) for file in files)
 
     @property

@@ -196,10 +196,8 @@ class Exports(QObject):
     def _picture(self, plot: Plot | None = None, *, as_on_screen: bool = False) -> "Picture":
         from mvlr_gui.commands.export.pictures import Picture
 
-        plots, size = (
-            [plot] if plot else self._plots(self._area),
-            None if as_on_screen else self._options.size,
-        )
+        plots = [plot] if plot else self._plots(self._area)
+        size = None if as_on_screen else self._options.size
         return Picture(self._area, plots, self._lab.look, self._options.caption, size)
 
     def _ask(self, thing: str, what: str, kinds: dict[str, str]) -> Path | None:

@@ -78,6 +78,7 @@ class Report:
         printed = lab.finished_copy(LIGHT)
         self._pictures = [each for name in HEIGHTS for each in _standard_picture(printed, name)]
         self._pictures += [each for card in others for each in _pictures_from(printed, card)]
+        printed.jobs.shut_down()
         printed.deleteLater()
 
     def write(self, path: Path, progress: Progress) -> None:

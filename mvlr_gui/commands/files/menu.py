@@ -26,7 +26,7 @@ BLANK_ROWS = 5
 
 def blank_project() -> Project:
     table = Table(tuple(Column(name, "number", np.full(BLANK_ROWS, np.nan)) for name in "xy"))
-    return Project(table=table, settings=Settings("y", ("x",)), origin="Entered in MVLR Lab.")
+    return Project(table=table, settings=Settings("y", ("x",), steps=None), origin="Entered in MVLR Lab.")
 
 
 def install(window: MainWindow, opener: Opener, saver: Saver) -> None:

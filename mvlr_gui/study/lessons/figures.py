@@ -14,6 +14,7 @@ from engine.types import Array
 from mvlr_gui.study.descent.comparison import ComparedRun
 from mvlr_gui.study.descent.ranges import Ranges
 from mvlr_gui.study.fit.analysis import Results, analyse
+from mvlr_gui.study.fit.equation import AT_A_GLANCE, Equation
 from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.model.prediction import Prediction, Predictor
@@ -153,7 +154,9 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
         ),
     },
     "Exact solution": {
-        "equation": _one("The fitted model", lambda f: f.results.equation(f.results.exact.model.parameters)),
+        "equation": _one(
+            "The fitted model", lambda f: Equation.of(f.results, f.results.exact.model, AT_A_GLANCE).text
+        ),
         "weight": _each(
             "Weight j, in original units", lambda f, j: f.parameter(f.results.exact.model.parameters, j)
         ),

@@ -71,7 +71,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
-        if tag == "img":
+        if tag == "img" and "image/svg" not in dict(attributes)["src"]:  # Formulas are SVG.
             source = dict(attributes)["src"]
             assert source.startswith("data:")
             self.images[dict(attributes)["alt"]] = Image.open(BytesIO(urlopen(source).read()))

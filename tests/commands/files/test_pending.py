@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from mvlr_gui.files.project import read_project
-from mvlr_gui.state import trials
 from mvlr_gui.study.data.table import Column
+from mvlr_gui.tabs import normal
 from tests.support.file_steps import save_as
 from tests.support.table_driver import TableDriver, numbers
 
@@ -55,13 +55,13 @@ def test_a_lessons_title_is_offered_whole_as_a_file_name(app):
 
 
 def test_a_cancelled_timing_starts_again_when_its_tab_is_reopened(app, monkeypatch):
-    release, real, calls = threading.Event(), trials.try_solvers, []
+    release, real, calls = threading.Event(), normal.try_solvers, []
 
     def held(results, progress):
         calls.append(release.wait())
         return real(results, progress)
 
-    monkeypatch.setattr(trials, "try_solvers", held)
+    monkeypatch.setattr(normal, "try_solvers", held)
     app.document.show(tab="normal")
     app.lab.jobs.abandon()
     release.set()

@@ -14,7 +14,10 @@ ALPHA_TIP = "The size of each step: θⱼ := θⱼ − α · ∂J/∂θⱼ. Type
 ZONES_TIP = (
     "Below 1/λmax descent is smooth. Up to 2/λmax it zigzags while J still falls. Above that it diverges."
 )
-AUTOMATIC_TIP = "Use the largest of …, 0.01, 0.03, 0.1, 0.3, … that is safe for these features."
+AUTOMATIC_TIP = (
+    "The cautious choice: the largest of …, 0.01, 0.03, 0.1, 0.3, … at which θ does not zigzag. "
+    "The α sweep may find a larger one at which J still falls."
+)
 ONWARD_TIP = "Keep the steps taken so far, and carry on from here with the new α."
 
 
