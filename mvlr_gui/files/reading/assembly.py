@@ -1,20 +1,21 @@
 """From a grid to a table, with an account of how it was read."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.progress import Progress
-from engine.types import Indices
+from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells.columns import Cells
-from mvlr_gui.files.reading.cells.conventions import settle_decimal, settle_order
+from mvlr_gui.files.reading.cells.conventions import only
 from mvlr_gui.files.reading.cells.flags import without_flags
+from mvlr_gui.files.reading.cells.gaps import na_notes
+from mvlr_gui.files.reading.cells.kinds import read_columns
+from mvlr_gui.files.reading.cells.levels import text_column
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.layout import Layout, find_layout
-from mvlr_gui.files.reading.options import Note, Reading, ReadOptions
-from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
-from mvlr_gui.study.data.table import Column, Kind, Table
+from mvlr_gui.files.reading.options import Note, Reading, ReadOptions, Way
+from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.text.numbers import counted
 
 MOST_NOTES = 20
@@ -34,67 +35,67 @@ def assemble(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Pro
     progress(0.8)
     grid, flagged = without_flags(grid)
     layout = find_layout(grid, origin.lengths, options)
-    reading = reading_of(grid, layout, origin, options, progress)
-    if not flagged.any():
-        return reading
-    numbers = [i for i, c in zip(layout.names, reading.table.columns, strict=True) if c.kind == "number"]
-    rows, columns = np.nonzero(flagged[grid.places[numbers][:, layout.rows]].T)
-    shown = examples(
-        (f"row {row + 1}", grid.row_texts(layout.rows[row])[numbers[column]])
-        for row, column in zip(rows, columns, strict=True)
-    )
-    note = f"Read {counted(len(rows), 'number')} without the mark or flag that follows: {shown}."
-    return replace(reading, notes=(*reading.notes, Note(note))) if len(rows) else reading
-
-
-def settle(columns: Sequence[tuple[Cells, Kind]], options: ReadOptions, likely_marks: str) -> ReadOptions:
-    options = settle_decimal([cells for cells, kind in columns if kind == "number"], options, likely_marks)
-    return settle_order([cells for cells, kind in columns if kind == "date"], options)
+    return reading_of(grid, layout, origin, options, progress, flagged if flagged.any() else None)
 
 
 def reading_of(
-    grid: CellGrid, layout: Layout, origin: Origin, options: ReadOptions, progress: Progress
+    grid: CellGrid,
+    layout: Layout,
+    origin: Origin,
+    options: ReadOptions,
+    progress: Progress,
+    flagged: Mask | None = None,
 ) -> Reading:
-    found = []
-    for done, (index, name) in enumerate(layout.names.items()):
-        progress(0.85 + 0.05 * done / len(layout.names))
-        cells = Cells(name, grid, index, layout.rows)
-        found.append((cells, cells.likely_kind()))
-    options = replace(settle(found, options, origin.likely_marks), header_row=layout.header_row)
-    columns: list[Column] = []
-    notes: list[str] = []
-    for done, (cells, kind) in enumerate(found):
-        progress(0.9 + 0.1 * done / len(found))
-        columns.append(cells.as_column(kind))
-        notes.extend(column_notes(cells, columns[-1]))
+    """`flagged` tells which of the grid's spellings lost a mark or a flag."""
+    rows = with_empty_rows(grid, layout.rows) if options.like else layout.rows
+    known = options.like.counterparts(list(layout.names.values())) if options.like else {}
+    found = [
+        Cells(name, grid, index, rows, options, known.get(name))
+        for index, name in layout.names.items()
+        if name in known or not options.like
+    ]
+    kinds = [(cells, cells.known.kind if cells.known else None) for cells in found]
+    columns = read_columns(kinds, origin.likely_marks, lambda share: progress(0.85 + 0.15 * share))
+    for cells, column in zip(found, columns, strict=True):
+        if flagged is not None and column.kind == "number" and (marked := flagged[cells.places]).any():
+            cells.note(f"is read without its marks or flags: {cells.shown(marked)}.", Way.AS_WRITTEN)
+    notes = [note for cells in found for note in cells.notes]
     if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"{counted(len(notes) - MOST_NOTES, 'more column')} had cells that do not fit."]
+        notes[MOST_NOTES:] = [
+            Note(f"Columns further on have {counted(len(notes) - MOST_NOTES, 'more note')}.")
+        ]
+    skipped = [Note(note) if isinstance(note, str) else note for note in layout.notes]
+    settled = replace(
+        options,
+        header_row=layout.header_row,
+        decimal=only(column.decimal for column in columns),
+        day_first=only(column.day_first for column in columns),
+    )
+    written = None
+    if options.verbatim:
+        written = Table(tuple(as_written(name, grid, index, rows) for index, name in layout.names.items()))
     table = Table(tuple(columns))
     progress(1)
-    said = tuple(
-        Note(note) if isinstance(note, str) else note for note in (*origin.notes, *layout.notes, *notes)
-    )
-    return Reading(table, options, summary=summary(table, origin, options), notes=said)
+    said = (*origin.notes, *skipped, *notes, *na_notes(found, columns))
+    return Reading(table, settled, summary=summary(table, origin, settled), notes=said, written=written)
 
 
-def column_notes(cells: Cells, column: Column) -> Iterator[str]:
-    name = quoted(column.name)
-    if column.strays:
-        wanted = f"{column.kind} in {column.unit}" if column.unit else column.kind
-        shown = examples((f"row {row + 1}", text) for row, text in column.strays.items())
-        yield f"{name} has {counted(len(column.strays), 'cell')} with no {wanted}, taken as missing: {shown}."
-    elif cells.units is not None and cells.mixes_units:
-        units = cells.units["unit"].drop_nulls()
-        if len(units) > len(cells.rows) / 2:
-            shown = ", ".join(units.unique(maintain_order=True).head(EXAMPLES))
-            yield f"{name} is not read as numbers, because its cells differ in their units ({shown})."
+def with_empty_rows(grid: CellGrid, rows: Indices) -> Indices:
+    """Results get pasted beside the file's rows, so empty ones keep their place, unless all are spaced."""
+    empty = rows[0] + np.flatnonzero(~grid.forms[:, rows[0] : rows[-1]].any(axis=0))
+    return rows if len(empty) == len(rows) - 1 > 1 else np.union1d(rows, empty)
+
+
+def as_written(name: str, grid: CellGrid, column: int, rows: Indices) -> Column:
+    texts = grid.written(column, rows)
+    filled = (texts != "").to_numpy()
+    return text_column(name, texts.filter(filled), filled)
 
 
 def summary(table: Table, origin: Origin, options: ReadOptions) -> str:
     details = [
-        f"names in row {options.header_row}"
-        if options.header_row
-        else "no header" * (options.header_row == 0),
+        f"names in row {options.header_row}" if options.header_row else "",
+        "no header" if options.header_row == 0 else "",
         {".": "decimal point", ",": "decimal comma", None: ""}[options.decimal],
         {True: "day before month", False: "month before day", None: ""}[options.day_first],
         (options.encoding or "").upper().removesuffix("-SIG"),

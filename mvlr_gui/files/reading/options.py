@@ -1,12 +1,13 @@
 """What the reader is told, and what it answers."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from engine.errors import InputError
-from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.data.table import Column, Table, level_place
 
 
 class Way(StrEnum):
@@ -48,6 +49,17 @@ class Precedent:
 
     table: Table
     wanted: tuple[Column, ...]
+
+    def counterparts(self, names: Collection[str]) -> dict[str, Column]:
+        """The wanted columns by these names: the exact one, or else the only one that respells it."""
+        found = {}
+        others = [name for name in names if name not in self.table.by_name]
+        for column in self.wanted:
+            if column.name in names:
+                found[column.name] = column
+            elif (place := level_place(others, column.name)) is not None:
+                found[others[place]] = column
+        return found
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Phrases that the reader's messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 EXAMPLES = 3
@@ -12,7 +12,10 @@ def quoted(text: str) -> str:
     return f"“{line if len(line) <= LONGEST_QUOTE else line[:LONGEST_QUOTE] + '…'}”"
 
 
+def first_few(phrases: Sequence[str]) -> str:
+    return ", ".join(phrases[:EXAMPLES]) + (" and more" if len(phrases) > EXAMPLES else "")
+
+
 def examples(found: Iterable[tuple[str, str]]) -> str:
     """The first few of some places and their texts."""
-    shown = [f"{quoted(text)} in {place}" for place, text in islice(found, EXAMPLES + 1)]
-    return ", ".join(shown[:EXAMPLES]) + (" and more" if len(shown) > EXAMPLES else "")
+    return first_few([f"{quoted(text)} in {place}" for place, text in islice(found, EXAMPLES + 1)])

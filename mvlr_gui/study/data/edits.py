@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.types import Indices, Mask
-from mvlr_gui.study.data.table import MAX_ROWS, Column, Table, level_key
+from mvlr_gui.study.data.table import MAX_ROWS, Column, Table, level_place
 
 
 def among(rows: Indices, rising: Indices) -> Mask:
@@ -36,27 +36,28 @@ def with_number(table: Table, name: str, row: int, value: float) -> Table:
 
 
 def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callable[[str], Any]) -> Column:
-    """`cells`, of the column's kind, put at these rows. `level_order` sorts a category's level keys."""
+    """`cells`, of the column's kind, put at these rows. `level_order` sorts a category's levels."""
     kept = without_cells(column, rows)
-    values, levels = kept.values, column.levels + cells.levels
-    values[rows] = cells.values + len(column.levels) if cells.levels else cells.values
+    values, added = kept.values, cells.levels
+    if column.kind == "category":
+        places = (level_place(column.levels, level) for level in added)
+        added = tuple(new if at is None else column.levels[at] for new, at in zip(added, places, strict=True))
+    values[rows] = cells.values + len(column.levels) if added else cells.values
     strays = {**kept.strays, **{int(rows[place]): text for place, text in cells.strays.items()}}
     unit = (cells.unit or column.unit) if is_blank(column) else (column.unit or cells.unit)
-    column = replace(column, values=values, levels=levels, strays=strays, unit=unit)
+    column = replace(column, values=values, levels=column.levels + added, strays=strays, unit=unit)
     return _with_tidy_levels(column, level_order) if column.kind == "category" else column
 
 
 def _with_tidy_levels(column: Column, level_order: Callable[[str], Any]) -> Column:
-    """Each level in use once, in order, and in the spelling that it had first."""
+    """Each level in use once, and in order."""
     filled = ~np.isnan(column.values)
     codes = column.values[filled].astype(np.intp)
-    keys = [level_key(level) for level in column.levels]
-    spellings = dict(zip(reversed(keys), reversed(column.levels), strict=True))
-    used = sorted({keys[code] for code in np.flatnonzero(np.bincount(codes))}, key=level_order)
-    places = {key: place for place, key in enumerate(used)}
+    used = sorted({column.levels[code] for code in np.flatnonzero(np.bincount(codes))}, key=level_order)
+    places = {level: place for place, level in enumerate(used)}
     values = column.values.copy()
-    values[filled] = np.array([places.get(key, np.nan) for key in keys])[codes]
-    return replace(column, values=values, levels=tuple(spellings[key] for key in used))
+    values[filled] = np.array([places.get(level, np.nan) for level in column.levels])[codes]
+    return replace(column, values=values, levels=tuple(used))
 
 
 def without_cells(column: Column, rows: Indices) -> Column:
@@ -72,11 +73,11 @@ def with_blank_rows(table: Table, before: int, added: int) -> Table:
 
     def opened(column: Column) -> Column:
         values = np.concatenate([column.values[:before], np.full(added, np.nan), column.values[before:]])
-        strays = {row + added * (row >= before): text for row, text in column.strays.items()}
+        strays = {row + added if row >= before else row: text for row, text in column.strays.items()}
         return replace(column, values=values, strays=strays)
 
     off = table.switched_off
-    return Table(tuple(map(opened, table.columns)), off + added * (off >= before))
+    return Table(tuple(map(opened, table.columns)), np.where(off >= before, off + added, off))
 
 
 def with_rows_up_to(table: Table, row: int) -> Table:

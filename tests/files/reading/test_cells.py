@@ -66,7 +66,7 @@ def test_numbers(cells, values, unit):
         ["1 kg", "2 kg", "3 kg", "400 g"],
         ["1 MW", "2 MW", "3 MW", "4 mW"],
         ["$1", "$2", "$3", "€4"],
-        ["1k", "2k", "3k", "800"],
+        ["1 TB", "2 TB", "3 TB", "512"],
         ["1%", "2%", "3%", "0.04"],
     ],
 )
@@ -96,7 +96,12 @@ def test_different_units_are_never_merged():
         ["1st", "2nd", "3rd"] * 2,
         ["TRUE", "FALSE", "TRUE"],
         [f"20{year:02}-{year + 1:02}" for year in range(5, 16)] * 2,
-        ["18:00", "19:00", "18:00"],
+        ["2D", "3D", "4D"],
+        ["10A", "11A", "12A"] * 2,
+        ["1", "2", "1,3", "2,4", "3"] * 2,
+        ["AA"] * 30 + ["Aa"] * 5 + ["aa"],
+        ["EU", "NA", "AS"] * 2,
+        ["EMEA", "NA", "APAC"] * 2,
     ],
 )
 def test_labels_with_digits_are_levels(cells):
@@ -193,8 +198,8 @@ def test_the_decimal_mark_is_proved_or_asked_for(mark, other):
     for reading, expected in [
         (read_text(text, ReadOptions(decimal=mark)), 1.234),
         (read_text(text, ReadOptions(decimal=other)), 1234),
-        (read_text(text + f"3;0{mark}5\n"), 1.234),
-        (read_text(text + f"3;0{other}5\n"), 1234),
+        (read_text(text + f"3;0{mark}5\n4;1{mark}5\n"), 1.234),
+        (read_text(text + f"3;0{other}5\n4;1{other}5\n"), 1234),
     ]:
         assert reading.table.column("x").values[0] == expected
 

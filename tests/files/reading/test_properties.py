@@ -113,8 +113,8 @@ def test_gaps_keep_their_rows(separator, blocks):
     np.testing.assert_array_equal(np.column_stack([column.values for column in table.columns]), values)
 
 
-def test_the_decimal_mark_may_be_proved_by_the_last_row(blocks):
-    text = "x;y\n" + "999;1.200\n" * 100 + "1.001;0,5\n"
+def test_the_decimal_mark_may_be_proved_by_the_last_rows(blocks):
+    text = "x;y\n" + "999;1.200\n" * 100 + "1.001;0,5\n" * 60
     for options in (ReadOptions(), ReadOptions(decimal=",")):
         x, y = read_text(text, options).table.columns
         assert (x.values[-1], set(y.values)) == (1001, {1200, 0.5})

@@ -1,8 +1,8 @@
 """Settle what 1,234 and 01/02/2024 mean, on the evidence of their column and then of the whole file."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -11,27 +11,56 @@ from engine.types import Array, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.dates import month_first
-from mvlr_gui.files.reading.options import Ambiguous, ReadOptions
+from mvlr_gui.files.reading.options import Ambiguous, Way
 from mvlr_gui.files.reading.wording import quoted
 
 Answer = TypeVar("Answer")
 
-SLIPS = 0.05
-DECIMAL_PROOF = {forms.DECIMAL_POINT: ".", forms.DECIMAL_COMMA: ","}
+SLIPS = 0.1
+PLENTY = 20
+"""So many cells are no slips, however long their column."""
 DOUBTFUL_MARKS = {forms.EITHER_POINT: ".", forms.EITHER_COMMA: ","}
-ORDER_PROOF = {forms.DAY_FIRST: True, forms.MONTH_FIRST: False}
+MARK_NAMES = {".": "point", ",": "comma"}
 MARK_CHOICES = (("Decimal point: 1,234.5", "."), ("Decimal comma: 1.234,5", ","))
 ORDER_CHOICES = (("Day first: 31/01/2024", True), ("Month first: 01/31/2024", False))
 
 
-def proven(columns: Sequence[Cells], proof: Mapping[int, Answer]) -> set[Answer]:
-    """The answers that the cells bear out. A few slips among many do not count."""
-    counts = {answer: sum(cells.counts.get(form, 0) for cells in columns) for form, answer in proof.items()}
-    return {answer for answer, count in counts.items() if count > SLIPS * sum(counts.values())}
+def only(answers: Iterable[Answer | None]) -> Answer | None:
+    given = set(answers) - {None}
+    return given.pop() if len(given) == 1 else None
 
 
-def only(answers: set[Answer]) -> Answer | None:
-    return next(iter(answers)) if len(answers) == 1 else None
+@dataclass(frozen=True)
+class Convention(Generic[Answer]):
+    proof: Mapping[int, Answer]
+    """The forms that can be read in one way only."""
+    altered: Mapping[Answer, int]
+    """For an answer, the form whose value it multiplies."""
+
+    def hint(self, cells: Cells) -> Answer | None:
+        """What the column's telling cells show, however few they are."""
+        total = sum(map(cells.count, self.proof))
+        return only(answer for form, answer in self.proof.items() if cells.count(form) > 2 * SLIPS * total)
+
+    def witness(self, cells: Cells) -> Answer | None:
+        """The same, if they are too many to be slips, and not outnumbered by the cells that they alter."""
+        hint, count = self.hint(cells), max(map(cells.count, self.proof))
+        if hint in self.altered and cells.count(self.altered[hint]) > 2 * count:
+            return None
+        values = sum(count for form, count in cells.counts.items() if form > forms.WORD)
+        return hint if count >= min(max(2, SLIPS * values), values / 2, PLENTY) else None
+
+    def note_slips(self, cells: Cells, answer: Answer | None, what: str) -> None:
+        for form, other in self.proof.items():
+            if answer not in (None, other) and cells.count(form):
+                shown = cells.shown(cells.forms == form)
+                cells.note(f"has cells with the other {what}, read as they stand: {shown}.", Way.AS_WRITTEN)
+
+
+DECIMALS = Convention(
+    {forms.DECIMAL_POINT: ".", forms.DECIMAL_COMMA: ","}, {".": forms.EITHER_COMMA, ",": forms.EITHER_POINT}
+)
+ORDERS = Convention({forms.DAY_FIRST: True, forms.MONTH_FIRST: False}, {})
 
 
 def example(cells: Cells, form: int) -> str:
@@ -39,72 +68,91 @@ def example(cells: Cells, form: int) -> str:
     return f"{quoted(cells.texts(np.array([row]))[0])} in row {row + 1} of {quoted(cells.name)}"
 
 
-def settle_decimal(columns: Sequence[Cells], options: ReadOptions, likely: Sequence[str]) -> ReadOptions:
+def settle_decimal(columns: Sequence[Cells], likely: str) -> None:
     """Correct the doubtful numbers in place. Without evidence, the `likely` marks imply a decimal point."""
-    if options.decimal not in (None, ".", ","):
-        raise InputError(f"The decimal mark must be a point or a comma, not “{options.decimal}”.")
-    in_file = proven(columns, DECIMAL_PROOF)
-    used = set()
+    witnessed = set(map(DECIMALS.witness, columns)) - {None}
     for cells in columns:
-        own = proven([cells], DECIMAL_PROOF)
-        used |= own
-        for form in sorted(cells.counts.keys() & DOUBTFUL_MARKS.keys()):
-            mark = DOUBTFUL_MARKS[form]
-            assumed = "." if not in_file and mark in likely else None
-            decimal = options.decimal or only(own or in_file) or assumed
-            if decimal is None:
-                raise Ambiguous(
-                    f"In {example(cells, form)}, the {'point' if mark == '.' else 'comma'} may mark decimals "
-                    "or thousands. Choose the decimal mark.",
-                    "decimal",
-                    MARK_CHOICES,
-                )
-            used.add(decimal)
-            if decimal != mark:
-                cells.values[cells.forms == form] = np.round(cells.values[cells.forms == form] * 1000)
-    return replace(options, decimal=options.decimal or only(used))
+        given = cells.options.decimal
+        if given not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be a point or a comma, not “{given}”.")
+        around = only(witnessed) or (cells.known.decimal if cells.known else None)
+        cells.decimal = given or DECIMALS.witness(cells)
+        for form, mark in DOUBTFUL_MARKS.items():
+            if cells.count(form):
+                expected = around or ("." if mark in likely and not witnessed else None)
+                cells.decimal = cells.decimal or on_thin_evidence(cells, form, expected)
+                if cells.decimal != mark:
+                    as_thousands(cells, cells.forms == form)
+        DECIMALS.note_slips(cells, cells.decimal, "decimal mark")
+        cells.decimal = cells.decimal or around or DECIMALS.hint(cells)
 
 
-def monthly(day_first: Array, swapped: Array) -> set[bool]:
+def on_thin_evidence(cells: Cells, form: int, expected: str | None) -> str:
+    """An odd cell may confirm that the mark is a decimal one. It never makes thousands of its column."""
+    mark, hint = DOUBTFUL_MARKS[form], DECIMALS.hint(cells)
+    if hint and hint != mark:
+        telling = cells.texts(np.isin(cells.forms, list(DECIMALS.proof)))
+        # 1.234,5 shows both marks at work.
+        if len(telling) >= cells.count(form) or telling.str.contains(f"[0-9][{mark}][0-9]{{3}}").any():
+            return hint
+    if hint == mark and expected in (None, mark):
+        return mark
+    # A leading zero is no slip of the finger: nobody writes 0,435 for 435.
+    if hint == mark and cells.sample(forms.is_number(cells.forms)).str.contains(r"^\D*0[.,]").any():
+        return mark
+    if expected and hint != mark:
+        return expected
+    raise Ambiguous(
+        f"In {example(cells, form)}, the {MARK_NAMES[mark]} may mark decimals or thousands. "
+        "Choose the decimal mark.",
+        "decimal",
+        MARK_CHOICES,
+    )
+
+
+def as_thousands(cells: Cells, doubtful: Mask) -> None:
+    """One 19,482 among 18.1 and 20.7 is more likely a slip than thousands, so it becomes a stray."""
+    if not cells.options.decimal and np.count_nonzero(doubtful) <= SLIPS * len(doubtful):
+        others = np.abs(cells.values[forms.is_number(cells.forms) & ~doubtful])
+        if len(others) and others.max() < 10 * np.abs(cells.values[doubtful]).min() < 100 * np.median(others):
+            cells.forms[doubtful] = forms.WORD
+    cells.values[doubtful] = np.round(cells.values[doubtful] * 1000)
+
+
+def monthly(day_first: Array, swapped: Array) -> bool | None:
     """The order that gives the first of each month for over a year, where the other gives only Januaries."""
     readings = {True: day_first.astype("datetime64[D]"), False: swapped.astype("datetime64[D]")}
-    return {
+    return only(
         order
         for order, dates in readings.items()
         if (dates == dates.astype("datetime64[M]")).all() and len(np.unique(dates)) >= 12
-    }
+    )
 
 
-def dotted(cells: Cells, doubtful: Mask) -> set[bool]:
-    """Wherever dates are written 01.02.2024, the day comes first."""
-    return {True} if cells.texts(doubtful).str.contains(r"^[0-9]+\.").all() else set()
-
-
-def settle_order(columns: Sequence[Cells], options: ReadOptions) -> ReadOptions:
+def settle_order(columns: Sequence[Cells]) -> None:
     """Correct the doubtful dates in place."""
-    in_file = proven(columns, ORDER_PROOF)
-    used = set(in_file)
+    in_file = only(map(ORDERS.witness, columns))
     for cells in columns:
-        if forms.EITHER_ORDER not in cells.counts:
-            continue
         doubtful = cells.forms == forms.EITHER_ORDER
         swapped = month_first(cells.values[doubtful])
-        day_first = options.day_first
-        if day_first is None:
-            day_first = only(
-                proven([cells], ORDER_PROOF)
-                or in_file
-                or monthly(cells.values[doubtful], swapped)
-                or dotted(cells, doubtful)
-            )
-        if day_first is None:
+        around = [in_file, cells.known.day_first if cells.known else None]
+        hint = ORDERS.hint(cells)
+        # Wherever dates are written 01.02.2024, the day comes first.
+        dotted = doubtful.any() and cells.sample(doubtful).str.contains(r"^[0-9]+\.").all()
+        answers = (
+            cells.options.day_first,
+            ORDERS.witness(cells),
+            monthly(cells.values[doubtful], swapped),
+            *([only([hint, *around])] if hint is not None else [*around, True if dotted else None]),
+        )
+        cells.day_first = next((answer for answer in answers if answer is not None), None)
+        if cells.day_first is None and doubtful.any():
             raise Ambiguous(
                 f"The date {example(cells, forms.EITHER_ORDER)} may have the day or the month first. "
                 "Choose the order.",
                 "day_first",
                 ORDER_CHOICES,
             )
-        used.add(day_first)
-        if not day_first:
+        if not cells.day_first:
             cells.values[doubtful] = swapped
-    return replace(options, day_first=only(used) if options.day_first is None else options.day_first)
+        ORDERS.note_slips(cells, cells.day_first, "order of day and month")

@@ -21,12 +21,13 @@ MONTHS = (
     "dec december dez dezember déc décembre dic diciembre dezembro dicembre",
 )
 MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+SHORT_MONTHS = "|".join(sorted({name[:3] for name in MONTH_NUMBERS}))
 MONTH_NUMBERS |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 
 YEAR, TWO = "[12][0-9]{3}", "[0-9]{1,2}"
 NAME, ORDINAL = r"[a-zà-û]{3,10}", r"(?:st|nd|rd|th|\.)?"
 CLOCK = (
-    rf"(?:(?:t|,? )(?<hour>{TWO}):(?<minute>[0-9]{{2}})(?::(?<second>[0-9]{{2}}(?:\.[0-9]+)?))?"
+    rf"(?:(?:t|,? )(?<hour>{TWO}):(?<minute>[0-9]{{2}})(?::(?<second>[0-9]{{2}}(?:[.,][0-9]+)?))?"
     r" ?(?<half>[ap]m)? ?(?:z|utc|gmt)?(?<zone>[-+][0-9]{1,2}(?::?[0-9]{2})?)?)?"
 )
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
@@ -44,9 +45,17 @@ IN_KNOWN_ORDER = (
     rf"(?<year>{YEAR})[-/ ]?(?<month>q[1-4])(?<day>)",
     rf"(?<month>{NAME}|[0-9]{{2}}|q[1-4])[-/ ](?<year>{YEAR})(?<day>)",
 )
+WITHOUT_YEAR = (
+    rf"(?<day>{TWO}){ORDINAL}[-/ ](?<month>{NAME})\.?(?<year>)",
+    rf"(?<month>{NAME})\.?[- ](?<day>{TWO}){ORDINAL}(?<year>)",
+)
+MONTH_OF_SHORT_YEAR = rf"(?<month>{NAME})\.?[- ](?<year>[0-9]{{2}})(?<day>)"
+"""Mar-58. Where the number could be a day, the column decides."""
+LEAP_YEAR = 2000
 COMPACT = rf"^({YEAR})([0-9]{{2}})([0-9]{{2}})t([0-9]{{2}})([0-9]{{2}})"
 LIKE_A_DATE = r"(?i)[12][0-9]{3}|[0-9](?:[-/. a-zà-û,]{3,}|[-/.][0-9]+[-/.])[0-9]{2}"
-LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER)
+LIKE_A_DATE += rf"|^(?:{TWO}{ORDINAL}[-/ ](?:{SHORT_MONTHS})|(?:{SHORT_MONTHS})\S*[- ][0-9])"
+LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER, *WITHOUT_YEAR, MONTH_OF_SHORT_YEAR)
 
 
 def dates(texts: pl.Series) -> pl.DataFrame:
@@ -68,13 +77,13 @@ def dates(texts: pl.Series) -> pl.DataFrame:
 
 def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
     def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64).fill_null(0)
+        return pl.col(name).str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
 
     def day_count(month: pl.Expr, day: pl.Expr) -> pl.Expr:
         written = pl.concat_str(year, month, day, separator="-")
         return written.str.to_date("%Y-%m-%d", strict=False, cache=False).cast(pl.Float64)
 
-    short = pl.col("year").cast(pl.Int32)
+    short = pl.col("year").replace("", str(LEAP_YEAR)).cast(pl.Int32)
     year = short + pl.when(short < 69).then(2000).when(short < 100).then(1900).otherwise(0)
     month, day = pl.col("month").replace(MONTH_NUMBERS), pl.col("day").replace("", "1")
     half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").cast(pl.Float64)
@@ -85,7 +94,9 @@ def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
 
     straight, swapped = pl.col("straight"), pl.col("swapped")
     form = (
-        pl.when(straight.is_not_null() & swapped.is_null())
+        pl.when(straight.is_not_null() & (pl.col("year") == ""))
+        .then(forms.NO_YEAR)
+        .when(straight.is_not_null() & swapped.is_null())
         .then(forms.DAY_FIRST)
         .when(straight.is_null() & swapped.is_not_null())
         .then(forms.MONTH_FIRST)

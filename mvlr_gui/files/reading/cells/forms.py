@@ -21,13 +21,15 @@ DAY_FIRST = 5
 MONTH_FIRST = 6
 EITHER_ORDER = 7
 """01/02/2024. Its value is the day-first one."""
+NO_YEAR = 8
+"""1-Mar. Its value lies in a leap year."""
 
-NUMBER = 8
-DECIMAL_POINT = 9
-DECIMAL_COMMA = 10
-EITHER_POINT = 11
+NUMBER = 9
+DECIMAL_POINT = 10
+DECIMAL_COMMA = 11
+EITHER_POINT = 12
 """1.234. Its value takes the mark as a decimal one, and so does that of 1,234."""
-EITHER_COMMA = 12
+EITHER_COMMA = 13
 
 
 def is_number(forms: Forms) -> Mask:

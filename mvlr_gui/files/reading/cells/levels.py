@@ -5,12 +5,18 @@ import re
 import numpy as np
 import polars as pl
 
-from engine.types import Array
-from mvlr_gui.study.data.table import level_key
+from engine.types import Indices, Mask
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.columns import Cells
+from mvlr_gui.files.reading.cells.gaps import na_levels
+from mvlr_gui.files.reading.options import Way
+from mvlr_gui.files.reading.wording import first_few, quoted
+from mvlr_gui.study.data.table import Column, level_key
 
 MOST_LEVELS = 1_000
 FEW_LEVELS = 20
 FEW_ROWS = 5
+RARE = 0.2
 
 
 def is_free_text(texts: pl.Series) -> bool:
@@ -23,26 +29,57 @@ def is_free_text(texts: pl.Series) -> bool:
     )
 
 
-def in_order(key: str) -> tuple[float, list[str | int]]:
+def in_order(level: str) -> tuple[float, list[str | int], str]:
     """Sort numbers by size, and "week 2" before "week 10"."""
+    key = level_key(level)
     size = float(key) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", key) else np.inf
-    return size, [
-        int(part) if place % 2 else part for place, part in enumerate(re.split("([0-9]{1,18})", key))
-    ]
+    parts = re.split("([0-9]{1,18})", key)
+    return size, [int(part) if place % 2 else part for place, part in enumerate(parts)], level
 
 
-def as_levels(texts: pl.Series, merge: bool) -> tuple[Array, tuple[str, ...]]:
-    """Each text's position among the levels. With `merge`, a level takes its commonest spelling."""
-    ranks = texts.rank("dense").to_numpy()
-    _, first_rows, codes, counts = np.unique(
-        ranks, return_index=True, return_inverse=True, return_counts=True
+def as_text(cells: Cells) -> Column:
+    filled = (cells.forms > forms.MISSING) | na_levels(cells)
+    return text_column(cells.name, cells.texts(filled), filled)
+
+
+def text_column(name: str, texts: pl.Series, filled: Mask) -> Column:
+    levels, values = texts.unique(maintain_order=True), np.full(len(filled), np.nan)
+    values[filled] = (
+        texts.replace_strict(levels, np.arange(len(levels)), return_dtype=pl.Float64) if len(levels) else 0
     )
-    spellings = texts[first_rows].to_list()
-    if not merge:
-        return codes.astype(np.float64), tuple(spellings)
-    keys = [level_key(text).removesuffix(".") or text for text in spellings]
-    chosen: dict[str, str] = {}
-    for index in np.lexsort((first_rows, -counts)):
-        chosen.setdefault(keys[index], spellings[index])
-    place = {key: position for position, key in enumerate(sorted(chosen, key=in_order))}
-    return np.array([place[key] for key in keys], np.float64)[codes], tuple(chosen[key] for key in place)
+    return Column(name, "text", values, tuple(levels.to_list()))
+
+
+def as_category(cells: Cells) -> Column:
+    written = as_text(cells)
+    spellings, filled = list(written.levels), ~written.missing
+    codes = written.values[filled].astype(np.intp)
+    counts = np.bincount(codes)
+    merges = {} if cells.known or cells.asks(Way.AS_WRITTEN) else respellings(cells, spellings, counts)
+    levels = sorted(set(spellings) - merges.keys(), key=in_order)
+    place = {level: position for position, level in enumerate(levels)}
+    values = np.full(len(filled), np.nan)
+    values[filled] = np.array([place[merges.get(text, text)] for text in spellings], float)[codes]
+    return Column(cells.name, "category", values, tuple(levels))
+
+
+def respellings(cells: Cells, spellings: list[str], counts: Indices) -> dict[str, str]:
+    """The level that each rare respelling stands for. Common ones, as AA and Aa, may differ in meaning."""
+    groups: dict[str, list[int]] = {}
+    for index in np.argsort(-counts, kind="stable").tolist():
+        groups.setdefault(level_key(spellings[index]).removesuffix("."), []).append(index)
+    merges, apart = {}, []
+    for first, *others in groups.values():
+        for other in others:
+            # A merge that leaves one level would leave nothing of the column.
+            is_rare = counts[other] <= max(1, RARE * counts[first]) and len(groups) > 1
+            if is_rare or cells.asks(Way.MERGED):
+                merges[spellings[other]] = spellings[first]
+            else:
+                apart.append(f"{quoted(spellings[other])} and {quoted(spellings[first])}")
+    if merges:
+        shown = first_few([f"{quoted(text)} as {quoted(level)}" for text, level in merges.items()])
+        cells.note(f"has respellings, which are merged: {shown}.", Way.AS_WRITTEN)
+    if apart:
+        cells.note(f"has levels that are spelt nearly alike, and kept apart: {first_few(apart)}.", Way.MERGED)
+    return merges

@@ -14,8 +14,15 @@ LIKE_A_NUMBER = rf"^[-+( ]*(?:{CURRENCY})?[-+( .,]*[0-9]"
 PARTS = (
     rf"^(?<open>\()? ?(?<sign>[-+])? ?(?<currency>{CURRENCY})? ?(?<inner>[-+(])? ?"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:[eED][-+]?[0-9]+)?)"
-    rf"(?<after>[-)])? ?(?<unit>{UNIT})?(?<close>\))?(?: ?(?<mark>{MARK}))?$"
+    rf"(?:-(?<joined>\pL{{2,}})|(?<after>[-)]))? ?(?<unit>{UNIT})?(?<close>\))?(?: ?(?<mark>{MARK}))?$"
 )
+
+TIME = (
+    r"^(?<sign>-)?(?:(?<days>[0-9]+) days?,? )?(?<first>[0-9]+):(?<second>[0-5][0-9])"
+    r"(?::(?<third>[0-5][0-9]))?(?<fraction>[.,][0-9]+)? ?(?<half>[AaPp][Mm])?$"
+)
+LONG_TIME, SHORT_TIME = "h:mm:ss", "h:mm or m:ss"
+"""The units of times. The first has its value in minutes, and the second in the unit of its first part."""
 
 
 def grammar(mark: str, other: str) -> str:
@@ -75,7 +82,35 @@ def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
     return parts.with_columns(form=form).select(
         "form",
         value=pl.when(signs.is_in(["-", "()"])).then(-size).otherwise(size),
-        unit=pl.concat_str("currency", "unit", "mark", ignore_nulls=True).replace("", None),
+        unit=pl.concat_str("currency", "joined", "unit", "mark", ignore_nulls=True).replace("", None),
+    )
+
+
+def times(texts: pl.Series) -> pl.DataFrame:
+    """What `dressed_numbers` gives, for durations and times of day."""
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_null(0)
+
+    first, second, half = number("first"), number("second"), pl.col("half").str.to_lowercase()
+    hours = 24 * number("days") + pl.when(half.is_null()).then(first).otherwise(
+        first % 12 + 12 * (half == "pm")
+    )
+    has_hours = pl.any_horizontal(pl.col("third", "half", "days").is_not_null())
+    size = (
+        pl.when(has_hours)
+        .then(60 * hours + second + (number("third") + number("fraction")) / 60)
+        .otherwise(first + (second + number("fraction")) / 60)
+    )
+    is_long = has_hours | pl.col("fraction").is_not_null()
+    return (
+        texts.str.extract_groups(TIME)
+        .struct.unnest()
+        .select(
+            form=pl.when(pl.col("first").is_not_null()).then(forms.NUMBER),
+            value=pl.when(pl.col("sign").is_null()).then(size).otherwise(-size),
+            unit=pl.when(is_long).then(pl.lit(LONG_TIME)).otherwise(pl.lit(SHORT_TIME)),
+        )
     )
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.dates import LIKE_A_DATE, dates
-from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, plain_number
+from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, plain_number, times
 
 MISSING_WORDS = (
     r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
@@ -76,7 +76,13 @@ def read_words(texts: pl.Series) -> pl.DataFrame:
     """What `read_cells` gives, for cells that are not plain numbers."""
     text, plain = (each.fill_null(texts) for each in only_where(texts.str.contains(UNTIDY), tidied, texts))
     date = only_where(plain.str.contains(LIKE_A_DATE), dates, plain)
-    number = only_where(date["form"].is_null() & plain.str.contains(LIKE_A_NUMBER), dressed_numbers, plain)
+    undated = date["form"].is_null() & plain.str.contains(LIKE_A_NUMBER)
+    number = only_where(undated, dressed_numbers, plain)
+    if (timed := undated & number["form"].is_null() & plain.str.contains(":", literal=True)).any():
+        time = only_where(timed, times, plain)
+        number = number.select(
+            pl.when(timed).then(time[name]).otherwise(name).alias(name) for name in time.columns
+        )
     form = (
         pl.when(text == "")
         .then(forms.EMPTY)

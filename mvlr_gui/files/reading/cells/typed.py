@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from mvlr_gui.files.reading.assembly import settle
+from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
+from mvlr_gui.files.reading.cells.kinds import read_columns
 from mvlr_gui.files.reading.finding.grid import CellGrid, number_texts
-from mvlr_gui.files.reading.options import ReadOptions
-from mvlr_gui.study.data.table import Column, Kind
+from mvlr_gui.files.reading.options import Override, ReadOptions, Way
+from mvlr_gui.study.data.table import Column, Kind, date_texts
 
 
 def from_texts(
@@ -18,29 +19,36 @@ def from_texts(
 ) -> Column:
     if not len(texts):
         return Column(name, kind or "number", np.empty(0))
-    cells = Cells(name, CellGrid.of_texts(pl.Series(texts, dtype=pl.String), 1), 0, np.arange(len(texts)))
-    kind = kind or cells.likely_kind()
+    if kind:  # No note would tell of a merge, and the column may have both spellings as levels.
+        options = options.choosing("overrides", Override(Way.AS_WRITTEN))
+    grid = CellGrid.of_texts(pl.Series(texts, dtype=pl.String), 1)
+    cells = Cells(name, grid, 0, np.arange(len(texts)), options)
     # The table shows decimal points, so that is what a typed point means.
-    settle([(cells, kind)], options, likely_marks=".")
-    return cells.as_column(kind, keep_texts=True)
+    [column] = read_columns([(cells, kind)], likely_marks=".")
+    # A "None" among numbers keeps its text, so that it can be a level again.
+    rows = np.flatnonzero((cells.forms == forms.NOTHING) & column.missing)
+    return replace(
+        column, strays={**column.strays, **dict(zip(rows.tolist(), cells.texts(rows), strict=True))}
+    )
 
 
 def with_kind(column: Column, kind: Kind, options: ReadOptions) -> Column:
     if kind == column.kind:
         return column
+    if "NA" in column.levels:
+        options = options.choosing("overrides", Override(Way.NA_LEVEL))
     changed = from_texts(column.name, texts_of(column), kind, options)
     return replace(changed, unit=changed.unit or column.unit)
 
 
 def texts_of(column: Column) -> pl.Series:
     """What `Column.text` gives, for all rows at once."""
-    values = pl.Series(column.values, nan_to_null=True)
     if column.kind == "number":
         texts = number_texts(column.values)
     elif column.kind == "date":
-        moments = ((values * 86_400).round() * 1000).cast(pl.Int64).cast(pl.Datetime("ms"))
-        texts = moments.dt.to_string("%Y-%m-%d %H:%M:%S").str.strip_suffix(" 00:00:00")
+        texts = date_texts(column.values)
     else:
-        texts = pl.Series(column.levels, dtype=pl.String).gather(values.cast(pl.UInt32))
+        places = pl.Series(column.values, nan_to_null=True).cast(pl.UInt32)
+        texts = pl.Series(column.levels, dtype=pl.String).gather(places)
     rows = sorted(column.strays)
     return texts.scatter(rows, [column.strays[row] for row in rows]) if rows else texts

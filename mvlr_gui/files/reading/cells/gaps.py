@@ -1,0 +1,76 @@
+"""Cells that stand for no value, and what they say about why."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from engine.types import Mask
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.columns import Cells
+from mvlr_gui.files.reading.options import Note, Override, Remedy, Way
+from mvlr_gui.files.reading.wording import EXAMPLES, first_few, quoted
+from mvlr_gui.study.data.table import Column
+
+ERROR = r"^(?:#|Err:)"
+CAUSES = {
+    "#DIV/0!": "a formula divides by zero",
+    "#N/A": "a lookup found nothing",
+    "#NAME?": "a formula has a name that the spreadsheet does not know",
+    "#NUM!": "a formula has no numeric result",
+    "#REF!": "a formula refers to a deleted cell",
+    "#VALUE!": "a formula was given text for a number",
+    "#SPILL!": "other cells are in the way of a formula's results",
+    "#": "the column was too narrow to show the value",
+}
+NA = ("NA", "na")
+REGIONS = ("EU", "EMEA", "APAC", "LATAM")
+
+
+def note_errors(cells: Cells) -> None:
+    if not cells.count(forms.MISSING):
+        return
+    errors = cells.gaps.filter(pl.col("text").str.contains(ERROR)).head(EXAMPLES)
+    said = [
+        f"{quoted(text)}, first in row {row + 1} ({CAUSES.get(text.rstrip('#') or '#', 'a formula failed')})"
+        for text, row in errors.iter_rows()
+    ]
+    if said:
+        cells.note(f"has spreadsheet errors, taken as missing: {'; '.join(said)}.")
+
+
+def has_na(cells: Cells) -> bool:
+    return bool(cells.count(forms.MISSING) and cells.gaps["text"].is_in(NA).any())
+
+
+def na_levels(cells: Cells) -> Mask:
+    """The cells in which NA is a level, such as North America or Namibia."""
+    found = np.zeros(len(cells.rows), bool)
+    if not has_na(cells) or cells.asks(Way.NA_MISSING):
+        return found
+    if cells.known:
+        is_level = any(text in cells.known.levels for text in NA)
+    elif not (is_level := cells.asks(Way.NA_LEVEL)) and (is_level := is_among_codes(cells)):
+        cells.note("holds short codes, so NA is read as one of them.", Way.NA_MISSING)
+    if is_level:
+        missing = cells.forms == forms.MISSING
+        found[missing] = cells.texts(missing).is_in(NA).to_numpy()
+    return found
+
+
+def is_among_codes(cells: Cells) -> bool:
+    others = cells.sample(cells.forms >= forms.WORD).unique()
+    alike = others.filter(others.str.contains("^[A-Z]{2}$" if "NA" in cells.gaps["text"] else "^[a-z]{2}$"))
+    return len(alike) > len(others) / 2 or others.is_in(REGIONS).any()
+
+
+def na_notes(found: Sequence[Cells], columns: Sequence[Column]) -> list[Note]:
+    """One note for all the categories, since a file may have dozens with NA."""
+    names = [
+        quoted(cells.name)
+        for cells, column in zip(found, columns, strict=True)
+        if column.kind == "category" and has_na(cells) and not cells.known
+        if not cells.asks(Way.NA_MISSING) and set(NA).isdisjoint(column.levels)
+    ]
+    remedy = Remedy("Make NA a level", Override(Way.NA_LEVEL))
+    return [Note(f"NA is taken as missing among the levels of {first_few(names)}.", remedy)] if names else []

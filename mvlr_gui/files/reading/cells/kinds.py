@@ -1,0 +1,145 @@
+"""The kind that each column's cells make, and the columns themselves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from engine.progress import Progress, no_progress
+from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.columns import Cells
+from mvlr_gui.files.reading.cells.conventions import DECIMALS, settle_decimal, settle_order
+from mvlr_gui.files.reading.cells.gaps import note_errors
+from mvlr_gui.files.reading.cells.levels import as_category, as_text, is_free_text
+from mvlr_gui.files.reading.cells.units import Measures, measure
+from mvlr_gui.files.reading.cells.years import settle_years
+from mvlr_gui.files.reading.options import Way
+from mvlr_gui.files.reading.wording import EXAMPLES
+from mvlr_gui.study.data.table import Column, Kind
+from mvlr_gui.study.text.numbers import counted
+
+FEW_VALUES = 10
+CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[A-Z])$"
+
+
+def read_columns(
+    found: Sequence[tuple[Cells, Kind | None]], likely_marks: str, progress: Progress = no_progress
+) -> list[Column]:
+    """Without a kind, the cells decide. `likely_marks` is as in `Origin`."""
+    measures = {cells: measure(cells) for cells, _ in found}
+    lists = tick_lists([cells for cells, kind in found if not kind])
+    kinds: dict[Cells, Kind] = {}
+    for done, (cells, kind) in enumerate(found):
+        progress(0.3 * done / len(found))
+        kinds[cells] = kind or ("category" if cells in lists else likely_kind(cells, measures[cells]))
+    settle_decimal([cells for cells, kind in kinds.items() if kind == "number"], likely_marks)
+    settle_order([cells for cells, kind in kinds.items() if kind == "date"])
+    columns = []
+    for done, (cells, kind) in enumerate(kinds.items()):
+        progress(0.3 + 0.7 * done / len(found))
+        note_errors(cells)
+        if kind in ("category", "text"):
+            columns.append(as_text(cells) if kind == "text" else as_category(cells))
+        else:
+            columns.append(as_values(cells, kind, measures[cells]))
+    return columns
+
+
+def tick_lists(columns: Sequence[Cells]) -> list[Cells]:
+    """The columns in which 1,3 means boxes 1 and 3. None does where others show a decimal comma."""
+    lists = list(filter(is_tick_list, columns))
+    if any(DECIMALS.witness(cells) == "," for cells in columns if lists and cells not in lists):
+        return []
+    for cells in lists:
+        shown = cells.shown(cells.forms == forms.DECIMAL_COMMA)
+        cells.note(f"is read as levels, since it seems to list choices: {shown}.", Way.NUMBERS)
+    return lists
+
+
+def is_tick_list(cells: Cells) -> bool:
+    if not cells.count(forms.DECIMAL_COMMA) or cells.asks(Way.NUMBERS) or cells.options.decimal == ",":
+        return False
+    texts = cells.sample(cells.forms >= forms.WORD)
+    if not cells.count(forms.NUMBER) or not texts.str.contains("^[1-9](?:,[1-9])*$").all():
+        return False
+    lists = [text.split(",") for text in texts.unique() if "," in text]
+    return all(each == sorted(set(each)) for each in lists) and any(each[1:] != ["5"] for each in lists)
+
+
+def likely_kind(cells: Cells, measures: Measures) -> Kind:
+    if cells.asks(Way.NUMBERS):
+        return "number"
+    if not cells.asks(Way.AS_WRITTEN) and (kind := kind_of_values(cells, measures)):
+        return kind
+    return "text" if is_free_text(cells.texts(cells.forms > forms.MISSING)) else "category"
+
+
+def kind_of_values(cells: Cells, measures: Measures) -> Kind | None:
+    words, dates = cells.count(forms.WORD), np.count_nonzero(forms.is_date(cells.forms))
+    if not words and not dates and cells.units is None:
+        return "number" if max(cells.counts) != forms.NOTHING else None
+    fitting, numbers = np.count_nonzero(measures.fitting), np.count_nonzero(forms.is_number(cells.forms))
+    if dates > fitting and dates >= words:
+        # Seasons such as 2011-12, 2012-13 are labels, though some look like months.
+        near_misses = cells.texts(cells.forms == forms.WORD).str.contains("^[0-9]").sum()
+        if near_misses <= max(2, dates / 10):
+            return "date"
+    if cells.units is not None and numbers - fitting > max(numbers / 5, 1):
+        if numbers > len(cells.rows) / 2:
+            units = cells.units.filter(forms.is_number(cells.forms)).fill_null("none")
+            shown = ", ".join(units.unique(maintain_order=True).head(EXAMPLES))
+            cells.note(f"is not read as numbers, because its cells differ in their units ({shown}).")
+        return None
+    if not is_measured(cells, measures):
+        return None
+    if is_coded(cells, measures):
+        cells.note(f"is read as levels, and not as numbers in {measures.unit}.", Way.NUMBERS)
+        return None
+    return "number"
+
+
+def is_measured(cells: Cells, measures: Measures) -> bool:
+    """Whether these are numbers with some strays, and not labels such as 1, 2, 3+ or 1Story, Split."""
+    others = (cells.forms >= forms.WORD) & ~measures.fitting
+    count, other_count = np.count_nonzero(measures.fitting), np.count_nonzero(others)
+    if not count or not other_count:
+        return bool(count)
+    strays = cells.texts(others)
+    many_values = pl.Series(cells.values[measures.fitting][:10_000]).n_unique() > FEW_VALUES
+    if other_count > count:
+        return bool(many_values and strays.n_unique() <= 3 and other_count < 10 * count)
+    labels = strays if measures.unit.isalpha() else strays.filter(strays.str.contains("[0-9]"))
+    return many_values or labels.is_duplicated().sum() < max(3, count / 20)
+
+
+def is_coded(cells: Cells, measures: Measures) -> bool:
+    """Whether these are a few names such as 2D, 3D. If they are not, as levels they lose nothing."""
+    if not measures.unit.isupper():
+        return False
+    texts = cells.sample(measures.fitting).str.to_uppercase()
+    distinct = texts.unique()
+    return bool(distinct.str.contains(CODE).all()) and len(distinct) <= min(
+        FEW_VALUES, max(len(texts) / 2, 4)
+    )
+
+
+def as_values(cells: Cells, kind: Kind, measures: Measures) -> Column:
+    if kind == "date":
+        settle_years(cells)
+        fitting, values, unit = forms.is_date(cells.forms), cells.values, ""
+    else:
+        fitting = measures.fitting & forms.is_number(cells.forms)
+        values, unit = measures.converted(cells.values), measures.unit
+        if measures.remark:
+            cells.note(measures.remark, Way.AS_WRITTEN)
+    column = Column(cells.name, kind, values, unit=unit, decimal=cells.decimal, day_first=cells.day_first)
+    if fitting.all():
+        return column
+    odd = ~fitting & (cells.forms >= forms.WORD)
+    strays = dict(zip(np.flatnonzero(odd).tolist(), cells.texts(odd), strict=True)) if odd.any() else {}
+    if strays:
+        wanted = f"{kind} in {unit}" if unit else kind
+        what = f"{counted(len(strays), 'cell')} with no {wanted}"
+        cells.note(f"has {what}, taken as missing: {cells.shown(odd)}.", Way.AS_WRITTEN)
+    return replace(column, values=np.where(fitting, values, np.nan), strays=strays)
