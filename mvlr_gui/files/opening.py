@@ -73,8 +73,7 @@ class Source:
                 reader = detection.binary_reader(file)
                 seen = Glimpse(is_text=reader is None)
                 if reader is workbook:
-                    with workbook.opened(detection.whole(file)) as book:
-                        seen = replace(seen, sheets=tuple(book.sheet_names))
+                    seen = replace(seen, sheets=tuple(workbook.open_book(detection.whole(file)).sheet_names))
             return replace(seen, lines=tuple(preview_lines(self.content, self.options)))
         return seen
 

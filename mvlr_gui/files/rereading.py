@@ -22,8 +22,12 @@ def carried_over(project: Project, source: Source, new: Project, progress: Progr
     if not (table := _merged(project.table, old.table, new.table)):
         return None
     carried = replace(with_table(project, table), origin=new.origin, reading_notes=new.reading_notes)
-    is_untouched = project.settings == old.settings and table is new.table
-    return replace(carried, settings=new.settings) if is_untouched else carried
+    chosen, first, fresh = project.settings, old.settings, new.settings
+    if table is new.table and (chosen.target, chosen.features) == (first.target, first.features):
+        return replace(
+            carried, settings=carried.settings.changed(target=fresh.target, features=fresh.features)
+        )
+    return carried
 
 
 def _merged(edited: Table, old: Table, new: Table) -> Table | None:

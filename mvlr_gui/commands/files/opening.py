@@ -20,6 +20,7 @@ from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
 from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.lessons.lesson import with_steps
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted
@@ -158,6 +159,7 @@ class Opener(QObject):
     def _take(self, opened: Opened, announce: bool = False) -> None:
         project, source = opened.project, opened.source
         if opened.reading:
+            project = with_steps(project, None)  # Automatic in the window. `mvlr-fit` keeps its fixed number.
             work = Work(History(project, project if source.path else None, source=source.path), source)
         else:
             work = Work(History(project, project, source.path), stamp=opened.stamp)

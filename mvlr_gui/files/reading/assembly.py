@@ -28,7 +28,6 @@ class Origin:
     """The field count of each line of delimited text."""
     likely_marks: str = ""
     """Unless the file shows otherwise, "." here makes 1.234 a decimal, and "," makes 1,234 a whole number."""
-    notes: tuple[Note, ...] = ()
 
 
 def assemble(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Progress) -> Reading:
@@ -64,7 +63,6 @@ def reading_of(
         notes[MOST_NOTES:] = [
             Note(f"Columns further on have {counted(len(notes) - MOST_NOTES, 'more note')}.")
         ]
-    skipped = [Note(note) if isinstance(note, str) else note for note in layout.notes]
     settled = replace(
         options,
         header_row=layout.header_row,
@@ -76,7 +74,7 @@ def reading_of(
         written = Table(tuple(as_written(name, grid, index, rows) for index, name in layout.names.items()))
     table = Table(tuple(columns))
     progress(1)
-    said = (*origin.notes, *skipped, *notes, *na_notes(found, columns))
+    said = (*layout.notes, *notes, *na_notes(found, columns))
     return Reading(table, settled, summary=summary(table, origin, settled), notes=said, written=written)
 
 

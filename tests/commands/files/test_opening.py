@@ -179,9 +179,9 @@ def test_a_workbook_offers_its_sheets(app, tmp_path):
 
 def test_a_failure_that_an_option_could_mend_offers_the_preview(app, tmp_path):
     path = tmp_path / "flats.csv"
-    path.write_bytes(FLATS.replace("size,price", "面積,価格").encode("cp932"))
+    path.write_bytes(("size,price\n1,2,3\n面積,価格\n" + FLATS.partition("\n")[2]).encode())
     drop(app, path)
     answer_banner(app, "Choose how to read it…")
-    app.choose("read_encoding", "Japanese")
+    app.choose("read_header_row", "Line 3")
     app.click("use_reading")
     assert app.document.settings.target == "価格" and line(app) == pytest.approx([5, 2])

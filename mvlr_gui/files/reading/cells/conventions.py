@@ -34,7 +34,7 @@ def only(answers: Iterable[Answer | None]) -> Answer | None:
 class Convention(Generic[Answer]):
     proof: Mapping[int, Answer]
     """The forms that can be read in one way only."""
-    altered: Mapping[Answer, int]
+    altered: Mapping[Answer | None, int]
     """For an answer, the form whose value it multiplies."""
 
     def hint(self, cells: Cells) -> Answer | None:
