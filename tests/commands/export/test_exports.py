@@ -244,7 +244,9 @@ def test_the_report_is_whole_and_light_from_any_tab(app, export):
     columns = app.document.table.by_name
     X = np.column_stack([np.ones(60), columns["size"].values, columns["bathrooms"].values])
     weight = np.linalg.lstsq(X, columns["price"].values)[0][1]
-    assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "0.1", f"{weight:.4f}"} <= set(page.texts)
+    assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "α = 0.1", "Method", f"{weight:.4f}"} <= set(
+        page.texts
+    )
     assert list(page.images)[:3] == ["Cost contours", "Cost curve", "Fit at this step"]
     assert [image.getpixel((30, image.height - 20)) for image in page.images.values()] == [(255,) * 3] * 4
     assert app.plot("ranges_before").look.dark
