@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from engine import Cancelled, InputError
+from engine.progress import no_progress
 from mvlr_gui.cli import main
-from mvlr_gui.files.opening import open_file
+from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project import (
     archive,
     from_record,
@@ -19,7 +20,6 @@ from mvlr_gui.files.project import (
     write_project,
 )
 from mvlr_gui.files.project.draft import Belonging, Draft
-from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.study.data.edits import with_number
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.examples import example_project
@@ -125,7 +125,7 @@ def test_absent_fields_take_their_defaults():
 def test_a_renamed_project_opens_and_mvlr_fit_uses_its_settings(tmp_path, capsys):
     houses, path = example_project("houses"), tmp_path / "renamed.zip"
     write_project(path, replace(houses, settings=Settings("price", ("age",))))
-    assert plain(open_file(path, ReadOptions()).table) == plain(houses.table)
+    assert plain(Source(path).open(no_progress).project.table) == plain(houses.table)
     assert main([str(path), "--json"]) == 0
     found = [each["value"] for each in json.loads(capsys.readouterr().out)["coefficients"]]
     line = np.polyfit(houses.table.column("age").values, houses.table.column("price").values, 1)
