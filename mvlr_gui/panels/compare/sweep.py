@@ -51,7 +51,7 @@ class SweepPanel(ComparisonPanel):
             text = f"{alphas[best]} is the largest at which J falls at every step."
             if best.verdict is Pace.ZIGZAG:
                 cautious = format_number(best.results.safe_alpha)
-                text += f" θ zigzags there, so Auto keeps to the cautious α = {cautious}."
+                text += f" θ zigzags there, so cautious Auto takes {cautious}."
         if (quickest := comparison.quickest) is not best:
             text += f" {alphas[quickest]} arrives sooner."
         self.outcome.show_notice(Notice(text, "good", ((f"Use {alphas[best]}", partial(self.use, best)),)))
