@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import subprocess
@@ -8,7 +9,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from engine.progress import no_progress
 from mvlr_gui.cli import main
+from mvlr_gui.files.opening import Source
+from mvlr_gui.files.project import write_project
 
 COMMAND = [sys.executable, "-c", "from mvlr_gui.cli import main; raise SystemExit(main())"]
 RANDOM = np.random.default_rng(3)
@@ -171,3 +175,51 @@ def test_a_refusal_comes_with_the_reading_notes(tmp_path, capsys):
     assert main([str(path), "--target", "z"]) == 1
     note, refusal = capsys.readouterr().err.splitlines()
     assert "A survey" in note and "no column named “z”" in refusal
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
+@pytest.mark.parametrize("solver", [(), ("--solver", "descent", "--steps", 2)])
+def test_a_file_is_predicted_like_typed_values(fit, tmp_path, solver):
+    new, out = tmp_path / "new.csv", tmp_path / "out.csv"
+    new.write_text("id,lot size,rooms,region\n007,100,2,north\n008,,2,east\n")
+    found = fit(*solver, "--predict", 100, 2, "north", "--predict-file", new, "--output", out, "--keep", "id")
+    header, first, second = rows_of(out)
+    assert (header, first[0], second) == (["id", "price"], "007", ["008", ""])
+    assert float(first[1]) == pytest.approx(found["prediction"], rel=1e-12)
+    assert found["predicted_file"] == {"rows": 2, "blank": 1}
+    assert "“lot size” is missing in row 2" in found["notes"][-1]
+
+
+def test_no_input_is_overwritten(data, tmp_path, capsys):
+    (new := tmp_path / "new.csv").write_text("lot size,rooms,region\n100,2,north\n")
+    for path in (Path(data), new):
+        before = path.read_bytes()
+        assert main([data, "--predict-file", str(new), "--output", str(path)]) == 1
+        assert "never overwritten" in capsys.readouterr().err
+        assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize(
+    ("training", "new", "expected"),
+    [
+        ("x;y\n1.200;120,5\n1.500;150,5\n2.100;210,5", "x\n1.300\n1.700", [130.5, 170.5]),
+        ("x,y\n0.1,1\n0.25,2.5\n0.4,4", "x\n10%\n20%", [1, 2]),
+        ("x,y\n01/30/2024,0\n01/31/2024,1\n02/03/2024,4", "x\n02/01/2024\n02/02/2024", [2, 3]),
+    ],
+)
+def test_a_new_file_is_read_like_the_fitted_one(tmp_path, training, new, expected, saved):
+    (source := tmp_path / "old.csv").write_text(training)
+    (tmp_path / "new.csv").write_text(new)
+    if saved:
+        project, source = Source(source).open(no_progress).project, tmp_path / "old.mvlr"
+        write_project(source, project)
+    files = ["--predict-file", str(tmp_path / "new.csv"), "--output", str(tmp_path / "out.csv")]
+    assert main([str(source), "--target", "y", "--features", "x", *files]) == 0
+    rows = rows_of(tmp_path / "out.csv")[1:]
+    assert [row[0] for row in rows] == new.split()[1:]
+    assert [float(row[1]) for row in rows] == pytest.approx(expected)

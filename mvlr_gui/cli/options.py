@@ -15,6 +15,7 @@ from mvlr_gui.study.project.settings import SETTINGS, Settings, Stage
 from mvlr_gui.study.text.numbers import parse_count, parse_number
 
 DESCENT_OPTIONS = {name for name, each in SETTINGS.items() if each.stage is Stage.DESCENT} - {"folds"}
+_NEEDS = (("predict_file", "output"), ("output", "predict_file"), ("keep", "predict_file"))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -50,9 +51,15 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(prog="mvlr-fit", description=about, argument_default=argparse.SUPPRESS)
     parser.add_argument("file", type=Path, metavar="FILE", help="a data or project file")
     parser.add_argument("--version", action="version", version=__version__)
-    for add_group in (_reading, _model, _solver, _output):
+    for add_group in (_reading, _model, _solver, _output, _file_prediction):
         add_group(parser)
-    return parser.parse_args(argv)
+    arguments = parser.parse_args(argv)
+    for option, needed in _NEEDS:
+        if option in arguments and needed not in arguments:
+            parser.error(f"--{option} needs --{needed}".replace("_", "-"))
+    if arguments.columns and "predict_file" in arguments:
+        parser.error("--columns fits nothing, so it cannot go with --predict-file")
+    return arguments
 
 
 def given(arguments: argparse.Namespace, kind: Any) -> dict[str, Any]:
@@ -131,3 +138,11 @@ def _output(parser: argparse.ArgumentParser) -> None:
     )
     add("--fitted", action="store_true", default=False, help="include the fitted value of each row used")
     add("--json", action="store_true", default=False, help="print one JSON object")
+
+
+def _file_prediction(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("predicting a file").add_argument
+    add("--predict-file", type=Path, metavar="NEW", help="a file that has the columns the features use")
+    add("--output", type=Path, metavar="OUT", help="the CSV to write: the columns of NEW, and the prediction")
+    kept = "write only these columns, then the prediction under the target's name"
+    add("--keep", nargs="+", action="extend", metavar="COLUMN", help=kept)

@@ -9,10 +9,13 @@ from typing import Any, TypeAlias
 from engine import InputError, Run
 from engine.model import Model
 from mvlr_gui.cli.options import DESCENT_OPTIONS
+from mvlr_gui.files.predicting import predict_file, refuse_input
+from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Results, Solution
 from mvlr_gui.study.fit.equation import Equation
 from mvlr_gui.study.fit.folds import validation_error
+from mvlr_gui.study.model.prediction import Predictor
 
 Summary: TypeAlias = dict[str, Any]
 
@@ -107,4 +110,25 @@ def _fitted(fit: Fit) -> Summary:
     return {"fitted": fit.model.predict(fit.found.data.training.X).tolist() if fit.model else None}
 
 
-PARTS: tuple[Callable[[Fit], Summary], ...] = (_outcome, _weights, _validation, _prediction, _fitted)
+def _predicted_file(fit: Fit) -> Summary:
+    if "predict_file" not in (arguments := fit.arguments):
+        return {}
+    refuse_input(arguments.output, arguments.file, arguments.predict_file)
+    if not fit.model:
+        raise InputError("Descent diverged, so there is no model to predict the file with.")
+    # The other reading options describe the layout of the fitted file.
+    options = ReadOptions(decimal=vars(arguments).get("decimal"), day_first=vars(arguments).get("day_first"))
+    predictor = Predictor(fit.found, {}, fit.model if fit.run else None)
+    result = predict_file(predictor, arguments.predict_file, options)
+    fit.notes.append(result.save(arguments.output, vars(arguments).get("keep")))
+    return {"predicted_file": {"rows": result.written.row_count, "blank": result.blank_rows}}
+
+
+PARTS: tuple[Callable[[Fit], Summary], ...] = (
+    _outcome,
+    _weights,
+    _validation,
+    _prediction,
+    _fitted,
+    _predicted_file,
+)

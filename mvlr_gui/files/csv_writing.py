@@ -59,6 +59,18 @@ def write_csv(path: Path, columns: Sequence[tuple[str, Cells]], progress: Progre
             stream.write(encoded(frame.slice(start, block)))
 
 
+def guarded_count(columns: Sequence[tuple[str, Cells]]) -> int:
+    """How many cells of categories and text get an apostrophe in writing."""
+    import polars as pl
+
+    count = 0
+    for _, cells in columns:
+        if isinstance(cells, Column) and cells.levels:
+            risky = like_formulas(pl.Series(cells.levels, dtype=pl.String)).arg_true().to_numpy()
+            count += int(np.isin(cells.values, risky).sum())
+    return count
+
+
 def _inert(texts: Sequence[str]) -> "pl.Series":
     """An apostrophe goes before text that a spreadsheet would otherwise work out."""
     import polars as pl

@@ -1,6 +1,7 @@
 """Predictions for every row of another file."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,99 +9,105 @@ import numpy as np
 from engine.errors import InputError
 from engine.progress import Progress, no_progress, stage
 from engine.types import Array, Mask
-from mvlr_gui.files.csv_writing import Cells, beside, write_csv
-from mvlr_gui.files.reading import ReadOptions, read_table, with_kind
+from mvlr_gui.files.csv_writing import Cells, beside, guarded_count, write_csv
+from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.study.data.encoding import Encoding
-from mvlr_gui.study.data.table import Column, Table, level_key
-from mvlr_gui.study.model.inputs import extents, over_rows
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.model.inputs import extents, known_values, over_rows
 from mvlr_gui.study.model.prediction import Predictor
-from mvlr_gui.study.text.numbers import counted, listed_rows, quoted
+from mvlr_gui.study.text.numbers import counted, listed_rows
 
 UNDECIDED = "arbitrary, as a constant or redundant feature breaks its pattern"
+NAMED_CAUSES = 5
 
 
 @dataclass(frozen=True, eq=False)
 class PredictedFile:
     source: Path
-    columns: list[tuple[str, Cells]]
-    """Those of the file, then the new ones."""
+    written: Table
+    """The file's own cells, each as the text that it has there."""
+    target: str
+    predicted: Cells
+    details: Mapping[str, Cells]
+    """The interval and the note on each row, where there are any."""
     report: str
     blank_rows: int
 
-    def save(self, path: Path, progress: Progress = no_progress) -> None:
-        if is_same_file(path, self.source):
-            raise InputError(f"“{path.name}” is the file that was read, which is never overwritten.")
-        write_csv(path, self.columns, progress)
+    def columns(self, keep: Sequence[str] | None = None) -> list[tuple[str, Cells]]:
+        """All there is. With `keep`, only those columns, and then the prediction under the target's name."""
+        if keep is None:
+            return beside(self.written, {f"predicted {self.target}": self.predicted, **self.details})
+        if self.target in keep:
+            raise InputError(f"“{self.target}” cannot be kept, as the prediction takes that name.")
+        kept = [(name, self.written.column(name)) for name in dict.fromkeys(keep)]
+        return [*kept, (self.target, self.predicted)]
+
+    def save(self, path: Path, keep: Sequence[str] | None = None, progress: Progress = no_progress) -> str:
+        """Returns what to tell the user."""
+        refuse_input(path, self.source)
+        write_csv(path, columns := self.columns(keep), progress)
+        told = f"Saved “{path.name}”. {self.report}"
+        if guarded := guarded_count(columns):
+            told += f" An apostrophe stands before {counted(guarded, 'cell')} that would run as a formula."
+        return told
+
+
+def refuse_input(output: Path, *inputs: Path) -> None:
+    if any(is_same_file(output, each) for each in inputs):
+        raise InputError(f"“{output.name}” is a file that was read, which is never overwritten.")
 
 
 def predict_file(
     predictor: Predictor, path: Path, options: ReadOptions, progress: Progress = no_progress
 ) -> PredictedFile:
+    from mvlr_gui.files.reading.matching import read_like
+
     data = predictor.solution.data
-    table = read_table(path, options, stage(progress, 0, 3)).table
-    found = _matching_columns(data.encoding, table, path.name)
-    values: dict[str, Array] = {}
-    faults: dict[str, Mask] = {}
-    for known, column in zip(data.encoding.inputs, found, strict=True):
-        values[known.name] = _as_fitted(data.encoding, known, column, options)
-        empty = np.isnan(column.values)
-        empty[list(column.strays)] = False
-        faults[f"“{known.name}” is missing"] = empty | np.isin(column.values, known.missing_codes)
-        unusable = "a level that the fit never saw" if known.kind == "category" else f"no {known.kind}"
-        faults[f"“{known.name}” holds {unusable}"] = np.isnan(values[known.name])
-    faults |= {f"“{each.text}” has no value": each.fails_at(values) for each in data.encoding.formulas}
+    found = read_like(path, data.encoding.inputs, data.table, options, stage(progress, 0, 3))
+    values = known_values(data.encoding, found.columns)
     predicted = over_rows(data.encoding, values, predictor.predict, stage(progress, 1, 3))
     margin = over_rows(data.encoding, values, predictor.margin, stage(progress, 2, 3))
     blank = np.isnan(predicted)
-    faults["the answer is too large to hold"] = blank
-    outside = np.zeros(table.row_count, bool)
+    faults = _faults(data.encoding, found.columns, values, blank)
+    outside = np.zeros(len(blank), bool)
     for extent in extents(data):
         outside |= extent.excludes(values[extent.column.name]) & ~blank
-
     undecided = np.isnan(margin) & ~blank & predictor.has_intervals
     doubts = {UNDECIDED: undecided, "outside the range of the data": outside}
-    notes = _first_causes(faults | doubts)
-    added: dict[str, Cells] = {f"predicted {data.target.name}": _like(data.target, predicted)}
+
+    details: dict[str, Cells] = {}
     if not np.isnan(margin).all():
-        added["95% from"] = _like(data.target, predicted - margin)
-        added["95% to"] = _like(data.target, predicted + margin)
-    if notes.levels:
-        added["note"] = notes
-    report = _report(path.name, notes, blank, doubts)
-    report += " The weights that you typed were used." * bool(predictor.typed)
-    return PredictedFile(path, beside(table, added), report, int(blank.sum()))
+        details["95% from"] = _like(data.target, predicted - margin)
+        details["95% to"] = _like(data.target, predicted + margin)
+    if (notes := _first_causes(faults | doubts)).levels:
+        details["note"] = notes
+    report = [*_report(path.name, blank, faults, doubts), *(note.text for note in found.notes)]
+    if predictor.typed:
+        report.append("The weights that you typed were used.")
+    answers = _like(data.target, predicted)
+    return PredictedFile(
+        path, found.written, data.target.name, answers, details, " ".join(report), int(blank.sum())
+    )
 
 
-def _matching_columns(encoding: Encoding, table: Table, file_name: str) -> list[Column]:
-    """By exact name, or else by a name that differs only in case or spacing, if there is just one."""
-    alike: dict[str, list[Column]] = {}
-    for column in table.columns:
-        alike.setdefault(level_key(column.name), []).append(column)
-    matches = {
-        known.name: [table.by_name[known.name]]
-        if known.name in table.by_name
-        else [
-            each for each in alike.get(level_key(known.name), []) if each.name not in encoding.table.by_name
-        ]
-        for known in encoding.inputs
-    }
-    if lacking := [name for name, columns in matches.items() if len(columns) != 1]:
-        hint = table.suggestion(lacking[0]) if len(lacking) == 1 else ""
-        raise InputError(f"The model needs {quoted(lacking)}, which “{file_name}” does not have.{hint}")
-    return [columns[0] for columns in matches.values()]
-
-
-def _as_fitted(encoding: Encoding, known: Column, column: Column, options: ReadOptions) -> Array:
-    """The new cells as the fitted column stores them. NaN where one cannot be used."""
-    column = with_kind(column, known.kind, options)
-    if known.kind == "category":
-        codes = {level_key(known.levels[code]): code for code in encoding.levels[known.name]}
-        lookup = np.array([*(codes.get(level_key(level), np.nan) for level in column.levels), np.nan], float)
-        return lookup[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
-    if known.unit and column.unit and level_key(known.unit) != level_key(column.unit):
-        raise InputError(f"“{known.name}” was fitted in {known.unit}, but this file has it in {column.unit}.")
-    return replace(column, missing_codes=known.missing_codes).usable
+def _faults(
+    encoding: Encoding, columns: Sequence[Column], values: Mapping[str, Array], blank: Mask
+) -> dict[str, Mask]:
+    """Why rows are blank, the commonest cause first. A row may have several."""
+    faults: dict[str, Mask] = {}
+    for column in columns:
+        missing = column.missing.copy()
+        missing[list(column.strays)] = False
+        unusable = "a level that the fit never saw" if column.kind == "category" else f"no {column.kind}"
+        faults[f"“{column.name}” is missing"] = missing
+        faults[f"“{column.name}” holds {unusable}"] = np.isnan(values[column.name]) & ~missing
+    for formula in encoding.formulas:
+        lacks_input = np.any([np.isnan(values[name]) for name in formula.columns], axis=0)
+        faults[f"“{formula.text}” has no value"] = formula.fails_at(values) & ~lacks_input
+    faults["the answer is too large to hold"] = blank & ~np.any(list(faults.values()), axis=0)
+    occurring = [cause for cause, rows in faults.items() if rows.any()]
+    return {cause: faults[cause] for cause in sorted(occurring, key=lambda cause: -faults[cause].sum())}
 
 
 def _like(target: Column, values: Array) -> Cells:
@@ -118,17 +125,18 @@ def _first_causes(causes: dict[str, Mask]) -> Column:
     return Column("", "text", codes, tuple(levels))
 
 
-def _report(file_name: str, notes: Column, blank: Mask, doubts: dict[str, Mask]) -> str:
-    text = f"Predicted {len(blank) - blank.sum():,} of {counted(len(blank), 'row')} of “{file_name}”."
-    if blank.any():
-        codes = np.unique(notes.values[blank]).astype(int).tolist()
-        causes = [
-            f"{notes.levels[code]} in {listed_rows(np.flatnonzero(notes.values == code).data)}"
-            for code in codes[:3]
-        ]
-        others = f"; and {counted(len(codes) - 3, 'other cause')}" * (len(codes) > 3)
-        text += f" {blank.sum():,} left blank: {'; '.join(causes)}{others}."
-    for doubt, rows in doubts.items():
-        if rows.any():
-            text += f" {doubt.capitalize()}: {counted(int(rows.sum()), 'row')}."
-    return text
+def _report(file_name: str, blank: Mask, faults: dict[str, Mask], doubts: dict[str, Mask]) -> list[str]:
+    told = [f"Predicted {len(blank) - blank.sum():,} of {counted(len(blank), 'row')} of “{file_name}”."]
+    if faults:
+        causes = [f"{cause} in {_where(rows)}" for cause, rows in list(faults.items())[:NAMED_CAUSES]]
+        if rarer := list(faults.values())[NAMED_CAUSES:]:
+            rows = int(np.any(rarer, axis=0).sum())
+            causes.append(f"and {counted(len(rarer), 'rarer cause')} in {counted(rows, 'row')}")
+        told.append(f"{blank.sum():,} left blank: {'; '.join(causes)}.")
+    doubted = {doubt: int(rows.sum()) for doubt, rows in doubts.items() if rows.any()}
+    return told + [f"{doubt.capitalize()}: {counted(rows, 'row')}." for doubt, rows in doubted.items()]
+
+
+def _where(applies: Mask) -> str:
+    rows = np.flatnonzero(applies)
+    return listed_rows(rows.tolist()) if len(rows) <= 3 else f"{len(rows):,} rows, first in row {rows[0] + 1}"

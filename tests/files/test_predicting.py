@@ -1,7 +1,9 @@
 import csv
+import io
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 
 from engine import InputError
@@ -101,3 +103,56 @@ def test_a_row_that_breaks_a_redundancy_is_marked(tmp_path):
     rows, report = predicted(tmp_path, "a,b,total\n2,2,4\n2,2,9\n", model)
     assert [row["note"].partition(",")[0] for row in rows] == ["", "arbitrary"]
     assert report.endswith("breaks its pattern: 1 row.")
+
+
+def test_the_commonest_causes_of_blanks_come_first(tmp_path):
+    lines = ["size,town", ",east", "-4,west", "big,east", "4,", *["4,north"] * 9, *["4,east"] * 30]
+    _, report = predicted(tmp_path, "\n".join(lines), predictor())
+    assert "13 left blank: “town” holds a level that the fit never saw in 9 rows, first in row 5;" in report
+
+
+def test_other_columns_come_back_as_they_were_written(tmp_path):
+    cells = {
+        "id": ["1234567890123456789", "1234567890123456790"],
+        "zip": ["00501", "02134"],
+        "phone": ["+441234567890", "+44 20 7946 0958"],
+        "part": ["1E5", "2E3"],
+        "when": ["2024-01-31T09:30:00.250+02:00", "01/02/2024"],
+        "change": ["-1,5", "-5%"],
+        "remark": ["NA", 'two  spaces, "quotes"\nand a line'],
+        "size": ["4.0", "09"],
+        "town": ["East", "west"],
+    }
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [cells, *zip(*cells.values(), strict=True)]
+    )
+    rows, _ = predicted(tmp_path, text.getvalue(), predictor())
+    assert {name: [row[name] for row in rows] for name in cells} == cells
+    assert numbers(rows) == pytest.approx([9, 21])
+
+
+def test_long_keys_survive_beyond_the_first_block_and_from_parquet(tmp_path):
+    keys = [str(10**18 + row) for row in range(8000)]
+    rows, _ = predicted(
+        tmp_path, "id,size,town\n" + "".join(f"{key},4.0,east\n" for key in keys), predictor()
+    )
+    assert [(row["id"], row["size"]) for row in rows] == [(key, "4.0") for key in keys]
+    frame = pl.DataFrame({"id": [int(key) for key in keys[:3]], "size": 4.0, "town": "east"})
+    frame.write_parquet(path := tmp_path / "new.parquet")
+    written = predict_file(predictor(), path, ReadOptions()).written.column("id")
+    assert [written.text(row) for row in range(3)] == keys[:3]
+
+
+def test_no_row_goes_unannounced(tmp_path):
+    model = Predictor(solve(read_text("x,y\n1,2\n2,4\n4,8").table, Settings("y", ("x",))), {})
+    rows, _ = predicted(tmp_path, "x\n1\n\n2\n3\n", model)
+    assert numbers(rows, "predicted y") == pytest.approx([2, None, 4, 6])
+    rows, report = predicted(tmp_path, "name,x\na,1\nb,2\nc,4\nTotal,7\n", model)
+    assert len(rows) == 4 or "Total" in report
+
+
+def test_a_formula_is_disarmed_and_that_is_said(tmp_path):
+    (path := tmp_path / "new.csv").write_text("size,town,remark\n4,east,=1+1\n9,west,fine\n")
+    told = predict_file(predictor(), path, ReadOptions()).save(tmp_path / "out.csv")
+    assert "apostrophe stands before 1 cell " in told
+    assert "'=1+1" in (tmp_path / "out.csv").read_text(encoding="utf-8")

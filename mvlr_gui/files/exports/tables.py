@@ -9,7 +9,7 @@ from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.inference import Coefficients
-from mvlr_gui.study.model.inputs import over_rows
+from mvlr_gui.study.model.inputs import known_values, over_rows
 from mvlr_gui.study.text.notation import Notation
 
 ROLES = ("fitted", "held out", "switched off", "incomplete")
@@ -46,9 +46,7 @@ def write_coefficients(path: Path, results: Results, notation: Notation, progres
 def write_predictions(path: Path, results: Results, progress: Progress) -> None:
     """The whole table, with the exact solution's prediction for every row that can have one."""
     data, table, target = results.data, results.data.table, results.data.target
-    values = {column.name: column.usable for column in data.encoding.inputs}
-    for name, seen in data.encoding.levels.items():
-        values[name] = np.where(np.isin(values[name], seen), values[name], np.nan)
+    values = known_values(data.encoding, data.encoding.inputs)
     predicted = over_rows(data.encoding, values, results.exact.model.predict, stage(progress, 0, 4))
     # As in the hold-out error, a level that the fit never saw counts as the baseline there.
     if len(data.held_out):
@@ -56,7 +54,7 @@ def write_predictions(path: Path, results: Results, progress: Progress) -> None:
     roles = np.full(table.row_count, float(ROLES.index("incomplete")))
     for role, rows in enumerate((data.training.positions, data.held_out.positions, table.switched_off)):
         roles[rows] = role
-    days = " (days since 1970-01-01)" * (target.kind == "date")
+    days = " (days since 1970-01-01)" if target.kind == "date" else ""
     added: dict[str, Cells] = {
         f"predicted {target.name}{days}": predicted,
         "residual (actual − predicted)": target.usable - predicted,

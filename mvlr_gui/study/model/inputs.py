@@ -1,6 +1,6 @@
 """Raw inputs that the fit may not have seen: what is typical of each column, and rows that have no value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
 from weakref import WeakKeyDictionary
@@ -62,6 +62,14 @@ def extents(data: Dataset, progress: Progress = no_progress) -> list[Extent]:
             found.append(Extent(column, low, high, min(max(float(typical), low), high), levels))
         _extents[data] = found
     return _extents[data]
+
+
+def known_values(encoding: Encoding, columns: Sequence[Column]) -> dict[str, Array]:
+    """By name. A level that the fit never saw is NaN, like a missing cell."""
+    values = {column.name: column.usable for column in columns}
+    for name, seen in encoding.levels.items():
+        values[name] = np.where(np.isin(values[name], seen), values[name], np.nan)
+    return values
 
 
 def over_rows(

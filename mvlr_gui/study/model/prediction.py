@@ -10,6 +10,7 @@ import numpy as np
 
 from engine import Exact, infer, intervals
 from engine.errors import InputError
+from engine.model import Model
 from engine.progress import Progress, no_progress
 from engine.statistics import leverage
 from engine.types import Array
@@ -27,12 +28,22 @@ class Predictor:
     solution: Solution
     offered: Mapping[str, float]
     """By term. Those that this model lacks are ignored."""
+    descended: Model | None = None
+    """Where a descent stopped, to use in the place of the exact solution. It has no intervals."""
+
+    @property
+    def model(self) -> Model:
+        return self.descended or self.solution.exact.model
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.typed and not self.descended
 
     @cached_property
     def names(self) -> list[str]:
         """What each parameter's typed weight is kept under. A column may itself be called intercept."""
         terms = ["`intercept`" if name == "intercept" else name for name in self.solution.data.term_names]
-        return ["intercept"] * self.solution.problem.intercept + terms
+        return ["intercept", *terms] if self.solution.problem.intercept else terms
 
     @cached_property
     def typed(self) -> dict[int, float]:
@@ -41,28 +52,28 @@ class Predictor:
 
     @cached_property
     def weights(self) -> Array:
-        weights = self.solution.exact.model.parameters.copy()
+        weights = self.model.parameters.copy()
         weights[list(self.typed)] = list(self.typed.values())
         return weights
 
     @cached_property
     def has_intervals(self) -> bool:
         """If so, a row without one breaks a dependence, and the data cannot decide its prediction."""
-        return not self.typed and not infer(self.solution.exact).obstacle
+        return self.is_exact and not infer(self.solution.exact).obstacle
 
     def terms(self, X: Array) -> Array:
         """What the weights multiply, x₀ = 1 included."""
         with np.errstate(all="ignore"):
-            terms = self.solution.exact.model.basis.terms.build(X)
+            terms = self.model.basis.terms.build(X)
         return np.column_stack([np.ones(len(X)), terms]) if self.solution.problem.intercept else terms
 
     def predict(self, X: Array) -> Array:
         with np.errstate(all="ignore"):
-            return self.terms(X) @ self.weights if self.typed else self.solution.exact.model.predict(X)
+            return self.terms(X) @ self.weights if self.typed else self.model.predict(X)
 
     def margin(self, X: Array) -> Array:
-        """Of the 95% interval for one new row. Typed weights have none."""
-        return np.full(len(X), nan) if self.typed else intervals(self.solution.exact, X).prediction_margin
+        """Of the 95% interval for one new row. Only the exact solution has one."""
+        return intervals(self.solution.exact, X).prediction_margin if self.is_exact else np.full(len(X), nan)
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,4 +93,4 @@ def quoted(names: Sequence[str]) -> str:
 
 def listed_rows(rows: Sequence[int]) -> str:
     """Table positions as the user sees them, counted from 1."""
-    return f"row{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in rows[:6]], len(rows))}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed([str(row + 1) for row in rows[:6]], len(rows))}"

@@ -1,11 +1,14 @@
 import csv
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
 
 from engine import Cancelled
 from mvlr_gui.files.csv_writing import write_csv
-from mvlr_gui.study.data.table import Column
+from mvlr_gui.files.reading import column_from_texts
+from mvlr_gui.study.data.table import EPOCH, Column
+from mvlr_gui.study.text.spreadsheets import inert
 
 NAN = float("nan")
 
@@ -63,3 +66,20 @@ def test_a_cancel_leaves_the_old_file(tmp_path):
     with pytest.raises(Cancelled):
         write_csv(path, [("x", np.ones(3))], cancel)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_fractions_of_a_second_survive_writing_and_copying(tmp_path):
+    texts = ["2024-01-31 09:30:00.250001", "1969-12-31 23:59:59.750000", "9000-01-01 00:00:00.125000"]
+    days = np.array([(datetime.fromisoformat(text) - EPOCH) / timedelta(days=1) for text in texts])
+    column = Column("when", "date", days)
+    assert written(tmp_path, [("when", column)])[1:] == [[text] for text in texts]
+    assert [column.text(row) for row in range(3)] == [text.rstrip("0") for text in texts]
+    assert column_from_texts("pasted", [column.text(0)]).text(0) == texts[0]
+
+
+def test_the_clipboard_guards_the_same_cells(tmp_path):
+    risky = ["=1+1", "\t=1", "＝1", "-A1", "-1+cmd|' /C calc'!A0", "+1*SUM(1)", "-1\n=2"]
+    harmless = ["-", "-1,5", "-5 °C", "-$4", "+44 20 7946", "-1e-5", "a=b"]
+    expected = [f"'{text}" for text in risky] + harmless
+    assert [row[0] for row in written(tmp_path, [("x", risky + harmless)])[1:]] == expected
+    assert [inert(text) for text in risky + harmless] == expected

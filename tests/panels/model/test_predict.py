@@ -1,6 +1,7 @@
 """Predicting from typed values, typed weights and whole files."""
 
 import re
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QListWidget
 
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import View
@@ -108,6 +110,28 @@ def test_a_whole_file_is_predicted_and_never_overwritten(app, tmp_path):
     np.testing.assert_allclose(saved["predicted price"], expected.predicted_mean)
     np.testing.assert_allclose(saved[["95% from", "95% to"]], expected.conf_int(obs=True))
     assert saved["street"].tolist() == ["Elm", "Oak", "Ash"]
+
+
+def test_the_columns_to_save_can_be_chosen(app, tmp_path):
+    (source := tmp_path / "new.csv").write_text("id,size,zip,bathrooms\n007,800,00501,2\n008,1500,02134,4\n")
+    open_page(app, "Predict")
+    with app.answering(source):
+        app.click("predict_file")
+    with ExitStack() as later:
+
+        def tick_zip(dialog):
+            columns = dialog.findChild(QListWidget)
+            for key in (Qt.Key.Key_End, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Return):
+                QTest.keyClick(columns, key)
+            later.enter_context(app.answering(tmp_path / "out.csv"))
+
+        with app.answering(tick_zip):
+            app.click(app.window.banner.line.buttons[1])
+    saved = pd.read_csv(tmp_path / "out.csv", dtype={"id": str, "zip": str})
+    assert list(saved) == ["id", "zip", "price"]
+    assert saved[["id", "zip"]].to_numpy().tolist() == [["007", "00501"], ["008", "02134"]]
+    expected = ols(app, "size", "bathrooms").predict([[1, 800, 2], [1, 1500, 4]])
+    np.testing.assert_allclose(saved["price"], expected)
 
 
 def test_a_file_with_two_readings_asks_which(app, tmp_path):
