@@ -17,6 +17,7 @@ class _KeptColumns(QDialog):
         self._items = [QListWidgetItem(name, self._list) for name in names]
         for place, item in enumerate(self._items):
             item.setCheckState(Qt.CheckState.Unchecked if place else Qt.CheckState.Checked)
+        self._list.setCurrentRow(0)
         self._header = LineLabel(muted=True)
         self._list.itemChanged.connect(self._show_header)
         self._show_header()
