@@ -1,6 +1,7 @@
 """A read-only table of text that works out only the cells on show."""
 
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from typing import TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -84,6 +85,7 @@ class TextGrid(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
+        self.verticalScrollBar().valueChanged.connect(self._widen)
 
     def show_rows(
         self,
@@ -124,7 +126,6 @@ class TextGrid(QTableView):
         index = self.cells.index(row, max(self.columnAt(0), 0))
         if index.row() != self.currentIndex().row():
             self.setCurrentIndex(index)
-            self._measure(afresh=False)
 
     def height_for(self, rows: int) -> int:
         return (rows + 1) * (self.fontMetrics().height() + 6) + 2
@@ -139,17 +140,21 @@ class TextGrid(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def _widen(self, scrolled_to: int) -> None:
+        """A number that is cut short would mislead, so columns grow as longer ones come into view."""
+        self._measure(afresh=False)
+
     def _measure(self, afresh: bool) -> None:
         """Columns only grow while the numbers change, which keeps them from jittering."""
         width_of, cells = self.fontMetrics().horizontalAdvance, self.cells
         top = max(self.rowAt(0), 0)
-        rows = [cells.headers, *map(cells.texts, range(top, min(top + MEASURED_ROWS, cells.count)))]
-        longest = [
-            max((row[j] for row in rows), key=len) for j in range(len(cells.headers[:MEASURED_COLUMNS]))
-        ]
-        widths = [
-            min(width_of(cells.set_off(j, text)) + 16, 40 * width_of("0")) for j, text in enumerate(longest)
-        ]
+        rows = [*map(cells.texts, range(top, min(top + MEASURED_ROWS, cells.count)))]
+        widths = []
+        for j, header in enumerate(cells.headers[:MEASURED_COLUMNS]):
+            # The text with the most characters is not always the widest.
+            texts = [header, *nlargest(3, (row[j] for row in rows), key=len)]
+            widest = max(width_of(cells.set_off(j, text)) for text in texts)
+            widths.append(min(widest + 16, 40 * width_of("0")))
         if cells.colours:
             widths[0] += 24
         for place, digits in self.least_widths().items():

@@ -36,14 +36,15 @@ def paint_formula(painter: QPainter, formula: Typeset, box: QRectF, colour: str)
 
 
 @lru_cache(maxsize=128)
-def _picture(latex: str, formula: Typeset, size: float, colour: str, sharpness: float) -> str:
+def _picture(request: _Request, formula: Typeset, size: float, colour: str, sharpness: float) -> str:
+    latex, inline = request
     width, height = ceil(formula.width * size), ceil(formula.height * size)
     image = QImage(round(width * sharpness), round(height * sharpness), QImage.Format.Format_ARGB32)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         paint_formula(painter, formula, QRectF(image.rect()), colour)
     image.save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
-    return image_tag(latex, "png", bytes(buffer.data().data()), width, height)
+    return image_tag(latex, "png", bytes(buffer.data().data()), width, height, inline)
 
 
 class Typesetter(QObject):
@@ -72,7 +73,7 @@ class Typesetter(QObject):
         if not (formula := self.get(latex, inline)):
             return escape(latex) if (latex, inline) in self._made else "&nbsp;"
         size = max(int(min(size * BESIDE_TEXT, widest / formula.width)), 1)
-        return _picture(latex, formula, size, self._lab.look.text, self._owner.devicePixelRatioF())
+        return _picture((latex, inline), formula, size, self._lab.look.text, self._owner.devicePixelRatioF())
 
     def _take(self, made: dict[_Request, Typeset | None]) -> None:
         self._made |= made

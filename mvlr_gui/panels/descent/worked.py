@@ -18,7 +18,7 @@ from mvlr_gui.widgets.text import Scroller
 from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 WRITTEN_ROWS = 2
-BOARD_EMS = {1: (38, 44), 2: (58, 27)}
+BOARD_EMS = {1: (38, 44), 2: (61, 27)}
 """The width and height that the board takes, by its number of columns."""
 MISTAKE_TIP = "Overlay the classic mistake: updating one parameter after another, each seeing the new values."
 
@@ -33,7 +33,7 @@ class WorkedPanel(Card):
             textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop
         )
         self.board.setObjectName("blackboard")
-        self.board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.board.linkHovered.connect(self._point_at)
         self.scroller, self.typesetter = Scroller().hold(self.board), Typesetter(self, lab)
         self.body.addWidget(self.scroller, 1)

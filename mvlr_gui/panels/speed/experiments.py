@@ -127,7 +127,7 @@ class VectorisationPanel(_ExperimentPanel):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "vectorisation", "Written out, looped or vectorised")
-        self.setting.setText("This very code, on one core.")
+        self.setting.setText(f"This very code, on {speed.cores_text()}.")
         self.listing = Listing()
         self.body.insertWidget(1, self.listing)
 
@@ -165,7 +165,8 @@ class SolverSpeedPanel(_ExperimentPanel):
         self.steps.editingFinished.emit()  # A click on Run leaves the focus in the field.
         largest, steps = LARGEST_OFFERED[self.largest.currentIndex()], int(self.steps.value or 1)
         self.sizes, self._timed_steps = (speed.FEATURE_COUNTS[0], largest), steps
-        self.setting.setText(f"Textbook code, one core, m = {speed.rows_for(largest):,}, {steps:,} steps.")
+        rows = speed.rows_for(largest)
+        self.setting.setText(f"Textbook code, {speed.cores_text()}, m = {rows:,}, {steps:,} steps.")
         return partial(speed.time_solvers, largest, steps)
 
     def conclude(self, curves: Curves) -> tuple[str, dict[str, Mark]]:

@@ -13,7 +13,7 @@ from mvlr_gui.study.text.numbers import format_number
 
 WRITTEN_PARAMETERS = 4
 INDENT = 10
-FIRST_COLUMN = 0.58  # Of the width.
+FIRST_COLUMN = 0.6  # Of the width.
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod, sqrt
 
 import numpy as np
@@ -72,7 +72,7 @@ class NormalSystem:
     @property
     def gram(self) -> Matrix:
         title = "XᵀX + λD" if self.solution.problem.ridge else "XᵀX"
-        return Matrix(title, self.latex.gram, self.terms, self.terms, self._gram_cell)
+        return Matrix(title, self.latex.gram, self.terms, self.terms, cache(self._gram_cell))
 
     @property
     def moments(self) -> Matrix:

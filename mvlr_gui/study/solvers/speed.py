@@ -9,7 +9,7 @@ from threading import Lock
 from typing import TypeAlias
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from engine import textbook
 from engine.progress import Progress
@@ -61,6 +61,12 @@ def on_one_core(
                 report(timing)
     finally:
         _ONE_AT_A_TIME.release()
+
+
+@cache
+def cores_text() -> str:
+    """Apple's library takes no limit on its threads, and is not listed."""
+    return "one core" if any(pool["user_api"] == "blas" for pool in threadpool_info()) else "all cores"
 
 
 def _predictions(n: int) -> dict[str, Callable[[Array, Array, float], float]]:

@@ -17,7 +17,8 @@ class Typeset:
     drawing: str
     width: float
     height: float
-    """Both in ems."""
+    ascent: float
+    """From its top to its baseline. All three are in ems."""
 
     def svg(self, colour: str) -> bytes:
         return self.drawing.replace(_INK, colour).encode()
@@ -34,16 +35,18 @@ def typeset(latex: str, inline: bool = False) -> Typeset | None:
         config.precision = 2
         joined = latex.replace(":=", "≔")  # It would space the two signs apart.
         try:
-            math = Latex(joined, size=EM, color=_INK, inline=inline, margin=EM / 20)
+            math = Latex(joined, size=EM, color=_INK, inline=inline, margin=EM / 12)
             root, drawing = math.svgxml(), math.svg()
         except Exception:  # Its parsers raise errors of many kinds, with no common base.
             return None
-    return Typeset(drawing, float(root.attrib["width"]) / EM, float(root.attrib["height"]) / EM)
+    _, top, width, height = (float(number) / EM for number in root.attrib["viewBox"].split())
+    return Typeset(drawing, width, height, -top)
 
 
-def image_tag(latex: str, kind: str, content: bytes, width: float, height: float) -> str:
+def image_tag(latex: str, kind: str, content: bytes, width: float, height: float, inline: bool) -> str:
     return (
-        f'<img alt="{escape(latex)}" width="{width:.0f}" height="{height:.0f}" style="vertical-align:middle" '
+        f'<img alt="{escape(latex)}" width="{width:.0f}" height="{height:.0f}" '
+        f'style="vertical-align:{"middle" if inline else "baseline"}" '
         f'src="data:image/{kind};base64,{b64encode(content).decode()}">'
     )
 
@@ -52,4 +55,4 @@ def formula_html(latex: str, size: float, colour: str, inline: bool = False) -> 
     """For a page, in type of `size` pixels. What cannot be set stands as it was written."""
     if not (made := typeset(latex, inline)):
         return escape(latex)
-    return image_tag(latex, "svg+xml", made.svg(colour), made.width * size, made.height * size)
+    return image_tag(latex, "svg+xml", made.svg(colour), made.width * size, made.height * size, inline)

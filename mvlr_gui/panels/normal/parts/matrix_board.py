@@ -21,6 +21,9 @@ EM = 40
 LINE, GAP, BRACKET, SIGN = 1.45 * EM, 0.8 * EM, 0.25 * EM, 1.5 * EM
 TITLE_TYPE, TITLE_LINE = 1.35 * EM, 1.7 * EM
 LABEL_TYPE, LABEL_LINE, LONGEST_LABEL = 0.75 * EM, 1.1 * EM, 7 * EM
+WIDEST_LINE = 2.8 * EM
+TITLE_AXIS = -LABEL_LINE - 0.4 * TITLE_LINE
+AXIS = 0.26  # Ems from a formula's baseline up to the middle of its signs.
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
@@ -50,7 +53,7 @@ class MatrixBoard(QWidget):
         self.row_labels: list[str] = []
         self.scale = 1.0
         self._rows: list[int | None] = []
-        self._margin = self._width = 0.0
+        self._margin = self._width = self._height = self._line = 0.0
 
     def lay_out(self, equation: Equation, width: float, height: float) -> bool:
         """Whether it can be read in this room."""
@@ -66,13 +69,13 @@ class MatrixBoard(QWidget):
         self.parts = [self._block(part) if isinstance(part, Matrix) else part for part in equation.parts]
         self._margin = max(map(self._metrics(LABEL_TYPE).horizontalAdvance, self.row_labels)) + GAP / 2
         self._width = self._margin + sum(map(_advance, self.parts))
-        self.scale = min(width / self._width, height / self._height, LARGEST_TYPE * own)
+        heads = TITLE_LINE + LABEL_LINE + BRACKET
+        self.scale = min(width / self._width, height / (heads + LINE * len(self._rows)), LARGEST_TYPE * own)
+        # Where the width sets the size of the type, the rows spread out over the height.
+        self._line = min((height / (self.scale or 1) - heads) / len(self._rows), WIDEST_LINE)
+        self._height = heads + self._line * len(self._rows)
         self.update()
         return self.scale >= SMALLEST_TYPE * own
-
-    @property
-    def _height(self) -> float:
-        return TITLE_LINE + LABEL_LINE + LINE * len(self._rows) + BRACKET
 
     def _font(self, size: float) -> QFont:
         font = self.font()
@@ -107,25 +110,27 @@ class MatrixBoard(QWidget):
             painter.setFont(self._font(LABEL_TYPE))
             painter.setPen(QColor(self.lab.look.muted))
             for line, text in enumerate(self.row_labels):
-                painter.drawText(QRectF(0, line * LINE, self._margin - GAP / 2, LINE), _RIGHT, text)
+                painter.drawText(
+                    QRectF(0, line * self._line, self._margin - GAP / 2, self._line), _RIGHT, text
+                )
             painter.translate(self._margin, 0)
             for part in self.parts:
                 if isinstance(part, Block):
                     self._paint_block(painter, part)
                 elif part:
-                    for y in (-LABEL_LINE - TITLE_LINE / 2, LINE * len(self._rows) / 2):
+                    for y in (TITLE_AXIS, self._line * len(self._rows) / 2):
                         self._paint_formula(painter, part, QPointF((SIGN - GAP / 2) / 2, y))
                 painter.translate(_advance(part), 0)
 
     def _paint_formula(self, painter: QPainter, latex: str, middle: QPointF) -> None:
         if formula := self._typesetter.get(latex):
             box = QRectF(0, 0, formula.width * TITLE_TYPE, formula.height * TITLE_TYPE)
-            box.moveCenter(middle)
+            box.moveTo(middle.x() - box.width() / 2, middle.y() - (formula.ascent - AXIS) * TITLE_TYPE)
             paint_formula(painter, formula, box, self.lab.look.text)
 
     def _paint_block(self, painter: QPainter, block: Block) -> None:
-        look, matrix, bottom, left = self.lab.look, block.matrix, LINE * len(self._rows), GAP / 4
-        self._paint_formula(painter, matrix.latex, QPointF(block.width / 2, -LABEL_LINE - TITLE_LINE / 2))
+        look, matrix, bottom, left = self.lab.look, block.matrix, self._line * len(self._rows), GAP / 4
+        self._paint_formula(painter, matrix.latex, QPointF(block.width / 2, TITLE_AXIS))
         for column, width in enumerate(block.widths):
             painter.setFont(self._font(LABEL_TYPE))
             painter.setPen(QColor(look.muted))
@@ -133,7 +138,7 @@ class MatrixBoard(QWidget):
             painter.setFont(self._font(EM))
             painter.setPen(QColor(look.text))
             for line, row in enumerate(self._rows):
-                box = QRectF(left, line * LINE, width, LINE)
+                box = QRectF(left, line * self._line, width, self._line)
                 if matrix.columns.is_flagged(column) or (row is not None and matrix.rows.is_flagged(row)):
                     painter.fillRect(box, QColor(blend(look.card, look.warning, 0.16)))
                 painter.drawText(box, _CENTRED, block.cells[line][column])

@@ -20,6 +20,7 @@ TILT = radians(30)
 """The eye looks down by this much, square on to ŷ."""
 FLOOR_DEPTH = 0.36  # In front of ŷ, in lengths of y.
 CORNER = 0.035  # The most that a right angle's mark takes, likewise.
+SHORTEST_ARROW = 12  # Pixels. On a shorter one the head would overstate the length.
 LABEL_ROOM = np.array([0, 0.08])
 HEADERS = ["Column", "Length", "∠ y", "∠ y − ŷ"]
 
@@ -77,8 +78,10 @@ class ProjectionView(QWidget):
         x, y = (padded(ends, margin=0.02) for ends in outline.T)
         frame = self.plot.set_axes(x, y, equal=True)
 
-        def arrow(start: Array, end: Array, colour: str) -> Arrow:
+        def arrow(start: Array, end: Array, colour: str) -> Mark:
             pixels = float(np.hypot(*(seen(end - start) * frame.scale)))
+            if pixels < SHORTEST_ARROW * look.line_scale:
+                return Line(seen([start, end]), colour)
             return Arrow(seen(start), seen(end - start), pixels / look.line_scale**0.5, colour)
 
         # A column's own length may be a thousandth of y's, so only its direction is drawn.
