@@ -75,15 +75,19 @@ class FigureOptions:
     def caption(self) -> str:
         """What a picture of the page on show needs said, once it is away from the controls."""
         lab, names, parts = self._window.lab, self._window.page.captioned, []
-        if self.has_caption and names and (results := lab.results):
+        if not (self.has_caption and (results := lab.results)):
+            return ""
+        is_one_run = "alpha" in names
+        if names:
             plain = Settings()
             unusual = [
                 name for name in _NAMED_IF_SET if getattr(results.settings, name) != getattr(plain, name)
             ]
             title = run_titles([results], always=[*names, *unusual])[0]
-            parts.append(f"Current run: {title}" if lab.pinned and "alpha" in names else title)
-        if self.has_caption and self._window.plays:
-            parts.append(f"step {lab.playhead.step:,} of {lab.playhead.length:,}")
+            parts.append(f"Current run: {title}" if is_one_run and lab.pinned else title)
+        if self._window.plays:
+            last = results.run.steps if is_one_run else lab.playhead.length
+            parts.append(f"step {min(lab.playhead.step, last):,} of {last:,}")
         return "  ·  ".join(parts)
 
 

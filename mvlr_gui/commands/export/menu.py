@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 from engine.progress import Progress
 from mvlr_gui.commands.export.figure_options import FigureOptions
 from mvlr_gui.dialogs.files import ask_save_path
-from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.window import MainWindow
 
@@ -173,8 +172,7 @@ class Exports(QObject):
 
         path = self._ask("the lab report", "report", {".html": "Web page", ".pdf": "PDF document"})
         if path and self._lab.results:
-            cards = [card for card in self._window.stack.findChildren(Card) if self._plots(card)]
-            self._write(path, partial(Report(self._lab, cards).write, path))
+            self._write(path, partial(Report(self._lab, self._window.stack).write, path))
 
     def edit_notes(self) -> None:
         from mvlr_gui.dialogs.notes import NotesEditor

@@ -1,6 +1,6 @@
 """The lab report's pictures, which are light whatever the theme, and its PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QRectF, Qt
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
 )
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.commands.export.pictures import SHARPNESS, Picture, place_in, png_bytes
@@ -38,19 +38,22 @@ def _pictures(card: Card) -> list[tuple[str, QImage]]:
     return [] if is_empty else [(picture.title, picture.image())]
 
 
-def _pictures_from(lab: Lab, card: Card) -> list[tuple[str, QImage]]:
-    """A card on show holds what the user chose or timed there, so it draws for `lab` itself."""
-    own = card.lab
-    _draw_from(lab, card)
+def _pictures_of_page(lab: Lab, page: QWidget) -> list[tuple[str, QImage]]:
+    """Its panels hold what the user chose or timed there, so they themselves draw for `lab`, for a moment."""
+    panels = {panel: panel.lab for panel in page.findChildren(Panel) if panel.isVisible()}
+    cards = [card for card in panels if isinstance(card, Card) and card.objectName() not in HEIGHTS]
+    cards.sort(key=lambda card: place_in(page, card))
     try:
-        return _pictures(card)
+        _draw_from(dict.fromkeys(panels, lab))
+        return [each for card in cards for each in _pictures(card)]
     finally:
-        _draw_from(own, card)
+        _draw_from(panels)
 
 
-def _draw_from(lab: Lab, card: Card) -> None:
-    for panel in (card, *card.findChildren(Panel)):
+def _draw_from(labs: Mapping[Panel, Lab]) -> None:
+    for panel, lab in labs.items():
         panel.lab = lab
+    for panel in labs:
         panel.invalidate()
 
 
@@ -70,14 +73,12 @@ def _standard_picture(lab: Lab, name: str) -> list[tuple[str, QImage]]:
 class Report:
     """Takes what it needs from the window at once. `write` is for a background job."""
 
-    def __init__(self, lab: Lab, on_show: Sequence[Card]) -> None:
+    def __init__(self, lab: Lab, page: QWidget) -> None:
         assert lab.results
         self._contents = lab.document.project, lab.results, dict(lab.pinned)
-        others = [card for card in on_show if card.objectName() not in HEIGHTS]
-        others.sort(key=lambda card: place_in(card.window(), card))
         printed = lab.finished_copy(LIGHT)
         self._pictures = [each for name in HEIGHTS for each in _standard_picture(printed, name)]
-        self._pictures += [each for card in others for each in _pictures_from(printed, card)]
+        self._pictures += _pictures_of_page(printed, page)
         printed.jobs.shut_down()
         printed.deleteLater()
 

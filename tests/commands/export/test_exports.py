@@ -18,6 +18,7 @@ from mvlr_gui.commands.export.menu import Exports
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.theme import DARK, LIGHT
 
 NAMES = ["<b>x", "=1+1", '"); import os']
 SVG = "{http://www.w3.org/2000/svg}"
@@ -253,6 +254,15 @@ def test_the_report_is_whole_and_light_from_any_tab(app, export):
     assert app.lab.playhead.position == 1
     pdf = export("export_report", "report.pdf").read_bytes()
     assert pdf.startswith(b"%PDF") and pdf.count(b"/Subtype /Image") >= 4
+
+
+def test_a_sweep_is_reported_in_the_light_themes_colours(app, export):
+    app.trigger("dark_theme")
+    app.trigger("sweep_alpha")
+    app.lab.playhead.seek(3)
+    curves = list(Page(export("export_report", "report.html")).images.values())[-1]
+    assert pixels_in(curves, LIGHT.runs[2]) > 200 > pixels_in(curves, DARK.runs[2])
+    assert (app.lab.look, app.lab.playhead.position) == (DARK, 3)
 
 
 def test_notes_are_one_undo_step(app):
