@@ -121,6 +121,7 @@ def _trust(predictor: Predictor, X: Array, answer: float) -> Iterator[Message]:
     if predictor.typed:
         share = f"{len(predictor.typed):,} of the {counted(len(predictor.names), 'weight')}"
         yield Message("typed", "warning", f"You typed {share}, so this is not the fit and has no interval.")
+    if not predictor.is_exact:
         return
     found = intervals(exact, X)
     if not isfinite(found.prediction_margin[0]):
