@@ -51,7 +51,7 @@ def weighted_sum(terms: Sequence[tuple[float, str]], digits: int = 4, most: int 
     """41,200 + 185·size − 930·age, from (weight, name). An empty name is a constant."""
     text = ""
     for weight, name in terms[:most]:
-        if re.search(r"[=+−]| - |\w-\w", name):
+        if re.search(r"[=<>≤≥≠+−]| - |\w-\w", name):
             name = f"[{name}]"
         minus, plus = (" − ", " + ") if text else ("−", "")
         sign = minus if weight < 0 else plus
