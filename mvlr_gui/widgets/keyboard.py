@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFocusFrame, QLayout, QWidget
 
 from engine.types import Array
-from mvlr_gui.widgets.text import keyboard_focus_only
 
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -59,18 +58,26 @@ def ring_focus() -> None:
         app.focusChanged.connect(ring.deleteLater)
 
 
+def arrow_step(event: QKeyEvent) -> Array | None:
+    """An arrow key as (right, up)."""
+    step = _ARROWS.get(Qt.Key(event.key()))
+    return np.array(step, float) if step else None
+
+
 class ArrowKeys(QObject):
-    """Lets Tab reach a plot, and reports each arrow key there as (right, up)."""
+    """Takes a plot's plain arrow keys for the panel's own use. With Shift they still pan."""
 
     def __init__(self, plot: QWidget, move: Callable[[Array], None]) -> None:
         super().__init__(plot)
         self._move = move
-        keyboard_focus_only(plot).installEventFilter(self)
+        plot.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and (step := _ARROWS.get(Qt.Key(event.key()))):
-            if event.type() == QEvent.Type.KeyPress:
-                self._move(np.array(step, float))
-            event.accept()
-            return True
-        return False
+        if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return False
+        if (step := arrow_step(event)) is None:
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self._move(step)
+        event.accept()
+        return True

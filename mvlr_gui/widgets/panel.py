@@ -92,6 +92,7 @@ class Card(Panel):
     def head_with(self, heading: QWidget) -> None:
         """Put something else, such as a choice of panel, in the place of the title."""
         self.header.removeWidget(self.heading)
+        self.heading.hide()
         self.heading.deleteLater()
         self.heading = heading
         heading.setMaximumWidth(260)
@@ -107,6 +108,11 @@ class PlotCard(Card):
         self.plot = Plot(name, title, lab.look, axes=axes)
         self.body.addWidget(self.plot, 1)
         self.plot.resized.connect(self.invalidate)
+        self.plot.zoomed.connect(self.reframe)
+
+    def reframe(self) -> None:
+        """After a zoom or a pan. A panel that is slow to draw can renew only what depends on the frame."""
+        self.invalidate()
 
     def draw(self, results: Results) -> None:
         """Set the plot's ranges, titles and still marks."""

@@ -44,7 +44,6 @@ class _Lane(PlotCard):
         cost_slice = CostSlice.of(results, View(axes=lab.view.axes, plane="optimum"))
         self.scene = ContourScene(cost_slice, shown)
         self.plot.set_axes(*self.scene.spans(equal=True), equal=True)
-        self.scene.magnify(self.plot)
 
     def advance(self) -> None:
         if not (self.scene and self.entry):

@@ -11,18 +11,19 @@ from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.plot import Caption, Mark, Marker, Polygons, Segments
+from mvlr_gui.widgets.plot.zoom import region_around
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.scenes.space import Space, SpaceCard
-from mvlr_gui.widgets.scenes.tracks import Track, runs_on_show
+from mvlr_gui.widgets.scenes.tracks import Track, runs_on_show, step_and_cost
 
-SIDE = 17
-SHADES = 12
+RINGS, SPOKES = 8, 28
+LONGEST = 2.5  # Times its width. Of a longer valley only a stretch is drawn, and it looks the trough it is.
 
 
 class BowlPanel(SpaceCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "bowl", "Cost bowl in 3D")
-        self.turn = 0.5
+        self.turn, self.tilt = 0.5, 0.5
         self.chooser = PlaneChooser(lab)
         self.add_tools(self.chooser)
         self.scene: tuple[CostSlice, Slice, Space] | None = None
@@ -49,18 +50,18 @@ class BowlPanel(SpaceCard):
         charted = np.vstack(
             [points[: cost_slice.on_chart(each.run, points)] for _, each, _, points, _ in shown]
         )
-        reach = 1.1 * np.abs(np.array(cost_slice.extent(charted, equal=False)) - cut.centre).max(axis=0)
-        sides = np.linspace(cut.centre - reach, cut.centre + reach, SIDE).T
-        mesh = _lifted(cut, np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1))
+        mesh = _lifted(cut, _rings(cut, charted, lab.view.equal_axes))
+        reach = np.abs(mesh[..., :2] - cut.centre).max(axis=(0, 1))
+        floor = region_around(cut.centre, np.full(2, reach.max()) if lab.view.equal_axes else reach)
         top = float(mesh[..., 2].max())
         heights = cut.floor, top if top > cut.floor * (1 + 1e-9) else 2 * cut.floor or 1.0
-        space = self.space_for((sides[0, 0], sides[0, -1]), (sides[1, 0], sides[1, -1]), heights)
+        space = self.space_for(*floor, heights)
         self.scene = cost_slice, cut, space
 
         facets, order = space.facets(mesh)
         rises = (mesh[:-1, :-1, 2] + mesh[1:, 1:, 2]).ravel()[order] / 2 - cut.floor
-        shades = [blend(look.deep, look.card, 0.9 * level / SHADES) for level in range(SHADES + 1)]
-        levels = (SHADES * np.sqrt(np.maximum(rises, 0) / (heights[1] - heights[0]))).astype(int)
+        shades = [blend(look.deep, look.card, 0.9 * level / RINGS) for level in range(RINGS + 1)]
+        levels = (RINGS * np.sqrt(np.maximum(rises, 0) / (heights[1] - heights[0]))).astype(int)
         axes = space.axes([*cost_slice.titles(lab.notation), "J"], look.border, look.muted)
         still: dict[str, Mark] = {
             "box": axes["box"],
@@ -73,7 +74,17 @@ class BowlPanel(SpaceCard):
         self._tracks = []
         for name, each, colour, points, steps in shown:
             self._tracks.append(
-                (Track(name, space.flat(_lifted(cut, points)), steps, colour, len(shown)), each)
+                (
+                    Track(
+                        name,
+                        space.flat(_lifted(cut, points)),
+                        steps,
+                        colour,
+                        len(shown),
+                        step_and_cost(each.run),
+                    ),
+                    each,
+                )
             )
             still |= self._tracks[-1][0].still()
         self.plot.set_still(still)
@@ -89,6 +100,19 @@ class BowlPanel(SpaceCard):
             marks[f"{track.name} height"] = Segments(head[None], foot[None], track.colour, 1, dashed=True)
             marks |= track.moving(self.lab.playhead.position, head, dotted=True)
         self.plot.set_moving(marks)
+
+
+def _rings(cut: Slice, points: Array, equal: bool) -> Array:
+    """Rings × spokes × 2: contours out to the farthest of the points, so that a bowl has a level rim."""
+    offsets = np.vstack([points - cut.centre, 1e-3 * (np.abs(cut.centre) + (not cut.centre.any()))])
+    units = np.ones(2) if equal else np.abs(offsets).max(axis=0)
+    units[units == 0] = units.max()
+    _, (steep, flat), directions = np.linalg.svd(cut.root * units)
+    shape = np.array([1, steep / flat if steep < LONGEST * flat else LONGEST])
+    radius = 1.06 * np.hypot(*(offsets / units @ directions.T / shape).T).max()
+    turns = np.linspace(0, 2 * np.pi, SPOKES + 1)
+    rim = np.column_stack([np.cos(turns), np.sin(turns)]) * radius * shape @ directions * units
+    return np.asarray(cut.centre + np.linspace(0, 1, RINGS + 1)[:, None, None] * rim)
 
 
 def _lifted(cut: Slice, points: Array) -> Array:

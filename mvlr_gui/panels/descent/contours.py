@@ -13,13 +13,15 @@ from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Legend, Line, Mark, Marker, Span
+from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Legend, Line, Mark, Marker
+from mvlr_gui.widgets.plot.zoom import Region
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.scenes.tracks import Track, runs_on_show
 
 NUDGE_PIXELS = 12
+OFF_SLICE = 0.02  # A point's J differs from the level under it by this share before that is said.
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181)).view(float).reshape(-1, 2)
 
 
@@ -32,25 +34,28 @@ class ContourPanel(PlotCard):
             "Fit each axis to the path. With equal axes a valley looks as thin as it is.",
         )
         self.stretch.clicked.connect(lambda on: lab.document.show(equal_axes=not on))
+        self.follow = switch("Follow", "follow", "Zoom in as descent closes on the optimum.")
+        self.follow.clicked.connect(lambda on: lab.document.show(follow=on))
         self.chooser = PlaneChooser(lab)
-        self.add_tools(self.stretch, self.chooser)
-        self.plot.setAccessibleDescription("Click, drag or use the arrow keys to move the start.")
+        self.add_tools(self.follow, self.stretch, self.chooser)
+        self.plot.setAccessibleDescription("Click, drag the ring or use the arrow keys to move the start.")
         ArrowKeys(self.plot, self._nudge)
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._start_at)
         self.plot.released.connect(self._let_go)
-        self.plot.hovered.connect(self._hover)
+        self.plot.grabs, self.plot.ground = self._is_on_the_start, self._cost_at
         self.scene: ContourScene | None = None
         self._parabola: ParabolaScene | None = None
         self._mistake: Track | None = None
-        self._pointer: Array | None = None
-        self._held: tuple[object, tuple[Span, Span]] | None = None
+        self._held: tuple[object, Region] | None = None
         """The view in which the user chose a start. It stays, so that nothing jumps."""
         self._dragging = False
 
     def refresh(self) -> None:
         self.scene = self._parabola = self._mistake = None
         self.stretch.setChecked(not self.lab.view.equal_axes)
+        self.follow.setChecked(self.lab.view.follow)
+        self.follow.setEnabled(bool(self.lab.results and self.lab.results.problem.size > 1))
         self.chooser.follow_lab()
         super().refresh()
 
@@ -66,47 +71,75 @@ class ContourPanel(PlotCard):
         spans = scene.spans(view.equal_axes, np.zeros(2), cost_slice.plane.shadow(results.unpenalised.theta))
         held = self._held[1] if self._held and self._held[0] == self._surface(results) else None
         held = held if results.settings.start or self._dragging else None
-        self.plot.set_axes(*(held or spans), cost_slice.titles(lab.notation), equal=view.equal_axes)
+        self._show(held or spans, scene, results)
         if results.problem.ridge:
             scene.extra |= self._ridge_marks(results, cost_slice)
         if view.mistake and can_show_mistake(results.run):
             points = cost_slice.plane.shadow(mistaken_path(results.run))
             self._mistake = Track("mistake", points, np.arange(len(points), dtype=float), lab.look.runs[3])
             scene.extra |= self._mistake.still()
-        if not self._dragging:
-            scene.magnify(self.plot, may_shift=not held)
+
+    def reframe(self) -> None:
+        if self.scene:
+            self.advance()
+        else:
+            self.invalidate()
 
     def advance(self) -> None:
-        position = self.lab.playhead.position
+        position, view = self.lab.playhead.position, self.lab.view
         if self._parabola:
             self.plot.set_moving(self._parabola.moving(position))
         if not self.scene or not (results := self.lab.results):
             return
         scene, look, theta = self.scene, self.lab.look, self.lab.theta_of(results)
-        marks = scene.draw(self.plot, position)
-        point = scene.cost_slice.plane.shadow(theta)
-        if np.abs((point - scene.cost_slice.optimum) * self.plot.frame.scale).max() > 12:
-            marks = self._downhill(point, -scene.cost_slice.plane.gradient(theta)) | marks
-        if not scene.is_floor(scene.cost_slice.optimum):
-            text = "optimum, in another slice"
-            marks["optimum label"] = Labels(scene.cost_slice.optimum[None], [text], look.text, (0, -1.1))
+        if view.follow and not self._dragging:
+            self._show(scene.spans_following(position, view.equal_axes), scene, results)
+        marks, optimum = scene.draw(self.plot, position), scene.cost_slice.optimum
+        point, downhill = scene.cost_slice.plane.shadow(theta), -scene.cost_slice.plane.gradient(theta)
+        if np.abs((point - optimum) * self.plot.frame.scale).max() > 12:
+            marks = self._downhill(point, downhill) | marks
+        if not scene.is_floor(optimum) and scene.cost_slice.follows:
+            marks["optimum label"] = Labels(
+                optimum[None], ["optimum, in another slice"], look.text, (0, -1.1)
+            )
+        # The label stands clear of the arrow.
+        side = (0, -1.3 if downhill[1] > 0 else 1.3)
+        marks["current cost"] = Labels(point[None], [self._own_cost(scene, results)], look.runs[0], side, 0.9)
         if self._mistake:
             marks = self._mistake.moving(position, dotted=True) | marks
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
             marks["legend"] = Legend(keys, "bottom right")
-        # Clear of the start, which is there to be dragged.
-        is_high = self.plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * self.fontMetrics().height()
-        corner = "bottom right" if is_high and not self._mistake else "top left"
-        text, colour = scene.cost_slice.caption(scene.held_theta(position), self.lab.notation), look.muted
-        if "current escape" in marks:
-            text = f"Step {self.lab.step_of(results):,} is off the chart"
+        self.plot.set_moving(marks | {"caption": self._caption(scene, results, "current escape" in marks)})
+
+    def _show(self, region: Region, scene: ContourScene, results: Results) -> None:
+        titles, equal = scene.cost_slice.titles(self.lab.notation), self.lab.view.equal_axes
+        self.plot.set_axes(*region, titles, equal=equal, subject=self._surface(results))
+
+    def _own_cost(self, scene: ContourScene, results: Results) -> str:
+        """J at the current step, and why the level under the point reads less, if it does."""
+        step, cost_slice = self.lab.step_of(results), scene.cost_slice
+        theta, cost = results.run.theta_at(step), results.run.costs[step]
+        text = f"J = {format_number(cost)}"
+        if cost_slice.follows or not scene.cut or results.problem.size == 2:
+            return text
+        if abs(scene.cut.costs(cost_slice.plane.shadow(theta)) - cost) <= OFF_SLICE * cost:
+            return text
+        return f"{text}, off this slice"
+
+    def _caption(self, scene: ContourScene, results: Results, has_escaped: bool) -> Caption:
+        lab, look, plot = self.lab, self.lab.look, self.plot
+        text, colour = (
+            scene.cost_slice.caption(scene.held_theta(lab.playhead.position), lab.notation),
+            look.muted,
+        )
+        if has_escaped and not plot.zoom.chosen:
+            text = f"Step {lab.step_of(results):,} is off the chart"
             colour = look.error if results.run.status == "diverged" else look.text
-        inset = scene.magnifier.frame.width + 6 if scene.magnifier and "bottom" in corner else 0
-        marks["caption"] = Caption(text, colour, corner, beside=inset)
-        if self._pointer is not None and scene.cut:
-            text = f"J = {format_number(float(scene.cut.costs(self._pointer)))}"
-            marks["pointer"] = Labels(self._pointer[None], [text], look.text, (1, 1), 0.95)
-        self.plot.set_moving(marks)
+        elif lab.view.equal_axes and not plot.zoom.chosen and lab.step_of(results) and scene.falls_short:
+            text, colour = "The path is too short to see. Zoom in, or tick Stretch", look.text
+        # Clear of the start, which is there to be dragged.
+        is_high = 0 < plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * plot.type_metrics.height()
+        return Caption(text, colour, "bottom right" if is_high and not self._mistake else "top left")
 
     def _downhill(self, point: Array, direction: Array) -> dict[str, Mark]:
         if not direction.any():
@@ -130,12 +163,20 @@ class ContourPanel(PlotCard):
 
     def _surface(self, results: Results) -> object:
         view = self.lab.view
-        return results.exact, view.axes, view.plane, view.equal_axes
+        return results.exact, view.axes, view.plane, view.equal_axes, view.follow
+
+    def _is_on_the_start(self, point: Array) -> bool:
+        scene = self.scene or self._parabola
+        return bool(scene and self.plot.frame.is_near(scene.tracks[-1].line.points[0], point))
+
+    def _cost_at(self, point: Array) -> str:
+        cut = self.scene.cut if self.scene else None
+        return f"J = {format_number(float(cut.costs(point)))}" if cut else ""
 
     def _grab(self, point: Array) -> None:
         if self.lab.results:
             self._dragging = True
-            self._held = self._surface(self.lab.results), (self.plot.frame.x, self.plot.frame.y)
+            self._held = self._surface(self.lab.results), self.plot.zoom.home
             self._start_at(point)
 
     def _nudge(self, step: Array) -> None:
@@ -152,14 +193,9 @@ class ContourPanel(PlotCard):
             return
         point = np.clip(point, frame.middle - frame.half_size, frame.middle + frame.half_size)
         start = self.scene.cost_slice.plane.moved(results.run.thetas[0], point) if self.scene else point[:1]
-        self._pointer = None
         self.lab.document.set("Move the start", merge=True, start=tuple(start.tolist()))
 
     def _let_go(self) -> None:
         self._dragging = False
         self.lab.document.end_gesture()
         self.invalidate()
-
-    def _hover(self, point: Array | None) -> None:
-        self._pointer = point
-        self.advance()

@@ -1,11 +1,12 @@
 """The cost curve: J against the step."""
 
+from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption
-from mvlr_gui.widgets.scenes.cost import CostScene, log_switch, wants_log
+from mvlr_gui.widgets.scenes.cost import CostScene, log_switch
 from mvlr_gui.widgets.scenes.tracks import keys_for, runs_on_show
 
 
@@ -14,8 +15,9 @@ class CostPanel(PlotCard):
         super().__init__(lab, "cost", "Cost curve")
         self.log = log_switch(lab)
         self.add_tools(self.log)
+        self.plot.grabs = self._is_on_the_point
         for signal in (self.plot.pressed, self.plot.dragged):
-            signal.connect(lambda point: lab.playhead.seek(round(point[0])))
+            signal.connect(self._seek)
         self.scene: CostScene | None = None
 
     def refresh(self) -> None:
@@ -24,7 +26,7 @@ class CostPanel(PlotCard):
 
     def draw(self, results: Results) -> None:
         shown = runs_on_show(self.lab)
-        self.log.setChecked(wants_log(shown, self.lab.view.log_cost))
+        self.log.setChecked(self.lab.view.log_cost)
         self.scene = CostScene(self.plot, shown, self.log.isChecked(), self.lab.notation, keys_for(shown))
 
     def advance(self) -> None:
@@ -32,6 +34,19 @@ class CostPanel(PlotCard):
             marks = self.scene.moving(self.lab.playhead.position)
             if not self.lab.pinned:
                 text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
+                if self.scene.log:
+                    text += f"\nminimum {format_number(results.exact.cost, 5)}"
                 corner = "top left" if results.run.status == "diverged" else "top right"
                 marks["cost"] = Caption(text, self.lab.look.text, corner)
             self.plot.set_moving(marks)
+
+    def reframe(self) -> None:
+        self.advance()
+
+    def _is_on_the_point(self, point: Array) -> bool:
+        head = self.scene.tracks[-1].point_at(self.lab.playhead.position) if self.scene else None
+        return head is not None and self.plot.frame.is_near(head, point)
+
+    def _seek(self, point: Array) -> None:
+        if self.scene:
+            self.lab.playhead.seek(self.scene.step_at(float(point[0])))

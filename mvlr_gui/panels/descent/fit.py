@@ -4,7 +4,7 @@ from math import ceil, log10
 
 import numpy as np
 
-from engine.types import Array
+from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.data.edits import with_number
 from mvlr_gui.study.descent.curves import FitCurve
@@ -23,6 +23,7 @@ DRAG_PIXELS = 4
 class FitPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "fit", "Fit at this step")
+        self.plot.grabs = self._is_on_a_row
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
         self.plot.released.connect(self._let_go)
@@ -93,9 +94,15 @@ class FitPanel(PlotCard):
             marks["fit"] = Line(np.column_stack([curve.x, curve.design @ theta]), look.runs[0], 2.5)
         else:
             marks = self._dots(theta)
-        if self.plot.frame.holds(self.plot.frame.pixels(predicted)).mean() < 0.1:
+        if (
+            not self.plot.zoom.chosen
+            and self.plot.frame.holds(self.plot.frame.pixels(predicted)).mean() < 0.1
+        ):
             marks["off chart"] = Caption("The predictions are off the chart", look.muted, "top right")
         self.plot.set_moving(marks)
+
+    def reframe(self) -> None:
+        self.advance()
 
     def _points(self, name: str, theta: Array) -> Array:
         rows, x, design = self._rows[name]
@@ -103,16 +110,26 @@ class FitPanel(PlotCard):
 
     def _dots(self, theta: Array) -> dict[str, Mark]:
         look = self.lab.look
-        marks: dict[str, Mark] = {"rows": Dots.of_rows(self._points("rows", theta), look.accent)}
-        if len(self._rows["held out"][0]):
-            marks["held out"] = Dots.of_rows(self._points("held out", theta), look.runs[2])
+        marks: dict[str, Mark] = {
+            name: Dots.of_rows(self._points(name, theta), colour, self._rows[name][0].positions)
+            for name, colour in (("rows", look.accent), ("held out", look.runs[2]))
+            if len(self._rows[name][0])
+        }
         return marks | selection_marks(self.lab, self._points("selected", theta))
+
+    def _pickable(self, results: Results) -> tuple[Dots, Indices]:
+        names, theta = ("rows", "held out"), self.lab.theta_of(results)
+        dots = Dots(np.vstack([self._points(name, theta) for name in names]), "")
+        return dots, np.concatenate([self._rows[name][0].positions for name in names])
+
+    def _is_on_a_row(self, point: Array) -> bool:
+        if not (self.curve and (results := self.lab.results)):
+            return False
+        return self._pickable(results)[0].nearest(point, self.plot.frame) is not None
 
     def _grab(self, point: Array) -> None:
         if results := self.lab.results:
-            names, theta = ("rows", "held out"), self.lab.theta_of(results)
-            dots = Dots(np.vstack([self._points(name, theta) for name in names]), "")
-            positions = np.concatenate([self._rows[name][0].positions for name in names])
+            dots, positions = self._pickable(results)
             row = pick_row(self.lab, self.plot, dots, positions, point)
             self._grabbed = (row, point) if row is not None and self.curve and self.lab.is_current else None
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.descent.worked_step import hand_reach
+from mvlr_gui.study.descent.units import hand_reach, in_original_units, in_scaled_units, is_scaled
 from mvlr_gui.study.fit.analysis import FIRST_FEW
 from mvlr_gui.study.text.numbers import format_number, rounded
 from mvlr_gui.widgets.fields import NumberField
@@ -14,7 +14,7 @@ from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.sliders import Slider
 from mvlr_gui.widgets.text import LineLabel, Scroller, button, column, holding, label, row
 
-TIP = "Set this parameter, in scaled units. Descent then starts from here."
+TIP = "Set this parameter, in the data’s original units, as in the equation. Descent then starts from here."
 
 
 class HandPanel(Card):
@@ -30,6 +30,8 @@ class HandPanel(Card):
         self.go = button(
             "Let descent go on", "hand_go", "Play descent from these parameters.", lab.playhead.play
         )
+        self.units = label("In original units, as in the equation.", wrap=True, muted=True)
+        self.body.addWidget(self.units)
         self.body.addWidget(Scroller().hold(holding(column(self._grid, None, margin=2))), 1)
         self.body.addLayout(column(self.cost, row(self.go, None)))
 
@@ -43,13 +45,17 @@ class HandPanel(Card):
                 widget.setVisible(j < count)
                 if results and j < count:
                     widget.setAccessibleName(results.label(j, self.lab.notation))
-            widgets[0].setText(widgets[0].accessibleName())
+                    # A term that never varies can take no weight.
+                    widget.setEnabled(
+                        j < results.problem.intercept
+                        or not results.problem.constant[j - results.problem.intercept]
+                    )
         self._reach = hand_reach(results) if results else np.empty(0)
         self.go.setEnabled(bool(results and results.run.steps))
 
     def advance(self) -> None:
         if results := self.lab.results:
-            gaps = (self.lab.theta_of(results) - results.exact.theta)[: len(self._reach)]
+            gaps = results.problem.original(self.lab.theta_of(results)) - results.exact.model.parameters
             for (_, slider, _), place in zip(
                 self.rows, np.clip(0.5 + gaps / self._reach / 2, 0, 1), strict=False
             ):
@@ -60,8 +66,13 @@ class HandPanel(Card):
             self.cost.clear()
             return
         step = self.lab.step_of(results)
-        for (_, _, field), value in zip(self.rows, results.run.theta_at(step), strict=False):
-            field.show_value(rounded(value, 5))
+        problem, theta = results.problem, results.run.theta_at(step)
+        for (name, _, field), value, scaled in zip(
+            self.rows, in_original_units(problem, theta), theta, strict=False
+        ):
+            field.show_value(rounded(value, 6))
+            aside = f"  ·  scaled, it is {format_number(scaled)}" if is_scaled(problem) else ""
+            name.setText(name.accessibleName() + aside)
         cost, least = format_number(results.run.costs[step]), format_number(results.exact.cost)
         self.cost.setText(f"J = {cost}. The best is {least}.")
 
@@ -82,7 +93,8 @@ class HandPanel(Card):
 
     def _slide(self, j: int, place: float) -> None:
         if results := self.lab.results:
-            self._set(j, rounded(results.exact.theta[j] + (2 * place - 1) * self._reach[j], 4), merge=True)
+            value = results.exact.model.parameters[j] + (2 * place - 1) * self._reach[j]
+            self._set(j, rounded(value, 4), merge=True)
 
     def _set(self, j: int, value: float, merge: bool = False) -> None:
         results, document = self.lab.results, self.lab.document
@@ -90,11 +102,14 @@ class HandPanel(Card):
             return
         # At step 0 the document's start is newer than the results, which may still be on their way.
         chosen = document.settings.start if self.lab.playhead.position == 0 else None
-        theta = (
-            list(chosen)
-            if chosen and len(chosen) == results.problem.size
-            else self.lab.theta_of(results).tolist()
-        )
-        theta[j] = value
+        problem = results.problem
+        theta = np.array(chosen) if chosen and len(chosen) == problem.size else self.lab.theta_of(results)
+        parameters = in_original_units(problem, theta)
+        parameters[j] = value
         self.lab.playhead.seek(0)
-        document.set("Fit by hand", merge=merge, start=tuple(theta), alpha_changes=())
+        document.set(
+            "Fit by hand",
+            merge=merge,
+            start=tuple(in_scaled_units(problem, parameters).tolist()),
+            alpha_changes=(),
+        )

@@ -1,9 +1,12 @@
 """Each parameter against the step. A zigzag shows here even while J falls."""
 
+from functools import partial
+
 import numpy as np
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.pacing import drawn_places, steps_of_like_size
+from mvlr_gui.study.descent.units import is_scaled
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.diagnoses import pace_of
 from mvlr_gui.widgets.fields import switch
@@ -43,17 +46,19 @@ class ParametersPanel(PlotCard):
             last = steps_of_like_size(np.abs(np.diff(thetas[:last], axis=0)).max(axis=1))
         x, y = padded(steps[:last], 1, margin=0.03), padded(thetas[:last])
         # The legend gets a band of its own above the lines.
-        band = min(thetas.shape[1] * self.fontMetrics().height() / max(self.plot.height() - 50, 1), 0.35)
+        band = min(thetas.shape[1] * self.plot.type_metrics.height() / max(self.plot.height() - 50, 1), 0.35)
         y = y[0], y[1] + (y[1] - y[0]) * band / (1 - band)
-        title = "value" if results.settings.scaling == "none" else "value, in scaled units"
+        title = "value, scaled" if is_scaled(results.problem) else "value"
         self.plot.set_axes(x, y, ("step", title), whole_x=True)
         still: dict[str, Mark] = {}
         keys = []
         for j, values in enumerate(thetas.T):
             colour, points = look.run_colour(j + 1), np.column_stack([steps, values])
-            self.tracks.append(Track(f"parameter {j}", points, steps, colour, thetas.shape[1]))
+            label = results.label(j, self.lab.notation)
+            tell = partial("{}, step {:,}".format, label)
+            self.tracks.append(Track(f"parameter {j}", points, steps, colour, thetas.shape[1], tell))
             still |= {f"optimum {j}": Rule(float(results.exact.theta[j]), colour), **self.tracks[-1].still()}
-            keys.append((colour, results.label(j, self.lab.notation)))
+            keys.append((colour, label))
         self.plot.set_still(still | {"legend": Legend(keys)})
 
     def advance(self) -> None:
@@ -62,6 +67,9 @@ class ParametersPanel(PlotCard):
             self.plot.set_moving(
                 {name: mark for each in self.tracks for name, mark in each.moving(position).items()}
             )
+
+    def reframe(self) -> None:
+        self.advance()
 
     def _choose(self, whole: bool) -> None:
         self._chosen = whole

@@ -1,5 +1,6 @@
 """The fitted plane or surface over two features, in three dimensions."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from mvlr_gui.study.descent.curves import Surface, numeric_inputs
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.plot import Caption, Dots, Mark, Polygons, Segments, padded
+from mvlr_gui.widgets.plot.dots import row_names
 from mvlr_gui.widgets.scenes.space import Space, SpaceCard
 from mvlr_gui.widgets.text import holding, row
 
@@ -67,11 +69,13 @@ class SurfacePanel(SpaceCard):
         facets, _ = space.facets(np.concatenate([surface.grid, heights], axis=-1))
         fitted = np.column_stack([points[:, :2], results.sample_design @ theta])
         flat, above = space.flat(points), points[:, 2] >= fitted[:, 2]
-        style = Dots.of_rows(flat, look.accent)
+        style, positions = Dots.of_rows(flat, look.accent), results.data.sample.positions
         marks: dict[str, Mark] = {
-            "rows below": Dots(flat[~above], look.accent, style.size, 0.6 * style.opacity),
+            "rows below": replace(
+                style, points=flat[~above], opacity=0.6 * style.opacity, name_of=row_names(positions[~above])
+            ),
             "surface": Polygons(facets, [look.runs[0]] * len(facets), look.runs[0], 0.25, 0.7),
-            "rows above": Dots(flat[above], look.accent, style.size, style.opacity),
+            "rows above": replace(style, points=flat[above], name_of=row_names(positions[above])),
         }
         if len(points) <= MOST_STEMS and len(results.data.encoding.inputs) == 2:
             marks["residuals"] = Segments(flat, space.flat(fitted), look.accent, 1, 0.5)

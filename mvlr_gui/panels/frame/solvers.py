@@ -1,6 +1,7 @@
 """Descent at the current step beside the normal equation."""
 
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.units import conversion, in_original_units, is_scaled
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.grid import TextGrid
@@ -12,7 +13,10 @@ DIGITS = 6
 class SolversPanel(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "solvers", "Descent and the normal equation")
-        tip = "Descent works in scaled units. In original units the parameters multiply raw values."
+        tip = (
+            "Descent works in scaled units. In original units the parameters multiply raw values: "
+            "a weight is divided as its feature was, and the intercept loses each weight times its offset."
+        )
         self.units = Choice("units", "Units", tip, [(False, "Original units"), (True, "Scaled units")])
         self.units.chosen.connect(self.invalidate)
         self.add_tools(self.units)
@@ -25,8 +29,10 @@ class SolversPanel(Card):
             return
         step, exact, size = self.lab.step_of(results), results.exact, results.problem.size
         theta, notation = results.run.theta_at(step), self.lab.notation
-        scaled = self.units.currentIndex() == 1
-        found = [*(theta if scaled else results.problem.original(theta)), results.run.costs[step]]
+        problem, scaled = results.problem, self.units.currentIndex() == 1
+        self.units.setVisible(is_scaled(problem))
+        converts = is_scaled(problem) and not scaled
+        found = [*(theta if scaled else in_original_units(problem, theta)), results.run.costs[step]]
         best = [*(exact.theta if scaled else exact.model.parameters), exact.cost, exact.rmse, exact.r_squared]
         found += results.scores_at(step)
 
@@ -34,6 +40,9 @@ class SolversPanel(Card):
             name = results.label(row, notation) if row < size else ("J", "RMSE", "R²")[row - size]
             ours, theirs = found[row], best[row]
             gap = None if ours is None or theirs is None else ours - theirs
-            return [name, format_number(ours, DIGITS), format_number(theirs, DIGITS), format_number(gap, 2)]
+            working = f"{conversion(problem, theta, row)} =" if row < size else ""
+            numbers = [format_number(ours, DIGITS), format_number(theirs, DIGITS), format_number(gap, 2)]
+            return [name, working, *numbers] if converts else [name, *numbers]
 
-        self.grid.show_rows(["", "Descent", "Normal equation", "Gap"], size + 3, make_row)
+        headers = ["Descent", "Normal equation", "Gap"]
+        self.grid.show_rows(["", "From scaled", *headers] if converts else ["", *headers], size + 3, make_row)

@@ -1,18 +1,20 @@
 """The part of the cost surface that is on show: which plane, how much of it, and which levels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine import Plane, Run, Slice
 from engine.types import Array
 from mvlr_gui.study.descent.pacing import drawn_places
+from mvlr_gui.study.descent.units import is_scaled, scaled_label
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.project.project import View
 from mvlr_gui.study.text.notation import Notation
-from mvlr_gui.study.text.numbers import format_number, listed
+from mvlr_gui.study.text.numbers import format_number
 
-LEVELS = 9
+MOST_LEVELS = 13
+SHORT = 0.05  # A path that covers less than this share of the way is hardly more than a dot.
 ESCAPE = 2.5  # A path this many times further from the optimum than its start has left the chart.
 COSTED_CELLS = 1_000_000
 _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 3)] * 2), axis=-1).reshape(-1, 2)
@@ -47,16 +49,10 @@ class CostSlice:
     def of(solution: Solution, view: View) -> "CostSlice":
         """For a problem of two parameters or more."""
         if view.plane == "principal" and solution.exact.flattest:
-            return CostSlice(solution, _plane(solution, None), None, True)
+            return CostSlice(solution, _plane(solution, None), None, False)
         axes = plotted_axes(solution, view)
-        follows = view.plane != "optimum" and solution.problem.size > 2
+        follows = view.plane == "current" and solution.problem.size > 2
         return CostSlice(solution, _plane(solution, axes), axes, follows)
-
-    def turned(self, start: Array) -> "CostSlice":
-        """The same plane with x across the valley, and y along it from the start to the optimum."""
-        across, along = np.linalg.svd(self.plane.root)[2]
-        along *= np.sign(along @ (self.optimum - self.plane.shadow(start))) or 1
-        return replace(self, plane=self.plane.turned(np.array([across, along])), axes=None)
 
     @property
     def optimum(self) -> Array:
@@ -64,8 +60,10 @@ class CostSlice:
 
     def titles(self, notation: Notation) -> tuple[str, str]:
         if self.axes is None:
-            return "steepest direction", "flattest direction"
-        return self.solution.label(self.axes[0], notation), self.solution.label(self.axes[1], notation)
+            units = ", scaled" if is_scaled(self.solution.problem) else ""
+            return f"steepest direction{units}", f"flattest direction{units}"
+        across, up = (scaled_label(self.solution, place, notation) for place in self.axes)
+        return across, up
 
     def path(self, run: Run) -> tuple[Array, Array]:
         """The points worth drawing, and the step of each."""
@@ -106,25 +104,44 @@ class CostSlice:
         return self.plane.through(run.thetas[place], run.costs[run.kept_steps[place]], exact.cost)
 
     def caption(self, theta: Array, notation: Notation) -> str:
-        """What the parameters that are not plotted are held at."""
-        size = self.solution.problem.size
-        if size == 2:
+        """Which slice this is."""
+        if self.solution.problem.size == 2:
             return ""
-        if self.axes is None:
-            return "Slice through the current point"
-        others, held = [j for j in range(min(size, 5)) if j not in self.axes], self.held(theta)
-        values = [f"{self.solution.symbol(j, notation)} = {format_number(held[j], 3)}" for j in others]
-        where = "Slice" if self.follows else "Slice through the optimum,"
-        return f"{where} at {listed(values, size - 2, most=2)}"
+        where = "the current point" if self.follows else "the optimum"
+        held = self.unplotted(self.held(theta), notation)
+        return f"Slice through {where}, at {held}" if held else f"Slice through {where}"
+
+    def unplotted(self, theta: Array, notation: Notation) -> str:
+        """The value of the parameter that has no axis, if there is just one."""
+        if self.axes is None or len(theta) != 3:
+            return ""
+        [other] = set(range(3)) - set(self.axes)
+        units = "scaled " if is_scaled(self.solution.problem) else ""
+        return f"{units}{self.solution.symbol(other, notation)} = {format_number(theta[other], 3)}"
+
+    def falls_short(self, points: Array) -> bool:
+        """Whether a path moves, but is too short to see in a view that holds the optimum too."""
+        size = np.ptp(points, axis=0)
+        return bool(size.all() and size.max() < SHORT * np.abs(points - self.optimum).max())
+
+
+def radii_in_view(cut: Slice, middle: Array, half_size: Array) -> tuple[float, float]:
+    """About the least and the greatest square root of the height above the floor, in a view."""
+    radii = np.sqrt(np.minimum(cut.rise(middle + _GRID * half_size), 1e300))
+    low, high = float(radii.min()), float(radii.max())
+    # The floor can pass between the points that were tried.
+    return min(max(2 * low - high * 2 / 3, 0), low), high
 
 
 def rises_in_view(cut: Slice, middle: Array, half_size: Array) -> Array:
-    """Heights above the floor for contours across a view, highest first, and denser near the floor."""
-    radii = np.sqrt(np.minimum(cut.rise(middle + _GRID * half_size), 1e300))
-    lowest = radii.min() if radii.min() > radii.max() / 2 else 0.0
-    return np.asarray(
-        (lowest + (radii.max() - lowest) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 1.5) ** 2
-    )
+    """Heights above the floor for contours across a view, highest first.
+
+    They are evenly spaced rings whose gap is a power of two, so a zoom adds rings and moves none.
+    """
+    low, high = radii_in_view(cut, middle, half_size)
+    gap = 2.0 ** np.ceil(np.log2(max(high - low, 1e-14 * high, 1e-150) / MOST_LEVELS))
+    first = max(np.floor(low / gap), 1)
+    return np.asarray((gap * np.arange(max(np.ceil(high / gap), first + 1), first - 1, -1)) ** 2)
 
 
 def label_points(cut: Slice, rises: Array, origin: Array, direction: Array) -> Array:

@@ -1,18 +1,18 @@
 """Plots: pyqtgraph's view and axes, with marks that are drawn straight in pixels."""
 
-from mvlr_gui.widgets.plot.dots import Dots, Marker
+from mvlr_gui.widgets.plot.dots import Beads, Dots, Marker
 from mvlr_gui.widgets.plot.frame import Frame, Mark, Span, padded
 from mvlr_gui.widgets.plot.lines import Arrow, Line, Rule, Segments, Trail
-from mvlr_gui.widgets.plot.shapes import Inset, Polygons
+from mvlr_gui.widgets.plot.shapes import Polygons
 from mvlr_gui.widgets.plot.view import Plot
 from mvlr_gui.widgets.plot.words import Caption, Labels, Legend
 
 __all__ = [
     "Arrow",
+    "Beads",
     "Caption",
     "Dots",
     "Frame",
-    "Inset",
     "Labels",
     "Legend",
     "Line",

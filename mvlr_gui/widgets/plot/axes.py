@@ -1,10 +1,60 @@
-"""A plot's axes: round ticks, written as numbers are everywhere else."""
+"""A plot's axes: what their positions mean, and their round ticks."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 from math import ceil, floor, log10
+from typing import TypeAlias
 
 from mvlr_gui.study.text.numbers import SUPERSCRIPT, digits_to_tell_apart, format_number
 from mvlr_gui.widgets.plot.frame import Span
+
+Ticks: TypeAlias = list[tuple[float, str]]
+"""(position, text)."""
+
+LARGEST_POWER = 300
+GROUPED_FROM = 10_000  # Four digits need no comma, and may well be a year.
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    log: bool = False
+    """A position is then log10 of its value."""
+    whole: bool = False
+    """For counts. They start at zero, so on a log axis a position is log10(1 + count)."""
+
+    def ticks(self, span: Span, most: float) -> Ticks:
+        """At most about `most` of them."""
+        most = max(most, 2.5)
+        if not self.log:
+            return _even_ticks(span, most, self.whole)
+        if span[1] - span[0] < 1:
+            even = _even_ticks((self._value(span[0]), self._value(span[1])), most, self.whole)
+            return [(log10(value + self.whole), text) for value, text in even if value + self.whole > 0]
+        if not self.whole:
+            return _log_ticks(span, most)
+        # A power of ten can crowd 0 and 1 only where there is no room for every power.
+        counts = [(10**power, text) for power, text in _log_ticks((0, max(span[1], 1)), most / 1.5)]
+        first = [(0.0, "0")] if span[1] - span[0] < 0.5 * most else []
+        placed = [(log10(1 + count), text) for count, text in first + counts]
+        return [tick for tick in placed if span[0] <= tick[0] <= span[1]]
+
+    def reading(self, position: float, span: Span) -> str:
+        """The value at a position, to as many digits as the view can tell apart."""
+        value, pixel = self._value(position), (span[1] - span[0]) / 100
+        if self.whole:
+            return f"{round(value):,}"
+        digits = digits_to_tell_apart(1 if self.log else abs(value), pixel)
+        return _written(value, max(digits, 4), abs(value))
+
+    def _value(self, position: float) -> float:
+        return 10.0 ** min(position, LARGEST_POWER) - self.whole if self.log else position
+
+
+def _written(value: float, digits: int, largest: float) -> str:
+    text = format_number(value, digits)
+    return text.replace(",", "") if largest < GROUPED_FROM else text
 
 
 def _round_gap(least: float) -> float:
@@ -16,27 +66,28 @@ def _multiples(span: Span, gap: float) -> Sequence[float]:
     return [count * gap for count in range(ceil(span[0] / gap), floor(span[1] / gap) + 1)]
 
 
-def ticks(span: Span, most: float, log: bool = False, whole: bool = False) -> list[tuple[float, str]]:
-    """(position, text) for at most about `most` ticks. On a log axis a position is a power of ten."""
-    most = max(most, 2.5)
-    least = (span[1] - span[0]) / most
-    if log and span[1] - span[0] >= 1:
-        factors = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
-        powers = _multiples((span[0] - 1, span[1]), ceil(least) if least < 4 else _round_gap(least))
-        marks = [(power + log10(factor), factor, power) for power in powers for factor in factors]
-        if span[1] >= 7 and least >= 0.48:
-            return [
-                (power, "10" + f"{power:.0f}".translate(SUPERSCRIPT)) for power in powers if power >= span[0]
-            ]
-        return [
-            (position, format_number(float(f"{factor}e{power:.0f}"), 1).removeprefix("1×"))
-            for position, factor, power in marks
-            if span[0] <= position <= span[1]
-        ]
-    if log:
-        return [
-            (log10(value), text) for value, text in ticks((10 ** span[0], 10 ** span[1]), most) if value > 0
-        ]
+def _even_ticks(span: Span, most: float, whole: bool) -> Ticks:
+    if not (least := (span[1] - span[0]) / most) > 1e-300:
+        return []
     gap = max(_round_gap(least), whole)
-    digits = digits_to_tell_apart(max(map(abs, span)), gap)
-    return [(value, format_number(value, digits)) for value in _multiples(span, gap)]
+    values = _multiples(span, gap)
+    largest = max(map(abs, values), default=0)
+    return [(value, _written(value, digits_to_tell_apart(largest, gap), largest)) for value in values]
+
+
+def _log_ticks(span: Span, most: float) -> Ticks:
+    least = (span[1] - span[0]) / most
+    factors = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
+    powers = _multiples((span[0] - 1, span[1]), ceil(least) if least < 4 else _round_gap(least))
+    as_powers = len(factors) == 1 and (span[1] >= 7 or span[0] <= -5)
+
+    def text(factor: int, power: float) -> str:
+        if as_powers:
+            return "10" + f"{power:.0f}".translate(SUPERSCRIPT)
+        return format_number(float(f"{factor}e{power:.0f}"), 1).removeprefix("1×")
+
+    return [
+        (power + log10(factor), text(factor, power))
+        for power, factor in product(powers, factors)
+        if span[0] <= power + log10(factor) <= span[1] and abs(power) <= LARGEST_POWER
+    ]

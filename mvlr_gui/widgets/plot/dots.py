@@ -1,5 +1,6 @@
 """Marks that stand at points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal
@@ -9,10 +10,12 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPixmapCache
 
-from engine.types import Array
+from engine.types import Array, Indices
 from mvlr_gui.widgets.plot.frame import Frame, faded
 from mvlr_gui.widgets.plot.shapes import polygon_of
 
+BEAD = 5.5  # Pixels.
+MOST_BEADS = 60
 _TURNS = np.arange(10) * np.pi / 5
 _STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
 
@@ -37,26 +40,29 @@ def _disc(painter: QPainter, pixels: Array, diameter: float, colour: QColor) -> 
         painter.drawEllipse(QPointF(x, y), diameter / 2, diameter / 2)
 
 
+def row_names(positions: Indices) -> Callable[[int], str]:
+    return lambda place: f"row {positions[place] + 1}"
+
+
 @dataclass(eq=False)
 class Dots:
     points: Array
     colour: str
     size: float = 7.0
     opacity: float = 1.0
+    name_of: Callable[[int], str] | None = None
+    """What the readout calls the dot at a place."""
 
     @staticmethod
-    def of_rows(points: Array, colour: str) -> "Dots":
-        """Smaller and fainter the more there are, so that density shows."""
-        return Dots(points, colour, *((7.0, 0.8) if len(points) <= 200 else (4.5, 0.5)))
+    def of_rows(points: Array, colour: str, positions: Indices | None = None) -> "Dots":
+        """Smaller and fainter the more there are, so that density shows. `positions` are in the table."""
+        name_of = None if positions is None else row_names(positions)
+        return Dots(points, colour, *((7.0, 0.8) if len(points) <= 200 else (4.5, 0.5)), name_of)
 
     def nearest(self, point: Array, frame: Frame, reach: float = 9) -> int | None:
         """The dot under the pointer, if there is one."""
-        distances = np.nan_to_num(np.hypot(*(frame.pixels(self.points) - frame.pixels(point)).T), nan=np.inf)
-        return (
-            int(distances.argmin())
-            if distances.min(initial=np.inf) <= reach * frame.look.line_scale
-            else None
-        )
+        near = frame.nearest(self.points, point, reach)
+        return near[1] if near else None
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         pixels = frame.pixels(self.points)
@@ -73,6 +79,21 @@ class Dots:
         stamps.ndarray()[:, :2] = pixels
         stamps.ndarray()[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
         painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
+
+
+@dataclass(eq=False)
+class Beads:
+    """Dots along a path, where its points lie far enough apart to count. More appear in a zoom."""
+
+    points: Array
+    colour: str
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        pixels = frame.pixels(self.points)
+        with np.errstate(invalid="ignore"):
+            apart = np.abs(np.diff(pixels, axis=0)).max(axis=1) > BEAD
+        shown = self.points[1:][apart & frame.holds(pixels[1:])]
+        Dots(shown[:MOST_BEADS], self.colour, BEAD).paint(painter, frame)
 
 
 @dataclass(eq=False)

@@ -65,6 +65,18 @@ class Frame:
         x, y = pixels[..., 0], pixels[..., 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
+    def nearest(self, points: Array, point: Array, reach: float) -> tuple[float, int] | None:
+        """The distance in pixels to the nearest of `points` in view, and its place, if it is within reach."""
+        pixels = self.pixels(points)
+        places = np.flatnonzero(self.holds(pixels))
+        distances = np.hypot(*(pixels[places] - self.pixels(point)).T)
+        if distances.min(initial=np.inf) > reach * self.look.line_scale:
+            return None
+        return float(distances.min()), int(places[distances.argmin()])
+
+    def is_near(self, first: Array, second: Array, reach: float = 14) -> bool:
+        return self.nearest(first[None], second, reach) is not None
+
     def clipped(self, starts: Array, ends: Array, margin: float = 8) -> tuple[Array, Mask]:
         """The parts of segments that are in view, as rows of x₁, y₁, x₂, y₂, and which segments have one.
 

@@ -1,5 +1,6 @@
 """Marks made of lines."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -75,6 +76,8 @@ class Line:
     ink: float = INK
     twin: "Line | None" = None
     """A line through the same points, whose thinning this one shares."""
+    name_of: Callable[[int], str] | None = None
+    """What the readout calls the point at a place."""
     _thinned: _Thinned | None = field(default=None, init=False, repr=False)
 
     def thinned(self, frame: Frame) -> _Thinned:

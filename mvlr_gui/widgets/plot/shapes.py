@@ -1,15 +1,15 @@
 """Marks that cover an area."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from engine.types import Array
-from mvlr_gui.widgets.plot.frame import Frame, Mark, faded
+from mvlr_gui.widgets.plot.frame import Frame, faded
 
 FAR = 30_000  # Pixels. Qt's rasteriser is exact only up to about here.
 
@@ -51,26 +51,3 @@ class Polygons:
                 painter.setPen(pen)
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawPolygon(polygon)
-
-
-@dataclass(eq=False)
-class Inset:
-    """A small plot within a plot, with its top left corner at `place`, in pixels."""
-
-    place: tuple[float, float]
-    frame: Frame
-    marks: Mapping[str, Mark]
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        painter.save()
-        painter.translate(QPointF(*self.place))
-        painter.fillRect(self.frame.rect, QColor(frame.look.card))
-        painter.save()
-        painter.setClipRect(self.frame.rect, Qt.ClipOperation.IntersectClip)
-        for mark in self.marks.values():
-            mark.paint(painter, self.frame)
-        painter.restore()
-        painter.setPen(frame.pen(frame.look.muted, 1))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(self.frame.rect)
-        painter.restore()

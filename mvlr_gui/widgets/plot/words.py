@@ -10,6 +10,7 @@ from engine.types import Array
 from mvlr_gui.widgets.plot.frame import Frame, faded
 
 MARGIN = 4.0
+GAP = 12.0
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 
@@ -53,6 +54,32 @@ class Labels:
 
 
 @dataclass(eq=False)
+class Callout:
+    """A few lines in a box beside a point, on whichever side has the room."""
+
+    point: Array
+    lines: Sequence[str]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics, (x, y) = QFontMetricsF(painter.font()), frame.pixels(self.point).tolist()
+        lines = [
+            metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, frame.width - 14) for line in self.lines
+        ]
+        width, height = (
+            max(map(metrics.horizontalAdvance, lines)) + 12,
+            len(lines) * metrics.lineSpacing() + 6,
+        )
+        left = x + GAP if x + GAP + width < frame.width else max(x - GAP - width, 1)
+        top = y - GAP - height if y - GAP - height > 0 else max(min(y + GAP, frame.height - height - 1), 1)
+        box = QRectF(left, top, width, height)
+        painter.setPen(frame.pen(frame.look.muted, 0.7))
+        painter.setBrush(QColor(frame.look.card))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(frame.look.text))
+        painter.drawText(box.adjusted(6, 3, 0, 0), 0, "\n".join(lines))
+
+
+@dataclass(eq=False)
 class Caption:
     """A note in a corner, such as "top left", or in the "centre"."""
 
@@ -60,13 +87,11 @@ class Caption:
     colour: str
     corner: str = "top left"
     plate: float = 0.85
-    beside: float = 0
-    """The width that something else takes on its lines."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not self.text:
             return
-        room = QRectF(0, 0, frame.width - self.beside - 2 * MARGIN - 6, frame.height)
+        room = QRectF(0, 0, frame.width - 2 * MARGIN - 6, frame.height)
         flags = _WRAPPED | (_CENTRED if self.corner == "centre" else 0)
         size = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
         box = _in_corner(frame, self.corner, size.width() + 7, size.height() + 2)

@@ -1,18 +1,20 @@
 """Contours of J with runs on them, as marks. The Descent and Compare tabs both draw with this."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from engine import Slice
+from engine import Run, Slice
 from engine.types import Array
 from mvlr_gui.study.descent.cost_slice import CostSlice, label_points, rises_in_view
-from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_roughly
-from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, Span, padded
-from mvlr_gui.widgets.scenes.magnifier import Magnifier
+from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_number, format_roughly
+from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, padded
+from mvlr_gui.widgets.plot.zoom import Region, region_around
 from mvlr_gui.widgets.scenes.shading import shaded_levels
-from mvlr_gui.widgets.scenes.tracks import Shown, Track
+from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
+LONGEST_LABEL = 6  # Digits. Closer levels are written as the floor and a rise.
 _DIAGONALS = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.array([0.6, 0.8])
 
 
@@ -28,63 +30,76 @@ class ContourScene:
             self._charted.append(points[:charted])
             # A diverging run would go on crossing the plot, and hide the others.
             drawn = charted + 1 if len(shown) > 1 else len(points)
-            self.tracks.append(Track(name, points[:drawn], steps[:drawn], colour, len(shown)))
+            self.tracks.append(
+                Track(name, points[:drawn], steps[:drawn], colour, len(shown), step_and_cost(each.run))
+            )
         # Far off the chart, a slice through the current point would show nothing.
         self.last_charted = float(self.tracks[-1].steps[len(self._charted[-1]) - 1])
         self.cut: Slice | None = None
-        self.magnifier: Magnifier | None = None
+        self._frame: Frame | None = None
         self.extra: dict[str, Mark] = {}
         """Still marks to lay over the shading."""
         self._rises = np.empty(0)
         self._line: tuple[Array | None, Array] | None = None
 
-    def spans(self, equal: bool, *also: Array) -> tuple[Span, Span]:
-        low, high = self.cost_slice.extent(np.vstack([*self._charted, *also]), equal)
-        return padded(low[0], high[0], margin=0.09), padded(low[1], high[1], margin=0.09)
+    @property
+    def falls_short(self) -> bool:
+        return self.cost_slice.falls_short(np.vstack(self._charted))
 
-    def magnify(self, plot: Plot, may_shift: bool = True) -> None:
-        """Once the axes are set: add an inset if the last run needs one, and move the path clear of it."""
-        frame = plot.frame
-        magnifier = Magnifier(self.cost_slice, self.runs[-1], frame, self.tracks[-1].colour)
-        if not magnifier.is_needed:
-            return
-        across = frame.pixels(np.vstack([self._charted[-1], self.cost_slice.optimum]))[:, 0]
-        # It may not hide a path that is long enough to see.
-        if np.ptp(frame.pixels(self._charted[-1])[:, 0]) > frame.width - magnifier.frame.width - 20:
-            return
-        self.magnifier = magnifier
-        pixels = min(
-            (magnifier.frame.width + frame.width) / 2 - across.min(), frame.width - 20 - across.max()
-        )
-        if may_shift and pixels > 0:
-            shift = pixels / frame.scale[0]
-            plot.set_axes((frame.x[0] - shift, frame.x[1] - shift), frame.y, plot.titles)
+    def spans(self, equal: bool, *also: Array) -> Region:
+        """The paths, the optimum and `also`. Stretched, paths that fall short have the view to themselves."""
+        points = np.vstack(self._charted)
+        if equal or not self.falls_short:
+            points = np.array(self.cost_slice.extent(np.vstack([points, *also]), equal))
+        return padded(points[:, 0], margin=0.09), padded(points[:, 1], margin=0.09)
+
+    def spans_following(self, position: float, equal: bool) -> Region:
+        """Around the optimum, and just wide enough for the last run's point."""
+        track, optimum = self.tracks[-1], self.cost_slice.optimum
+        reach = np.array([np.interp(position, track.steps, each) for each in self._reaches.T])
+        reach = np.maximum(reach, np.abs(self._head(self.runs[-1], track, position) - optimum))
+        reach = np.maximum(reach, 1e-10 * (np.abs(optimum).max() or self._reaches.max() or 1))
+        return region_around(optimum, 1.3 * (np.full(2, reach.max()) if equal else reach))
+
+    @cached_property
+    def _reaches(self) -> Array:
+        """Each point's distance from the optimum along each axis, smoothed so that a zigzag does not pump."""
+        distances = np.abs(self.tracks[-1].line.points - self.cost_slice.optimum)
+        if self.runs[-1].status == "diverged":
+            return np.maximum.accumulate(distances)
+        return np.maximum.accumulate(distances[::-1])[::-1]
+
+    def _head(self, run: Run, track: Track, position: float) -> Array:
+        return self.cost_slice.plane.shadow(run.theta_at(min(position, track.steps[-1])))
 
     def held_theta(self, position: float) -> Array:
         return self.runs[-1].theta_at(min(position, self.last_charted))
 
     def draw(self, plot: Plot, position: float, labelled: bool = True) -> dict[str, Mark]:
-        """Renews the plot's still marks if the slice has visibly moved, and returns the moving ones."""
+        """Renews the plot's still marks if the view or the slice has moved, and returns the moving ones."""
         frame, cut = plot.frame, self.cost_slice.slice_at(self.runs[-1], min(position, self.last_charted))
+        if frame != self._frame:
+            self._frame, self.cut, self._line = frame, None, None
         if self.cut is None or np.abs((cut.centre - self.cut.centre) * frame.scale).max() > 0.25:
             self._rises = rises_in_view(cut, frame.middle, frame.half_size)
             still: dict[str, Mark] = {"levels": shaded_levels(cut, self._rises, frame), **self.extra}
             for track in self.tracks:
                 still |= track.still()
             plot.set_still(still)
+            plot.landmark = self.cost_slice.optimum
             self.cut = cut
         # Between redraws the levels stay where they are, and only their heights change.
         self.cut = Slice(cut.root, self.cut.centre, cut.floor)
         marks: dict[str, Mark] = {"level labels": self._labels(self.cut, frame)} if labelled else {}
         marks["optimum"] = Marker(self.cost_slice.optimum, frame.look.text, "star", 27)
         for run, track in zip(self.runs, self.tracks, strict=True):
-            head = self.cost_slice.plane.shadow(run.theta_at(min(position, track.steps[-1])))
+            head = self._head(run, track, position)
             marks[f"{track.name} start"] = Marker(track.line.points[0], track.colour, "ring", 11)
             marks |= track.moving(position, head, dotted=True)
             if not frame.holds(frame.pixels(head)):
                 marks[f"{track.name} escape"] = _pointer_to(head, frame, track.colour)
-        if self.magnifier:
-            marks["magnifier"] = self.magnifier.inset(position)
+        if not frame.holds(frame.pixels(self.cost_slice.optimum)):
+            marks["to the optimum"] = _pointer_to(self.cost_slice.optimum, frame, frame.look.text)
         return marks
 
     def _label_line(self, cut: Slice, frame: Frame) -> tuple[Array | None, Array]:
@@ -104,7 +119,7 @@ class ContourScene:
 
     def is_floor(self, point: Array) -> bool:
         """Whether a point lies on the lowest ground in view."""
-        return bool(self.cut and self.cut.rise(point) <= self._rises[-2])
+        return bool(self.cut and self.cut.rise(point) <= self._rises[-1])
 
     def _labels(self, cut: Slice, frame: Frame) -> Labels:
         self._line = origin, direction = self._line or self._label_line(cut, frame)
@@ -112,8 +127,13 @@ class ContourScene:
         points = label_points(cut, rises, cut.centre if origin is None else origin, direction)
         pixels = frame.pixels(points)
         clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
-        digits = max(digits_to_tell_apart(cut.floor + rises[-1], rises[-1] / 6), 3)
-        texts = [format_roughly(cut.floor + rise, digits) for rise in rises[clear]]
+        digits = max(digits_to_tell_apart(cut.floor + rises[0], rises[1] - rises[0]), 3)
+        texts = [
+            format_roughly(cut.floor + rise, digits)
+            if digits <= LONGEST_LABEL
+            else f"{format_number(cut.floor)} + {format_roughly(rise, 3)}"
+            for rise in rises[clear]
+        ]
         return Labels(
             points[clear], texts, frame.look.text if frame.look.dark else frame.look.muted, plate=0.6
         )

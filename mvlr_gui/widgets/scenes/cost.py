@@ -1,36 +1,37 @@
 """J against the step for one run or several, as marks."""
 
 from collections.abc import Sequence
+from math import ceil, floor, log10
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QCheckBox
 
-from engine.types import Array
+from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.pacing import drawn_places
+from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.plot import Labels, Legend, Mark, Plot, Rule, padded
-from mvlr_gui.widgets.scenes.tracks import Shown, Track
+from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
-BLOWN_UP = 1e3  # On a linear axis, growth by more than this hides all but the last step.
 HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
+ROUNDING = 1e-13  # Of the minimum. J cannot be told from it any closer.
+CLIFF = 0.04  # A curve that does half its falling in this share of the steps needs them spread out.
 
 
 def log_switch(lab: Lab) -> QCheckBox:
-    made = switch("Log", "log_cost", "Show J on a logarithmic axis, where small differences stay visible.")
+    tip = "Show how far J is above its minimum, on a logarithmic axis. Untick it for plain J."
+    made = switch("Log", "log_cost", tip)
     made.clicked.connect(lambda on: lab.document.show(log_cost=on))
     return made
 
 
-def wants_log(shown: Sequence[Shown], chosen: bool | None) -> bool:
-    blown_up = any(each.run.costs[-1] > BLOWN_UP * each.run.costs[0] for _, each, _ in shown)
-    return blown_up if chosen is None else chosen
-
-
 class CostScene:
+    """Plain J, or with `log` its distance above the minimum, where a steady rate is a straight line."""
+
     def __init__(
         self,
         plot: Plot,
@@ -39,51 +40,76 @@ class CostScene:
         notation: Notation,
         keys: Sequence[tuple[str, str]] = (),
     ) -> None:
-        """The minimum that is drawn is that of the last run. `keys` are the legend's colours and texts."""
-        self.plot, self.log, self.runs = plot, log, [each.run for _, each, _ in shown]
-        self._least_drawn = 1e-32 * max(run.costs[0] for run in self.runs) or 1e-300
-        self.tracks: list[Track] = []
-        for name, each, colour in shown:
-            steps = each.run.kept_steps[drawn_places(each.run)]
-            points = np.column_stack([steps, self._heights(each.run.costs[steps])])
-            self.tracks.append(Track(name, points, points[:, 0], colour, len(shown)))
+        """The minimum that is written is that of the last run. `keys` are the legend's colours and texts."""
+        self.log, self._results = log, [each for _, each, _ in shown]
+        steps = [each.run.kept_steps[drawn_places(each.run)] for each in self._results]
+        heights = [self._heights(*pair) for pair in zip(self._results, steps, strict=True)]
+        longest = max(1, *(each.run.steps for each in self._results))
+        self._spreads = log and any(_is_cliff(*pair, longest) for pair in zip(steps, heights, strict=True))
+        self.tracks = [
+            Track(
+                name,
+                np.column_stack([self._across(taken), height]),
+                taken.astype(float),
+                colour,
+                len(shown),
+                step_and_cost(each.run),
+            )
+            for (name, each, colour), taken, height in zip(shown, steps, heights, strict=True)
+        ]
 
-        sound = [run for run in self.runs if run.status != "diverged"]
-        top = max(run.costs.max() for run in self.runs)
-        if sound:
-            top = min(top, (HEADROOM if log else 1.3) * max(run.costs.max() for run in sound))
-        least, lowest = shown[-1][1].exact.cost, min(run.costs.min() for run in self.runs)
-        # A perfect fit's minimum is rounding noise, far below anything that descent reaches.
-        bottom = lowest if log and least <= 1e-12 * lowest else min(lowest, least)
-        longest = max(1, *(run.steps for run in self.runs))
-        x, y = (-0.04 * longest, 1.05 * longest), padded(self._heights([bottom, top]), margin=0.08)
-        line = plot.fontMetrics().height()
-        # Room for the label under the minimum, in what the axis leaves of the height.
-        y = y[0] - (y[1] - y[0]) * line / max(plot.height() - 4.5 * line, 3 * line), y[1]
-        plot.set_axes(x, y, ("step", f"J({notation.vector})"), log=(False, log), whole_x=True)
-        level, muted = float(self._heights(least)), plot.look.muted
-        still: dict[str, Mark] = {
-            "minimum": Rule(level, muted),
-            "minimum label": Labels(
-                np.array([[longest / 2, level]]),
-                [f"minimum {format_number(least)}"],
-                muted,
-                (0, -0.8),
-                plate=0,
-            ),
-        }
+        least, width, muted = self._results[-1].exact.cost, float(self._across(longest)), plot.look.muted
+        cost, minimum = f"J({notation.vector})", f"minimum {format_number(least)}"
+        bottom, top = min(height.min() for height in heights), self._top(heights)
+        still: dict[str, Mark] = {}
+        if log:
+            y = padded(bottom, max(top, bottom + 1), margin=0.08)
+            titles = "step (log scale)" if self._spreads else "step", f"{cost} − minimum"
+        else:
+            y, line = padded(min(bottom, least), top, margin=0.08), plot.type_metrics.height()
+            # Room for the label under the minimum, in what the axis leaves of the height.
+            y = y[0] - (y[1] - y[0]) * line / max(plot.height() - 4.5 * line, 3 * line), y[1]
+            titles = "step", cost
+            still["minimum"] = Rule(least, muted)
+            still["minimum label"] = Labels(
+                np.array([[width / 2, least]]), [minimum], muted, (0, -0.8), plate=0
+            )
+        plot.set_axes((-0.04 * width, 1.05 * width), y, titles, log=(self._spreads, log), whole_x=True)
         for track in self.tracks:
             still |= track.still()
         plot.set_still(still | {"legend": Legend(keys)})
 
-    def _heights(self, costs: ArrayLike) -> Array:
-        return np.asarray(np.log10(np.maximum(costs, self._least_drawn)) if self.log else costs, float)
+    def step_at(self, across: float) -> int:
+        return round(10 ** min(across, 18) - 1 if self._spreads else across)
 
     def moving(self, position: float) -> dict[str, Mark]:
         marks: dict[str, Mark] = {}
-        for run, track in zip(self.runs, self.tracks, strict=True):
-            reached = min(position, run.steps)
-            around = self._heights(run.costs[int(reached) : int(reached) + 2])
-            head = np.array([reached, around[0] + (around[-1] - around[0]) * (reached % 1)])
-            marks |= track.moving(position, head)
+        for results, track in zip(self._results, self.tracks, strict=True):
+            reached = min(position, results.run.steps)
+            around = np.array([floor(reached), ceil(reached)])
+            before, after = np.column_stack([self._across(around), self._heights(results, around)])
+            marks |= track.moving(position, before + (after - before) * (reached % 1))
         return marks
+
+    def _across(self, steps: ArrayLike) -> Array:
+        return np.asarray(np.log10(np.add(steps, 1)) if self._spreads else steps, float)
+
+    def _heights(self, results: Results, steps: Indices) -> Array:
+        costs, least = results.run.costs, results.exact.cost
+        if not self.log:
+            return costs[steps]
+        return np.asarray(
+            np.log10(np.maximum(costs[steps] - least, max(ROUNDING * least, 1e-32 * costs[0], 1e-300)))
+        )
+
+    def _top(self, heights: Sequence[Array]) -> float:
+        tops = [float(height.max()) for height in heights]
+        sound = [top for top, each in zip(tops, self._results, strict=True) if each.run.status != "diverged"]
+        if not sound:
+            return max(tops)
+        return min(max(tops), max(sound) + log10(HEADROOM) if self.log else 1.3 * max(sound))
+
+
+def _is_cliff(steps: Indices, heights: Array, longest: int) -> bool:
+    early = heights[steps <= CLIFF * longest]
+    return bool(heights[0] - early.min() > np.ptp(heights) / 2)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvlr_gui.study.descent.pacing import drawn_places
+from mvlr_gui.study.descent.units import scaled_label
 from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.widgets.plot import Line, Mark, Marker, Plot, padded
 from mvlr_gui.widgets.scenes.tracks import Shown, Track
@@ -17,14 +18,16 @@ class ParabolaScene:
         results = shown[-1][1]
         best = results.exact.theta[0]
         reach = 1.5 * (max(abs(each.run.thetas[0, 0] - best) for _, each, _ in shown) or abs(best) or 1)
-        low, high = plot.frame.x if keep_axes else (best - reach, best + reach)
-        thetas = np.linspace(low, high, 121)
-        costs = results.problem.costs(thetas[:, None])
         if not keep_axes:
-            plot.set_axes(padded(thetas, margin=0), padded(costs), (results.label(0, notation), "J"))
+            x = best - reach, best + reach
+            y = padded(results.problem.costs(np.array([[best], [best + reach]])))
+            plot.set_axes(x, y, (scaled_label(results, 0, notation), "J"))
+        plot.landmark = np.array([best, results.exact.cost])
+        thetas = np.linspace(*plot.frame.x, 121)
+        costs = results.problem.costs(thetas[:, None])
         still: dict[str, Mark] = {
             "parabola": Line(np.column_stack([thetas, costs]), plot.look.accent),
-            "optimum": Marker(np.array([best, results.exact.cost]), plot.look.text, "star", 21),
+            "optimum": Marker(plot.landmark, plot.look.text, "star", 21),
         }
         self.tracks: list[Track] = []
         for name, each, colour in shown:

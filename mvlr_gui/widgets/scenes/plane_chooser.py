@@ -10,8 +10,8 @@ from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.text import described, holding, keyboard_focus_only
 
 SLICES = {
-    "current": "Through the current point",
     "optimum": "Through the optimum",
+    "current": "Through the current point",
     "principal": "Steepest and flattest directions",
 }
 

@@ -6,14 +6,13 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Labels, Mark, Segments, Span
-from mvlr_gui.widgets.plot.axes import ticks
+from mvlr_gui.widgets.plot.axes import Axis
 
 HEIGHT = 0.8  # Of the box, against its width.
 
@@ -59,7 +58,7 @@ class Space:
         ends = np.vstack([np.roll(floor, 1, axis=0), posts + np.array([0, 0, high[2] - low[2]])])
         places, texts = [], []
         for axis, corner in enumerate([nearest, nearest, leftmost]):
-            marks = [(sum(self.spans[axis]) / 2, titles[axis]), *ticks(self.spans[axis], 4)]
+            marks = [(sum(self.spans[axis]) / 2, titles[axis]), *Axis().ticks(self.spans[axis], 4)]
             points = np.tile(corner, (len(marks), 1))
             points[:, axis] = [value for value, _ in marks]
             flat = self.flat(points)
@@ -84,8 +83,8 @@ class SpaceCard(PlotCard):
     def __init__(self, lab: Lab, name: str, title: str) -> None:
         super().__init__(lab, name, title, axes=False)
         self.turn, self.tilt = -0.6, 0.45
-        self.plot.setToolTip("Drag to turn it, or reach it with Tab and use the arrow keys.")
-        self.plot.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.plot.setAccessibleDescription("Drag or use the arrow keys to turn it. With Shift, they pan.")
+        self.plot.grabs = lambda point: True
         ArrowKeys(self.plot, lambda step: self._turn_by(0.12 * step))
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
@@ -93,8 +92,8 @@ class SpaceCard(PlotCard):
 
     def space_for(self, *spans: Span) -> Space:
         # The heights are written to the left of the box, and need their room at any size.
-        written = max((text for _, text in ticks(spans[2], 4)), key=len, default="")
-        share = min((self.fontMetrics().horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
+        written = max((text for _, text in Axis().ticks(spans[2], 4)), key=len, default="")
+        share = min((self.plot.type_metrics.horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
         self.plot.set_axes((-1.4 - 3 * share / (1 - share), 1.6), (-1.65, 1.45), equal=True)
         return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt)
 

@@ -1,25 +1,35 @@
 """A run as drawn in any plot: its whole course faintly, and the part travelled boldly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from engine import Run
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.comparison import run_titles
 from mvlr_gui.study.fit.analysis import Results
-from mvlr_gui.widgets.plot import Dots, Line, Mark, Marker, Trail
+from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.widgets.plot import Beads, Line, Mark, Marker, Trail
 from mvlr_gui.widgets.plot.lines import INK
-
-DOTTED_STEPS = 40
 
 
 class Track:
-    def __init__(self, name: str, points: Array, steps: Array, colour: str, among: int = 1) -> None:
-        """`among` is the number of tracks in the plot, which share its time for drawing."""
+    def __init__(
+        self,
+        name: str,
+        points: Array,
+        steps: Array,
+        colour: str,
+        among: int = 1,
+        tell: Callable[[int], str] = "step {:,}".format,
+    ) -> None:
+        """`among` tracks share the plot's time for drawing. `tell` gives a step's words in the readout."""
         self.name, self.steps, self.colour, self._alone = name, steps, colour, among == 1
         self.line = Line(points, colour, 2.2, ink=INK / among)
-        self.ghost = Line(points, colour, 1.4, opacity=0.35, twin=self.line)
+        self.ghost = Line(
+            points, colour, 1.4, opacity=0.35, twin=self.line, name_of=lambda place: tell(int(steps[place]))
+        )
 
     def still(self) -> dict[str, Mark]:
         return {f"{self.name} ahead": self.ghost}
@@ -33,10 +43,12 @@ class Track:
         head = self.point_at(position) if head is None else head
         marks: dict[str, Mark] = {f"{self.name} path": Trail(self.line, last, head)}
         if dotted and self._alone:
-            marks[f"{self.name} steps"] = Dots(
-                self.line.points[1 : min(last, DOTTED_STEPS) + 1], self.colour, 5.5
-            )
+            marks[f"{self.name} steps"] = Beads(self.line.points[: last + 1], self.colour)
         return marks | {f"{self.name} point": Marker(head, self.colour, size=13 if self._alone else 11)}
+
+
+def step_and_cost(run: Run) -> Callable[[int], str]:
+    return lambda step: f"step {step:,}\nJ = {format_number(run.costs[step], 6)}"
 
 
 Shown = tuple[str, Results, str]

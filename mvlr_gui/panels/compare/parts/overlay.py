@@ -11,7 +11,7 @@ from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption
 from mvlr_gui.widgets.scenes.contours import ContourScene
-from mvlr_gui.widgets.scenes.cost import CostScene, log_switch, wants_log
+from mvlr_gui.widgets.scenes.cost import CostScene, log_switch
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.scenes.tracks import Shown
@@ -48,10 +48,15 @@ class _Paths(_RunsCard):
         cost_slice, equal = CostSlice.of(leading, lab.view), lab.view.equal_axes
         self.scene = ContourScene(cost_slice, sharing)
         self.plot.set_axes(*self.scene.spans(equal), cost_slice.titles(lab.notation), equal=equal)
-        self.scene.magnify(self.plot)
         if apart := len(self.shown) - len(sharing):
             text = f"Not drawn: {counted(apart, 'run')} on another cost surface"
             self.scene.extra["apart"] = Caption(text, lab.look.muted, "bottom right")
+
+    def reframe(self) -> None:
+        if isinstance(self.scene, ContourScene):
+            self.advance()
+        else:
+            self.invalidate()
 
     def advance(self) -> None:
         position = self.lab.playhead.position
@@ -78,8 +83,11 @@ class _Costs(_RunsCard):
         if not self.shown:
             self.plot.show_message("")
             return
-        self.log.setChecked(wants_log(self.shown, self.lab.view.log_cost))
+        self.log.setChecked(self.lab.view.log_cost)
         self.scene = CostScene(self.plot, self.shown, self.log.isChecked(), self.lab.notation, self.keys)
+
+    def reframe(self) -> None:
+        self.advance()
 
     def advance(self) -> None:
         if self.scene:

@@ -1,0 +1,53 @@
+"""Parameters in the scaled units that descent works in, and in the data's original units."""
+
+import numpy as np
+
+from engine import Problem
+from engine.types import Array
+from mvlr_gui.study.fit.analysis import Solution
+from mvlr_gui.study.text.notation import Notation
+from mvlr_gui.study.text.numbers import format_number
+
+CANCELLED = 1e-12
+
+
+def is_scaled(problem: Problem) -> bool:
+    return bool(problem.scaling.offset.any() or (problem.scaling.divisor != 1).any())
+
+
+def scaled_label(solution: Solution, place: int, notation: Notation) -> str:
+    """For a parameter as descent sees it: θ₁ (size), scaled."""
+    label = solution.label(place, notation)
+    return f"{label}, scaled" if is_scaled(solution.problem) else label
+
+
+def in_original_units(problem: Problem, theta: Array) -> Array:
+    """An intercept that is only what rounding left of θ₀ is zero."""
+    parameters = problem.original(theta)
+    if problem.intercept and abs(parameters[0]) < CANCELLED * abs(theta[0]):
+        parameters[0] = 0
+    return parameters
+
+
+def in_scaled_units(problem: Problem, parameters: Array) -> Array:
+    weights, scaling = parameters[problem.intercept :], problem.scaling
+    theta = weights * scaling.divisor
+    return np.append(parameters[0] + weights @ scaling.offset, theta) if problem.intercept else theta
+
+
+def conversion(problem: Problem, theta: Array, place: int) -> str:
+    """How a scaled parameter becomes the original one: "88.71 ÷ 496", or "334 − 288.6" for the intercept."""
+    scaled = format_number(theta[place])
+    if place >= problem.intercept:
+        return f"{scaled} ÷ {format_number(problem.scaling.divisor[place - problem.intercept])}"
+    shift = theta[0] - problem.original(theta)[0]
+    return f"{scaled} {'+' if shift < 0 else '−'} {format_number(abs(shift))}"
+
+
+def hand_reach(solution: Solution) -> Array:
+    """How far from its best a parameter is worth moving by hand, in original units: always past zero."""
+    problem, reduction = solution.problem, solution.problem.reduction
+    sizes = np.hypot(reduction.mean, reduction.sigma)
+    sizes = np.append(1, sizes) if problem.intercept else sizes
+    noticeable = (reduction.target_sigma or 1) / np.where(sizes > 0, sizes, 1)
+    return np.asarray(np.maximum(1.5 * np.abs(solution.exact.model.parameters), noticeable))

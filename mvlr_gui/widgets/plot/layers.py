@@ -1,0 +1,79 @@
+"""The items of a plot's scene: layers of marks, and the two axes."""
+
+from collections.abc import Mapping
+from html import escape
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+
+from mvlr_gui.theme import Look
+from mvlr_gui.widgets.guard import guarded
+from mvlr_gui.widgets.plot.axes import Ticks
+from mvlr_gui.widgets.plot.frame import Frame, Mark
+
+
+class Layer(QGraphicsItem):
+    def __init__(self, parent: QGraphicsItem, frame: Frame, depth: int) -> None:
+        super().__init__(parent)
+        self.frame, self.font = frame, QFont()
+        self.marks: Mapping[str, Mark] = {}
+        self.setZValue(depth)
+
+    def set_marks(self, marks: Mapping[str, Mark]) -> None:
+        if marks or self.marks:
+            self.marks = marks
+            self.update()
+
+    def reframe(self, frame: Frame, font: QFont) -> None:
+        if (frame, font) != (self.frame, self.font):
+            self.prepareGeometryChange()
+            self.frame, self.font = frame, font
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self.frame.rect
+
+    @guarded
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.frame.rect.toRect(), Qt.ClipOperation.IntersectClip)
+        painter.setFont(self.font)
+        for mark in self.marks.values():
+            mark.paint(painter, self.frame)
+
+
+class Ruler(pg.AxisItem):  # type: ignore[misc]
+    """An axis as drawn. It is told its ticks."""
+
+    def __init__(self, side: str, box: pg.ViewBox) -> None:
+        super().__init__(side, maxTickLength=4)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 10)], autoExpandTextSpace=False)
+        self.linkToView(box)
+        self.ticks: Ticks = []
+        self._dress: tuple[object, ...] = ()
+
+    def lay_out(self, place: QRectF, title: str, ticks: Ticks, look: Look, font: QFont) -> None:
+        self.setVisible(bool(title))
+        # Setting a title takes longer than all the rest of a zoom.
+        if title and (dress := (place, title, look, font)) != self._dress:
+            self._dress, is_flat = dress, self.orientation == "bottom"
+            room = int(place.width() if is_flat else place.height() + 10)
+            self.setPen(look.muted)
+            self.setTextPen(look.muted)
+            self.setTickFont(font)
+            self.label.setFont(font)
+            title = QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
+            self.setLabel(escape(title), color=look.text)
+            if is_flat:
+                self.setHeight(place.height())
+            else:
+                self.setWidth(place.width())
+            self.setGeometry(place)
+            self.resizeEvent()  # This centres the new title.
+        self.ticks = ticks
+        self.setTicks([ticks])
