@@ -95,7 +95,7 @@ class BowlPanel(SpaceCard):
         cost_slice, cut, space = self.scene
         marks: dict[str, Mark] = {}
         for track, results in self._tracks:
-            point = _lifted(cut, cost_slice.plane.shadow(self.lab.theta_of(results)))
+            point = _lifted(cut, cost_slice.plane.coordinates(self.lab.theta_of(results)))
             head, foot = space.flat(np.array([point, (*point[:2], cut.floor)]))
             marks[f"{track.name} height"] = Segments(head[None], foot[None], track.colour, 1, dashed=True)
             marks |= track.moving(self.lab.playhead.position, head, dotted=True)

@@ -68,14 +68,16 @@ class ContourPanel(PlotCard):
         cost_slice = CostSlice.of(results, view)
         self.scene = scene = ContourScene(cost_slice, shown)
         # With zero always in view, a start that moves about does not rescale the plot.
-        spans = scene.spans(view.equal_axes, np.zeros(2), cost_slice.plane.shadow(results.unpenalised.theta))
+        spans = scene.spans(
+            view.equal_axes, np.zeros(2), cost_slice.plane.coordinates(results.unpenalised.theta)
+        )
         held = self._held[1] if self._held and self._held[0] == self._surface(results) else None
         held = held if results.settings.start or self._dragging else None
         self._show(held or spans, scene, results)
         if results.problem.ridge:
             scene.extra |= self._ridge_marks(results, cost_slice)
         if view.mistake and can_show_mistake(results.run):
-            points = cost_slice.plane.shadow(mistaken_path(results.run))
+            points = cost_slice.plane.coordinates(mistaken_path(results.run))
             self._mistake = Track("mistake", points, np.arange(len(points), dtype=float), lab.look.runs[3])
             scene.extra |= self._mistake.still()
 
@@ -95,7 +97,7 @@ class ContourPanel(PlotCard):
         if view.follow and not self._dragging:
             self._show(scene.spans_following(position, view.equal_axes), scene, results)
         marks, optimum = scene.draw(self.plot, position), scene.cost_slice.optimum
-        point, downhill = scene.cost_slice.plane.shadow(theta), -scene.cost_slice.plane.gradient(theta)
+        point, downhill = scene.cost_slice.plane.coordinates(theta), -scene.cost_slice.plane.gradient(theta)
         if np.abs((point - optimum) * self.plot.frame.scale).max() > 12:
             marks = self._downhill(point, downhill) | marks
         if not scene.is_floor(optimum) and scene.cost_slice.follows:
@@ -122,7 +124,7 @@ class ContourPanel(PlotCard):
         text = f"J = {format_number(cost)}"
         if cost_slice.follows or not scene.cut or results.problem.size == 2:
             return text
-        if abs(scene.cut.costs(cost_slice.plane.shadow(theta)) - cost) <= OFF_SLICE * cost:
+        if abs(scene.cut.costs(cost_slice.plane.coordinates(theta)) - cost) <= OFF_SLICE * cost:
             return text
         return f"{text}, off this slice"
 
@@ -150,7 +152,7 @@ class ContourPanel(PlotCard):
 
     def _ridge_marks(self, results: Results, cost_slice: CostSlice) -> dict[str, Mark]:
         """The optimum without ridge, and the circle of equal penalty that it is pulled onto."""
-        free, look = cost_slice.plane.shadow(results.unpenalised.theta), self.lab.look
+        free, look = cost_slice.plane.coordinates(results.unpenalised.theta), self.lab.look
         marks: dict[str, Mark] = {
             "without ridge": Marker(free, look.muted, "star", 16),
             "without ridge label": Labels(free[None], ["no ridge"], look.muted, (0, 1)),
@@ -183,7 +185,7 @@ class ContourPanel(PlotCard):
         if results := self.lab.results:
             start = np.array(self.lab.document.settings.start or results.run.thetas[0])
             if len(start) == results.problem.size:
-                point = self.scene.cost_slice.plane.shadow(start) if self.scene else start
+                point = self.scene.cost_slice.plane.coordinates(start) if self.scene else start
                 self._grab(point + step * NUDGE_PIXELS / np.abs(self.plot.frame.scale))
                 self._let_go()
 

@@ -53,13 +53,15 @@ class FitPanel(PlotCard):
         if not self._moved:
             target = data.target.name
             titles = (curve.column.name, target) if curve else (f"actual {target}", f"predicted {target}")
-            self.plot.set_axes(x, _with_start(y, results.sample_design @ results.run.thetas[0]), titles)
+            self.plot.set_axes(
+                x, _with_start(y, results.predictions(results.sample_design, results.run.thetas[0])), titles
+            )
 
         still: dict[str, Mark] = {}
         keys = [(look.runs[2], "held out")] if len(data.held_out) else []
         if curve:
             still["exact"] = Line(np.column_stack([curve.x, curve.exact]), look.muted, 1.5, dashed=True)
-            still |= self._dots(results.run.theta)
+            still |= self._dots(results)
         else:
             still["perfect"] = Line(np.column_stack([x, x]), look.muted, 1.3, dashed=True)
         if len(data.sample) < len(data.training):
@@ -82,7 +84,7 @@ class FitPanel(PlotCard):
             return
         look, theta = self.lab.look, self.lab.theta_of(results)
         rows, x, design = self._rows["rows"]
-        predicted = np.column_stack([x, design @ theta])
+        predicted = np.column_stack([x, results.predictions(design, theta)])
         if curve := self.curve:
             every = 1 + len(rows) // MOST_BARS
             actual = np.column_stack([x, rows.y])[::every]
@@ -90,10 +92,15 @@ class FitPanel(PlotCard):
                 "residuals": Segments(actual, predicted[::every], look.runs[0], 1, 0.45)
             }
             for name, each, colour, other in self._pinned:
-                marks[name] = Line(np.column_stack([other.x, other.design @ self.lab.theta_of(each)]), colour)
-            marks["fit"] = Line(np.column_stack([curve.x, curve.design @ theta]), look.runs[0], 2.5)
+                marks[name] = Line(
+                    np.column_stack([other.x, each.predictions(other.design, self.lab.theta_of(each))]),
+                    colour,
+                )
+            marks["fit"] = Line(
+                np.column_stack([curve.x, results.predictions(curve.design, theta)]), look.runs[0], 2.5
+            )
         else:
-            marks = self._dots(theta)
+            marks = self._dots(results)
         if (
             not self.plot.zoom.chosen
             and self.plot.frame.holds(self.plot.frame.pixels(predicted)).mean() < 0.1
@@ -104,22 +111,23 @@ class FitPanel(PlotCard):
     def reframe(self) -> None:
         self.advance()
 
-    def _points(self, name: str, theta: Array) -> Array:
+    def _points(self, name: str, results: Results) -> Array:
         rows, x, design = self._rows[name]
-        return np.column_stack([x, rows.y if self.curve else design @ theta])
+        y = rows.y if self.curve else results.predictions(design, self.lab.theta_of(results))
+        return np.column_stack([x, y])
 
-    def _dots(self, theta: Array) -> dict[str, Mark]:
+    def _dots(self, results: Results) -> dict[str, Mark]:
         look = self.lab.look
         marks: dict[str, Mark] = {
-            name: Dots.of_rows(self._points(name, theta), colour, self._rows[name][0].positions)
+            name: Dots.of_rows(self._points(name, results), colour, self._rows[name][0].positions)
             for name, colour in (("rows", look.accent), ("held out", look.runs[2]))
             if len(self._rows[name][0])
         }
-        return marks | selection_marks(self.lab, self._points("selected", theta))
+        return marks | selection_marks(self.lab, self._points("selected", results))
 
     def _pickable(self, results: Results) -> tuple[Dots, Indices]:
-        names, theta = ("rows", "held out"), self.lab.theta_of(results)
-        dots = Dots(np.vstack([self._points(name, theta) for name in names]), "")
+        names = "rows", "held out"
+        dots = Dots(np.vstack([self._points(name, results) for name in names]), "")
         return dots, np.concatenate([self._rows[name][0].positions for name in names])
 
     def _is_on_a_row(self, point: Array) -> bool:

@@ -8,7 +8,6 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.pacing import drawn_places, steps_of_like_size
 from mvlr_gui.study.descent.units import is_scaled
 from mvlr_gui.study.fit.analysis import Results
-from mvlr_gui.study.fit.diagnoses import pace_of
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Legend, Mark, Rule, padded
@@ -34,10 +33,7 @@ class ParametersPanel(PlotCard):
     def draw(self, results: Results) -> None:
         run, look = results.run, self.lab.look
         # A zigzag needs its first steps spread out, and a slow run needs all of them.
-        swings = run.optimiser.is_textbook(run.problem) and pace_of(run, results.safe_alpha) in (
-            "zigzag",
-            "diverging",
-        )
+        swings = run.optimiser.is_textbook(run.problem) and run.alpha > run.problem.spectrum.smooth_limit
         self.whole.setChecked(not swings if self._chosen is None else self._chosen)
         places = drawn_places(run)
         steps, thetas = run.kept_steps[places].astype(float), run.thetas[:, :PLOTTED][places]

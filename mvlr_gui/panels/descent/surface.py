@@ -53,7 +53,7 @@ class SurfacePanel(SpaceCard):
             return
         rows, look = results.data.sample, self.lab.look
         points = np.column_stack([*(each.usable[rows.positions] for each in surface.columns), rows.y])
-        heights = padded(rows.y, surface.design @ results.exact.theta)
+        heights = padded(rows.y, results.predictions(surface.design, results.exact.theta))
         space = self.space_for(padded(points[:, 0], margin=0.02), padded(points[:, 1], margin=0.02), heights)
         self.scene = surface, space, points
         still = space.axes([*names, results.data.target.name], look.border, look.muted)
@@ -65,9 +65,9 @@ class SurfacePanel(SpaceCard):
         if not (self.scene and (results := self.lab.results)):
             return
         (surface, space, points), look, theta = self.scene, self.lab.look, self.lab.theta_of(results)
-        heights = (surface.design @ theta).reshape(*surface.grid.shape[:2], 1)
+        heights = results.predictions(surface.design, theta).reshape(*surface.grid.shape[:2], 1)
         facets, _ = space.facets(np.concatenate([surface.grid, heights], axis=-1))
-        fitted = np.column_stack([points[:, :2], results.sample_design @ theta])
+        fitted = np.column_stack([points[:, :2], results.predictions(results.sample_design, theta)])
         flat, above = space.flat(points), points[:, 2] >= fitted[:, 2]
         style, positions = Dots.of_rows(flat, look.accent), results.data.sample.positions
         marks: dict[str, Mark] = {

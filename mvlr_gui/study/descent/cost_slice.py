@@ -56,7 +56,7 @@ class CostSlice:
 
     @property
     def optimum(self) -> Array:
-        return self.plane.shadow(self.solution.exact.theta)
+        return self.plane.coordinates(self.solution.exact.theta)
 
     def titles(self, notation: Notation) -> tuple[str, str]:
         if self.axes is None:
@@ -69,7 +69,7 @@ class CostSlice:
         """The points worth drawing, and the step of each."""
         places = drawn_places(run)
         thetas = run.thetas if len(places) == len(run.thetas) else run.thetas[places]
-        return self.plane.shadow(thetas), run.kept_steps[places].astype(float)
+        return self.plane.coordinates(thetas), run.kept_steps[places].astype(float)
 
     def on_chart(self, run: Run, points: Array) -> int:
         """How many of a path's first points the view should hold."""
@@ -107,17 +107,12 @@ class CostSlice:
         """Which slice this is."""
         if self.solution.problem.size == 2:
             return ""
-        where = "the current point" if self.follows else "the optimum"
-        held = self.unplotted(self.held(theta), notation)
-        return f"Slice through {where}, at {held}" if held else f"Slice through {where}"
-
-    def unplotted(self, theta: Array, notation: Notation) -> str:
-        """The value of the parameter that has no axis, if there is just one."""
-        if self.axes is None or len(theta) != 3:
-            return ""
+        text = f"Slice through the {'current point' if self.follows else 'optimum'}"
+        if self.axes is None or len(theta) > 3:
+            return text
         [other] = set(range(3)) - set(self.axes)
-        units = "scaled " if is_scaled(self.solution.problem) else ""
-        return f"{units}{self.solution.symbol(other, notation)} = {format_number(theta[other], 3)}"
+        symbol, value = self.solution.symbol(other, notation), format_number(self.held(theta)[other], 3)
+        return f"{text}, at {'scaled ' if is_scaled(self.solution.problem) else ''}{symbol} = {value}"
 
     def falls_short(self, points: Array) -> bool:
         """Whether a path moves, but is too short to see in a view that holds the optimum too."""

@@ -21,7 +21,7 @@ class FitCurve:
     column: Column
     x: Array
     design: Array
-    """Times θ, this gives the curve."""
+    """The curve's rows, for `Solution.predictions`."""
     exact: Array
 
     @staticmethod
@@ -46,7 +46,7 @@ class Surface:
     grid: Array
     """Side × side × 2: the two columns' values at each corner of the mesh."""
     design: Array
-    """Times θ, this gives the height at each corner, row by row."""
+    """The corners, row by row, for `Solution.predictions`."""
 
     @staticmethod
     def of(solution: Solution, first: Column, second: Column) -> "Surface":

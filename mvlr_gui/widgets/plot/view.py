@@ -160,7 +160,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def paint_to(self, painter: QPainter, target: QRectF) -> None:
         """For export. Without the caches, the picture is sharp at any size and stays vector."""
         self.point_at(None)
-        cached = [self._still, *self.rulers]
+        cached: list[QGraphicsItem] = [self._still, *self.rulers]
         for item in cached:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         painter.fillRect(target, self.backgroundBrush())

@@ -70,7 +70,7 @@ class ContourScene:
         return np.maximum.accumulate(distances[::-1])[::-1]
 
     def _head(self, run: Run, track: Track, position: float) -> Array:
-        return self.cost_slice.plane.shadow(run.theta_at(min(position, track.steps[-1])))
+        return self.cost_slice.plane.coordinates(run.theta_at(min(position, track.steps[-1])))
 
     def held_theta(self, position: float) -> Array:
         return self.runs[-1].theta_at(min(position, self.last_charted))
