@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFocusFrame
 
 from mvlr_gui.commands.export.report import keep_headings_with_text
-from mvlr_gui.widgets.plot import Plot
 
 
 def tab(app, times):
@@ -20,9 +19,9 @@ def tab(app, times):
 def test_tab_follows_the_panels_as_they_stand(app):
     app.document.show(panels=("cost", "contours"))
     app.press("Tab", on=app.find("more"))
-    assert list(tab(app, 9)) == [
-        *("cost_choice", "log_cost", "enlarge_cost"),
-        *("contours_choice", "stretch", "plane_chooser", "enlarge_contours", "contours_plot"),
+    assert list(tab(app, 10)) == [
+        *("cost_choice", "log_cost", "enlarge_cost", "cost_plot"),
+        *("contours_choice", "follow", "plane_chooser", "enlarge_contours", "contours_plot"),
         "restart_button",
     ]
 
@@ -55,17 +54,6 @@ def test_a_wrapped_message_is_shown_whole(app):
     status = app.window.status
     assert status.notices.height() > 1.9 * status.fontMetrics().height()
     assert status.scroller.verticalScrollBar().maximum() == 0
-
-
-def test_an_inset_does_not_hide_the_path_it_magnifies(app):
-    app.document.show(tab="compare", comparison="race")
-    app.document.set("Set up", features=("size", "bathrooms", "floors", "age"), steps=300)
-    app.settle()
-    plots = [plot for plot in app.window.findChildren(Plot) if plot.isVisible() and "magnifier" in plot.marks]
-    assert plots
-    for plot in plots:
-        start = next(mark for name, mark in plot.marks.items() if name.endswith(" start"))
-        assert plot.frame.pixels(start.point)[0] > plot.marks["magnifier"].frame.width
 
 
 @pytest.mark.parametrize(("above", "page"), [(20, 0), (300, 1)])

@@ -23,10 +23,11 @@ LONGEST = 2.5  # Times its width. Of a longer valley only a stretch is drawn, an
 class BowlPanel(SpaceCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "bowl", "Cost bowl in 3D")
-        self.turn, self.tilt = 0.5, 0.5
+        self.turn, self.tilt, self.tallness = 0.5, 0.5, 0.5
         self.chooser = PlaneChooser(lab)
         self.add_tools(self.chooser)
         self.scene: tuple[CostSlice, Slice, Space] | None = None
+        self.rings = np.empty((0, 0, 2))
         self._tracks: list[tuple[Track, Results]] = []
 
     def refresh(self) -> None:
@@ -50,7 +51,8 @@ class BowlPanel(SpaceCard):
         charted = np.vstack(
             [points[: cost_slice.on_chart(each.run, points)] for _, each, _, points, _ in shown]
         )
-        mesh = _lifted(cut, _rings(cut, charted, lab.view.equal_axes))
+        self.rings = _rings(cut, charted, lab.view.equal_axes)
+        mesh = _lifted(cut, self.rings)
         reach = np.abs(mesh[..., :2] - cut.centre).max(axis=(0, 1))
         floor = region_around(cut.centre, np.full(2, reach.max()) if lab.view.equal_axes else reach)
         top = float(mesh[..., 2].max())

@@ -28,16 +28,10 @@ _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181)).view(float).reshape(-1, 2)
 class ContourPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "contours", "Cost contours")
-        self.stretch = switch(
-            "Stretch",
-            "stretch",
-            "Fit each axis to the path. With equal axes a valley looks as thin as it is.",
-        )
-        self.stretch.clicked.connect(lambda on: lab.document.show(equal_axes=not on))
         self.follow = switch("Follow", "follow", "Zoom in as descent closes on the optimum.")
         self.follow.clicked.connect(lambda on: lab.document.show(follow=on))
         self.chooser = PlaneChooser(lab)
-        self.add_tools(self.follow, self.stretch, self.chooser)
+        self.add_tools(self.follow, self.chooser)
         self.plot.setAccessibleDescription("Click, drag the ring or use the arrow keys to move the start.")
         ArrowKeys(self.plot, self._nudge)
         self.plot.pressed.connect(self._grab)
@@ -53,7 +47,6 @@ class ContourPanel(PlotCard):
 
     def refresh(self) -> None:
         self.scene = self._parabola = self._mistake = None
-        self.stretch.setChecked(not self.lab.view.equal_axes)
         self.follow.setChecked(self.lab.view.follow)
         self.follow.setEnabled(bool(self.lab.results and self.lab.results.problem.size > 1))
         self.chooser.follow_lab()
@@ -96,17 +89,20 @@ class ContourPanel(PlotCard):
         scene, look, theta = self.scene, self.lab.look, self.lab.theta_of(results)
         if view.follow and not self._dragging:
             self._show(scene.spans_following(position, view.equal_axes), scene, results)
-        marks, optimum = scene.draw(self.plot, position), scene.cost_slice.optimum
-        point, downhill = scene.cost_slice.plane.coordinates(theta), -scene.cost_slice.plane.gradient(theta)
+        plane, optimum = scene.cost_slice.plane, scene.cost_slice.optimum
+        point, downhill = plane.coordinates(theta), -plane.gradient(theta)
+        # The path comes and goes along the arrow, so the label stands to one side of it.
+        side = (1.0, -1.0 if (downhill[0] > 0) == (downhill[1] > 0) else 1.0)
+        if np.abs((point - optimum) * self.plot.frame.scale).max() < 12:
+            side = (1.2, 1.2)
+        own_cost = Labels(point[None], [self._own_cost(scene, results)], look.runs[0], side, 0.9)
+        marks = scene.draw(self.plot, position, notes=[own_cost]) | {"current cost": own_cost}
         if np.abs((point - optimum) * self.plot.frame.scale).max() > 12:
             marks = self._downhill(point, downhill) | marks
         if not scene.is_floor(optimum) and scene.cost_slice.follows:
             marks["optimum label"] = Labels(
                 optimum[None], ["optimum, in another slice"], look.text, (0, -1.1)
             )
-        # The label stands clear of the arrow.
-        side = (0, -1.3 if downhill[1] > 0 else 1.3)
-        marks["current cost"] = Labels(point[None], [self._own_cost(scene, results)], look.runs[0], side, 0.9)
         if self._mistake:
             marks = self._mistake.moving(position, dotted=True) | marks
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
@@ -122,11 +118,10 @@ class ContourPanel(PlotCard):
         step, cost_slice = self.lab.step_of(results), scene.cost_slice
         theta, cost = results.run.theta_at(step), results.run.costs[step]
         text = f"J = {format_number(cost)}"
-        if cost_slice.follows or not scene.cut or results.problem.size == 2:
+        if cost_slice.follows or results.problem.size == 2:
             return text
-        if abs(scene.cut.costs(cost_slice.plane.coordinates(theta)) - cost) <= OFF_SLICE * cost:
-            return text
-        return f"{text}, off this slice"
+        level = cost_slice.slice_at(results.run, step).costs(cost_slice.plane.coordinates(theta))
+        return text if abs(level - cost) <= OFF_SLICE * cost else f"{text}, off the slice"
 
     def _caption(self, scene: ContourScene, results: Results, has_escaped: bool) -> Caption:
         lab, look, plot = self.lab, self.lab.look, self.plot
@@ -138,7 +133,7 @@ class ContourPanel(PlotCard):
             text = f"Step {lab.step_of(results):,} is off the chart"
             colour = look.error if results.run.status == "diverged" else look.text
         elif lab.view.equal_axes and not plot.zoom.chosen and lab.step_of(results) and scene.falls_short:
-            text, colour = "The path is too short to see. Zoom in, or tick Stretch", look.text
+            text = f"The path is too short to see: zoom in, or use Axes › Stretch\n{text}".strip()
         # Clear of the start, which is there to be dragged.
         is_high = 0 < plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * plot.type_metrics.height()
         return Caption(text, colour, "bottom right" if is_high and not self._mistake else "top left")

@@ -44,5 +44,5 @@ class SolversPanel(Card):
             numbers = [format_number(ours, DIGITS), format_number(theirs, DIGITS), format_number(gap, 2)]
             return [name, working, *numbers] if converts else [name, *numbers]
 
-        headers = ["Descent", "Normal equation", "Gap"]
+        headers = ["Descent", "Normal eq.", "Gap"]
         self.grid.show_rows(["", "From scaled", *headers] if converts else ["", *headers], size + 3, make_row)

@@ -25,8 +25,11 @@ class Axis:
     """For counts. They start at zero, so on a log axis a position is log10(1 + count)."""
 
     def ticks(self, span: Span, most: float) -> Ticks:
-        """At most about `most` of them."""
-        most = max(most, 2.5)
+        """At most about `most` of them, and enough to give the scale."""
+        ticks = self._ticks(span, max(most, 2.5))
+        return ticks if len(ticks) > 1 else self._ticks(span, 2 * max(most, 2.5))
+
+    def _ticks(self, span: Span, most: float) -> Ticks:
         if not self.log:
             return _even_ticks(span, most, self.whole)
         if span[1] - span[0] < 1:
@@ -34,9 +37,9 @@ class Axis:
             return [(log10(value + self.whole), text) for value, text in even if value + self.whole > 0]
         if not self.whole:
             return _log_ticks(span, most)
-        # A power of ten can crowd 0 and 1 only where there is no room for every power.
-        counts = [(10**power, text) for power, text in _log_ticks((0, max(span[1], 1)), most / 1.5)]
-        first = [(0.0, "0")] if span[1] - span[0] < 0.5 * most else []
+        powers = _log_ticks((max(span[0] - 1, 0), max(span[1], 1)), most)
+        counts = [(10**power, text) for power, text in powers]
+        first = [(0.0, "0")] if span[1] - span[0] < 0.8 * most else []  # Otherwise it would crowd 1.
         placed = [(log10(1 + count), text) for count, text in first + counts]
         return [tick for tick in placed if span[0] <= tick[0] <= span[1]]
 

@@ -36,11 +36,12 @@ class Labels:
     """Where a text stands from its point: (1, 0) is to the right, (0, 1) above."""
     plate: float = 0.75
     """The opacity of its backing."""
+    behind: "Sequence[Labels]" = ()
+    """Labels that these make way for."""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        metrics, taken = QFontMetricsF(painter.font()), list[QRectF]()
-        pixels, height = frame.pixels(self.points), metrics.height()
-        painter.setPen(QColor(self.colour))
+    def placed(self, metrics: QFontMetricsF, frame: Frame) -> list[tuple[QRectF, str]]:
+        taken = [box for other in self.behind for box, _ in other.placed(metrics, frame)]
+        pixels, height, placed = frame.pixels(self.points), metrics.height(), []
         for (x, y), inside, text in zip(pixels.tolist(), frame.holds(pixels, 1), self.texts, strict=True):
             width = metrics.horizontalAdvance(text) + 6
             left = x - width / 2 + self.side[0] * (width / 2 + 9)
@@ -49,8 +50,14 @@ class Labels:
             box = QRectF(left, top, width, height)
             if inside and not any(box.intersects(other) for other in taken):
                 taken.append(box)
-                _plate(painter, frame, box, self.plate)
-                painter.drawText(box, _CENTRED, text)
+                placed.append((box, text))
+        return placed
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setPen(QColor(self.colour))
+        for box, text in self.placed(QFontMetricsF(painter.font()), frame):
+            _plate(painter, frame, box, self.plate)
+            painter.drawText(box, _CENTRED, text)
 
 
 @dataclass(eq=False)

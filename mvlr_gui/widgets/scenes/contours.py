@@ -8,7 +8,7 @@ import numpy as np
 from engine import Run, Slice
 from engine.types import Array
 from mvlr_gui.study.descent.cost_slice import CostSlice, label_points, rises_in_view
-from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_number, format_roughly
+from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_roughly
 from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, padded
 from mvlr_gui.widgets.plot.zoom import Region, region_around
 from mvlr_gui.widgets.scenes.shading import shaded_levels
@@ -75,8 +75,13 @@ class ContourScene:
     def held_theta(self, position: float) -> Array:
         return self.runs[-1].theta_at(min(position, self.last_charted))
 
-    def draw(self, plot: Plot, position: float, labelled: bool = True) -> dict[str, Mark]:
-        """Renews the plot's still marks if the view or the slice has moved, and returns the moving ones."""
+    def draw(
+        self, plot: Plot, position: float, labelled: bool = True, notes: Sequence[Labels] = ()
+    ) -> dict[str, Mark]:
+        """Renews the plot's still marks if the view or the slice has moved, and returns the moving ones.
+
+        The levels' labels make way for `notes`.
+        """
         frame, cut = plot.frame, self.cost_slice.slice_at(self.runs[-1], min(position, self.last_charted))
         if frame != self._frame:
             self._frame, self.cut, self._line = frame, None, None
@@ -90,7 +95,7 @@ class ContourScene:
             self.cut = cut
         # Between redraws the levels stay where they are, and only their heights change.
         self.cut = Slice(cut.root, self.cut.centre, cut.floor)
-        marks: dict[str, Mark] = {"level labels": self._labels(self.cut, frame)} if labelled else {}
+        marks: dict[str, Mark] = {"level labels": self._labels(self.cut, frame, notes)} if labelled else {}
         marks["optimum"] = Marker(self.cost_slice.optimum, frame.look.text, "star", 27)
         for run, track in zip(self.runs, self.tracks, strict=True):
             head = self._head(run, track, position)
@@ -121,21 +126,26 @@ class ContourScene:
         """Whether a point lies on the lowest ground in view."""
         return bool(self.cut and self.cut.rise(point) <= self._rises[-1])
 
-    def _labels(self, cut: Slice, frame: Frame) -> Labels:
+    def _labels(self, cut: Slice, frame: Frame, notes: Sequence[Labels]) -> Labels:
         self._line = origin, direction = self._line or self._label_line(cut, frame)
         rises = self._rises[::-1]
         points = label_points(cut, rises, cut.centre if origin is None else origin, direction)
         pixels = frame.pixels(points)
         clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
         digits = max(digits_to_tell_apart(cut.floor + rises[0], rises[1] - rises[0]), 3)
+        floor = "floor" if self.cost_slice.follows else "min"
         texts = [
             format_roughly(cut.floor + rise, digits)
             if digits <= LONGEST_LABEL
-            else f"{format_number(cut.floor)} + {format_roughly(rise, 3)}"
+            else f"{floor} + {format_roughly(rise, 3)}"
             for rise in rises[clear]
         ]
         return Labels(
-            points[clear], texts, frame.look.text if frame.look.dark else frame.look.muted, plate=0.6
+            points[clear],
+            texts,
+            frame.look.text if frame.look.dark else frame.look.muted,
+            plate=0.6,
+            behind=notes,
         )
 
 

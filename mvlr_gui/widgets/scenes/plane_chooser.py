@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QToolButton, QWidgetAction
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.cost_slice import plotted_axes
-from mvlr_gui.widgets.fields import Choice
+from mvlr_gui.widgets.fields import Choice, switch
 from mvlr_gui.widgets.text import described, holding, keyboard_focus_only
 
 SLICES = {
@@ -21,7 +21,9 @@ class PlaneChooser(QToolButton):
         super().__init__(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.setText("Axes ")
         keyboard_focus_only(
-            described(self, "plane_chooser", "Axes", "Choose the two parameters, and the slice.")
+            described(
+                self, "plane_chooser", "Axes", "Choose the two parameters and the slice, or stretch the axes."
+            )
         )
         self.lab = lab
         self.axes = [
@@ -33,6 +35,10 @@ class PlaneChooser(QToolButton):
         form = QFormLayout()
         for choice in (*self.axes, self.slice):
             form.addRow(choice.accessibleName(), choice)
+        tip = "Fit each axis to the path. With equal axes a valley looks as thin as it is."
+        self.stretch = switch("Stretch to fit the path", "stretch", tip)
+        self.stretch.clicked.connect(lambda on: lab.document.show(equal_axes=not on))
+        form.addRow(self.stretch)
         for which, choice in enumerate(self.axes):
             choice.chosen.connect(partial(self._choose_axis, which))
         self.slice.chosen.connect(lambda plane: lab.document.show(plane=plane))
@@ -57,6 +63,7 @@ class PlaneChooser(QToolButton):
             choice.show_value(place)
             choice.setEnabled(self.lab.view.plane != "principal")
         self.slice.show_value(self.lab.view.plane)
+        self.stretch.setChecked(not self.lab.view.equal_axes)
 
     def _choose_axis(self, which: int, place: int) -> None:
         if results := self.lab.results:

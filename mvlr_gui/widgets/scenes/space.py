@@ -14,8 +14,6 @@ from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Labels, Mark, Segments, Span
 from mvlr_gui.widgets.plot.axes import Axis
 
-HEIGHT = 0.8  # Of the box, against its width.
-
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -24,12 +22,14 @@ class Space:
     spans: tuple[Span, Span, Span]
     turn: float
     tilt: float
+    tallness: float
+    """The box's height, against its width."""
 
     @cached_property
     def _camera(self) -> Array:
         """Rows: to the right, upward, and away from the eye."""
         right, ahead = (np.cos(self.turn), np.sin(self.turn), 0), (-np.sin(self.turn), np.cos(self.turn), 0)
-        up, (cos, sin) = np.array([0, 0, HEIGHT]), (np.cos(self.tilt), np.sin(self.tilt))
+        up, (cos, sin) = np.array([0, 0, self.tallness]), (np.cos(self.tilt), np.sin(self.tilt))
         return np.array([right, np.multiply(ahead, sin) + up * cos, np.multiply(ahead, cos) - up * sin])
 
     def _seen(self, points: Array) -> Array:
@@ -82,7 +82,7 @@ class Space:
 class SpaceCard(PlotCard):
     def __init__(self, lab: Lab, name: str, title: str) -> None:
         super().__init__(lab, name, title, axes=False)
-        self.turn, self.tilt = -0.6, 0.45
+        self.turn, self.tilt, self.tallness = -0.6, 0.45, 0.8
         self.plot.setAccessibleDescription("Drag or use the arrow keys to turn it. With Shift, they pan.")
         self.plot.grabs = lambda point: True
         ArrowKeys(self.plot, lambda step: self._turn_by(0.12 * step))
@@ -95,7 +95,7 @@ class SpaceCard(PlotCard):
         written = max((text for _, text in Axis().ticks(spans[2], 4)), key=len, default="")
         share = min((self.plot.type_metrics.horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
         self.plot.set_axes((-1.4 - 3 * share / (1 - share), 1.6), (-1.65, 1.45), equal=True)
-        return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt)
+        return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt, self.tallness)
 
     def _grab(self, point: Array) -> None:
         self._grabbed = point

@@ -38,6 +38,7 @@ def test_a_pinned_run_plays_beside_the_current_one(app):
 
 def test_paths_share_a_plot_only_on_the_same_surface(app):
     before = book(app)
+    app.click("log_cost")
     app.press("P")
     app.choose("scaling", "Min-max")
     assert "pin 1 path" not in app.marks("contours")
@@ -58,15 +59,18 @@ def test_the_sweep_judges_each_rung(app, scaling):
     rows = [grid.texts(row) for row in range(7)]
     alphas = [number(row[0][4:]) for row in rows]
     assert np.divide(alphas[2:], alphas[:-2]) == pytest.approx([10] * 5)
-    best = max(alpha for alpha in alphas if alpha * textbook.eigenvalues[0] < 1)
+    best = max(alpha for alpha in alphas if alpha * textbook.eigenvalues[0] < 2)
+    safe = max(alpha for alpha in alphas if alpha * textbook.eigenvalues[0] < 1)
     for alpha, (name, verdict, *_) in zip(alphas, rows, strict=True):
         rate = alpha * textbook.eigenvalues[0]
         wanted = (
-            "diverging" if rate > 2 else "zigzag" if rate > 1 else "good" if alpha > best / 5 else "too slow"
+            "diverging" if rate > 2 else "zigzag" if rate > 1 else "good" if alpha > safe / 5 else "too slow"
         )
         assert verdict == wanted + " (best)" * (alpha == best)
         drawn = app.marks("sweep_costs")[f"{name} ahead"].points[:6, 1]
-        assert 10**drawn == pytest.approx([textbook.cost(theta) for theta in textbook.descend(alpha, 5)])
+        assert 10**drawn + textbook.cost(textbook.best) == pytest.approx(
+            [textbook.cost(theta) for theta in textbook.descend(alpha, 5)]
+        )
     assert rows[-1][1] == "diverging"
     app.click_cell(grid, 0)
     assert app.results.run.alpha == alphas[0]

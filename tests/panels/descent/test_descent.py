@@ -21,7 +21,7 @@ def test_it_opens_on_an_example_with_its_whole_path_drawn(app):
     marks = app.marks("contours")
     assert marks["current path"].points[:-1] == pytest.approx(thetas[:, 1:])
     assert marks["optimum"].point == pytest.approx(book(app).best[1:])
-    assert app.plot("contours").titles == ("θ₁ (size)", "θ₂ (bathrooms)")
+    assert app.plot("contours").titles == ("θ₁ (size), scaled", "θ₂ (bathrooms), scaled")
     assert app.messages()[0].startswith("Converged")
     assert app.window.commands["play"].isEnabled()
 
@@ -37,6 +37,7 @@ def test_the_point_is_really_painted_where_it_belongs(app):
 
 @pytest.mark.parametrize("scaling", SCALINGS)
 def test_contours_are_level_sets_through_the_current_point(app, scaling):
+    app.document.show(plane="current")
     app.choose("scaling", SCALINGS[scaling].title)
     app.press("Home")
     for _ in range(3):
@@ -62,24 +63,23 @@ def test_axes_slices_and_the_cost_under_the_pointer(app):
     chooser = app.find("plane_chooser")
     chooser.menu().popup(QPoint(0, 0))
     app.choose(chooser.axes[0], "θ₀ (intercept)")
-    app.choose(chooser.slice, "Through the optimum")
     best = book(app).best
     assert app.marks("contours")["optimum"].point == pytest.approx(best[[0, 2]])
-    app.hover("contours", (200, 20))
-    shown = app.marks("contours")["pointer"].texts[0]
-    assert number(shown[4:]) == pytest.approx(book(app).cost([200, best[1], 20]), rel=1e-3)
+    app.hover("contours", (200, -60))
+    shown = app.marks("contours")["readout"].lines[0]
+    assert number(shown[4:]) == pytest.approx(book(app).cost([200, best[1], -60]), rel=1e-3)
 
     app.choose(chooser.slice, "Steepest and flattest directions")
-    chooser.menu().close()
     directions = np.linalg.svd(book(app).X)[2][[0, 2]]
     assert np.abs(app.marks("contours")["optimum"].point) == pytest.approx(np.abs(directions @ best))
-    app.click("stretch")
+    app.click(chooser.stretch)
+    chooser.menu().close()
     assert abs(np.divide(*app.plot("contours").frame.scale)) != pytest.approx(1, rel=0.1)
 
 
 def test_dragging_the_start_redraws_the_path_and_is_one_undo_step(app):
     frame = app.plot("contours").frame
-    app.drag("contours", (20, 80), (60, 90), (120, 10))
+    app.drag("contours", (0, 0), (60, 90), (120, 10))
     start = app.results.run.thetas[0]
     assert start == pytest.approx([0, 120, 10], abs=0.01)
     assert app.plot("contours").frame.x == pytest.approx(frame.x)
@@ -98,12 +98,14 @@ def test_alpha_is_typed_and_the_cost_curve_follows(app, text, alpha):
     app.type("alpha", text)
     app.type("steps", "200")
     costs = [book(app).cost(theta) for theta in book(app).descend(alpha, 200)]
+    least = book(app).cost(book(app).best)
+    assert app.plot("cost").titles == ("step", "J(θ) − minimum")
+    assert 10 ** app.marks("cost")["current path"].line.points[:, 1] + least == pytest.approx(costs)
+    app.click("log_cost")
     assert app.marks("cost")["current path"].line.points == pytest.approx(
         np.column_stack([range(201), costs])
     )
-    assert app.marks("cost")["minimum"].value == pytest.approx(book(app).cost(book(app).best))
-    app.click("log_cost")
-    assert app.marks("cost")["current path"].line.points[:, 1] == pytest.approx(np.log10(costs))
+    assert app.marks("cost")["minimum"].value == pytest.approx(least)
     assert not app.find("automatic_alpha").isChecked()
     app.click("automatic_alpha")
     assert app.find("alpha").text() == "0.3"
@@ -130,18 +132,45 @@ def test_the_slider_reaches_each_zone_of_this_data(app, scaling):
     assert len(app.document.history.past) == 3 + (scaling == "none")
 
 
-def test_a_zigzag_in_a_thin_valley_is_magnified(app):
-    app.choose("scaling", "None")
-    app.slide("alpha_slider", 0.71)
-    assert np.sqrt(np.divide(*book(app, scaling="none").eigenvalues[[0, 2]])) > 1000
-    inset = app.marks("contours")["magnifier"]
-    moves = np.diff(inset.frame.pixels(inset.marks["magnified path"].line.points), axis=0)
-    assert (moves[1:, 0] * moves[:-1, 0] < 0).all()
-    assert np.abs(moves[:6, 0]).min() > 30
-    assert (moves[:, 1] < -5).all()
-    app.fix("Unlike scales")
-    assert "magnifier" not in app.marks("contours")
-    assert app.messages()[0].startswith("Converged")
+def test_a_zigzag_too_short_to_see_says_so_and_fills_the_stretched_plot(app):
+    app.load("houses", scaling="none", alpha=1.45e-6, steps=20)
+    assert "too short to see" in app.marks("contours")["caption"].text
+    app.document.show(equal_axes=False)
+    marks, frame = app.marks("contours"), app.plot("contours").frame
+    pixels = frame.pixels(book(app, scaling="none").descend(1.45e-6, 20)[:, 1:])
+    moves = np.diff(pixels[:, 0])
+    assert frame.holds(pixels).all()
+    assert (moves[1:] * moves[:-1] < 0).all()
+    assert np.abs(moves[:6]).min() > 30
+    assert marks["to the optimum"].direction[1] > 0
+
+
+def test_the_map_stands_still_and_the_point_carries_its_own_cost(app):
+    textbook, at_the_end = book(app), app.marks("contours")
+    assert at_the_end["caption"].text.startswith("Slice through the optimum")
+    app.press("Home")
+    for theta in textbook.descend(0.3, 2):
+        marks = app.marks("contours")
+        labels = marks["level labels"]
+        assert labels.texts == at_the_end["level labels"].texts
+        assert labels.points == pytest.approx(at_the_end["level labels"].points)
+        cost, aside = marks["current cost"].texts[0].split(", ")
+        assert (number(cost[4:]), aside) == (pytest.approx(textbook.cost(theta), rel=1e-3), "off the slice")
+        app.press("Right")
+    levels = [textbook.cost([textbook.best[0], *point]) for point in labels.points]
+    assert [number(text) for text in labels.texts] == pytest.approx(levels, rel=0.01)
+    assert len(levels) > 2
+
+
+def test_a_cliff_in_the_cost_curve_is_spread_over_a_log_step_axis(app):
+    app.load("houses", scaling="none", steps=1500)
+    plot, ahead = app.plot("cost"), app.marks("cost")["current ahead"]
+    assert plot.titles[0] == "step (log scale)"
+    assert len(plot.rulers[0].ticks) > 2
+    for position, text in plot.rulers[0].ticks:
+        assert ahead.points[int(number(text)), 0] == pytest.approx(position)
+    app.drag("cost", (ahead.points[9, 0], plot.frame.middle[1]))
+    assert app.lab.playhead.step == 9
 
 
 def test_divergence_is_shown_explained_and_fixed(app):
@@ -150,14 +179,16 @@ def test_divergence_is_shown_explained_and_fixed(app):
     assert app.find("equation").text() == "No model: descent diverged."
     assert "off the chart" in app.marks("contours")["caption"].text
     heights = app.marks("cost")["current path"].line.points[:, 1]
+    least = book(app).cost(book(app).best)
     assert heights[:3] == pytest.approx(
-        np.log10([book(app).cost(t) for t in book(app).descend(app.results.run.alpha, 2)])
+        np.log10([book(app).cost(t) - least for t in book(app).descend(app.results.run.alpha, 2)])
     )
     app.fix("Diverging")
     assert app.results.run.status == "converged"
 
 
 def test_keys_and_buttons_move_one_playhead(app, qtbot):
+    app.click("log_cost")
     playhead, last = app.lab.playhead, app.results.run.steps
     for key, step in [
         ("Home", 0),
@@ -241,9 +272,14 @@ def test_descent_stands_beside_the_normal_equation(app):
         cost = textbook.cost(theta)
         return [cost, np.sqrt(2 * cost), 1 - 2 * cost / textbook.y.var()]
 
-    assert column(1) == pytest.approx([*textbook.original(theta), *scores(theta)], rel=1e-5)
-    assert column(2) == pytest.approx([*textbook.original(textbook.best), *scores(textbook.best)], rel=1e-5)
-    assert column(3) == pytest.approx(np.subtract(column(1), column(2)), rel=0.06)
+    assert column(2) == pytest.approx([*textbook.original(theta), *scores(theta)], rel=1e-5)
+    assert column(3) == pytest.approx([*textbook.original(textbook.best), *scores(textbook.best)], rel=1e-5)
+    assert column(4) == pytest.approx(np.subtract(column(2), column(3)), rel=0.06)
+    scaled, sign, divisor, _ = grid.texts(1)[1].split()
+    assert (number(scaled), number(divisor)) == pytest.approx((theta[1], textbook.raw[:, 0].std()), rel=1e-3)
+    assert sign == "÷"
+    scaled, sign, shift, _ = grid.texts(0)[1].split()
+    assert number(scaled) + number(sign.strip("+") + shift) == pytest.approx(column(2)[0], abs=0.1)
     assert number(app.find("equation").text().split()[2]) == pytest.approx(
         textbook.original(theta)[0], rel=1e-3
     )
@@ -253,7 +289,7 @@ def test_descent_stands_beside_the_normal_equation(app):
 
 def test_the_target_and_the_settings_under_more(app):
     app.choose("target", "size")
-    assert app.results.settings.features == ("bathrooms",)
+    assert app.results.settings.features == ("bathrooms", "floors", "age", "price")
     app.press("Ctrl+Z")
     app.click("more")
     app.click("early_stop")

@@ -39,7 +39,7 @@ def test_one_step_is_worked_with_this_datas_numbers(app, book):
 def test_pointing_links_the_board_and_the_table(app, book):
     app.choose("contours_choice", "One step, worked")
     board, cells = app.find("blackboard"), set()
-    for y in range(4, 70, 5):
+    for y in range(40, 130, 5):
         for x in range(40, 330, 7):
             app.move(board, QPointF(x, y))
             cells.add(app.lab.selection.cell)
@@ -68,8 +68,8 @@ def test_the_notation_switch_reaches_every_panel(app):
     board = QTextDocumentFragment.fromHtml(app.find("blackboard").text()).toPlainText()
     assert "f(x(1)) = w₁x1(1) + w₂x2(1) + b" in board
     assert "θ" not in board + app.find("alpha").toolTip() + app.find("scaling").toolTip()
-    assert app.plot("contours").titles == ("w₁ (size)", "w₂ (bathrooms)")
-    assert app.plot("cost").titles[1] == "J(w, b)"
+    assert app.plot("contours").titles == ("w₁ (size), scaled", "w₂ (bathrooms), scaled")
+    assert app.plot("cost").titles[1] == "J(w, b) − minimum"
     assert app.find("solvers_table").texts(0)[0] == "b (intercept)"
 
 
@@ -98,15 +98,39 @@ def test_fit_by_hand_then_let_descent_go_on(app, book):
     app.press("Home")
     app.type("hand_0", "300")
     app.slide("hand_slider_1", 0.3, 0.7)
-    theta = np.array([number(app.find(f"hand_{j}").text()) for j in range(3)])
-    assert (theta[0], theta[2]) == (300, 0)
-    assert theta[1] > book.best[1]
-    assert app.marks("contours")["current point"].point == pytest.approx(theta[1:])
+    typed = np.array([number(app.find(f"hand_{j}").text()) for j in range(3)])
+    assert (typed[0], typed[2]) == (300, 0)
+    assert typed[1] > book.original(book.best)[1]
+    theta = np.linalg.lstsq(book.X, typed[0] + book.raw @ typed[1:], rcond=None)[0]
+    assert app.marks("contours")["current point"].point == pytest.approx(theta[1:], abs=1e-9)
     assert app.marks("fit")["rows"].points[:, 1] == pytest.approx(book.X @ theta)
     assert number(app.find("hand_cost").text().split()[2][:-1]) == pytest.approx(book.cost(theta), rel=1e-3)
     app.click("hand_go")
     assert app.lab.playhead.is_playing
-    assert app.results.run.thetas[:4] == pytest.approx(book.descend(0.3, 3, theta))
+    assert app.results.run.thetas[:4] == pytest.approx(book.descend(0.3, 3, theta), abs=1e-9)
+
+
+@pytest.mark.parametrize("changes", [{}, {"scaling": "min-max"}, {"intercept": False}, {"degree": 2}])
+def test_typing_the_apps_own_equation_gives_the_fit(app, changes):
+    app.load("houses", steps=200_000, **changes)
+    app.choose("cost_choice", "Fit by hand")
+    terms = re.findall(r"(?:= |([+−]) )(−?[\d.,]+(?:×10[⁰-⁹⁻¹²³]+)?)", app.find("equation").text())
+    app.press("Home")
+    for j, (sign, digits) in enumerate(terms):
+        app.type(f"hand_{j}", repr(number(sign.strip("+") + digits)))
+    assert len(terms) == app.results.problem.size
+    assert app.lab.playhead.step == 0
+    assert app.results.run.costs[0] == pytest.approx(app.results.exact.cost, rel=1e-3)
+
+
+def test_the_bowl_has_a_level_rim_over_equal_axes(app, book):
+    app.choose("contours_choice", "Cost bowl in 3D")
+    card = app.find("bowl")
+    x, y, (_, top) = card.scene[-1].spans
+    assert np.ptp(x) == pytest.approx(np.ptp(y))
+    costs = np.array([[book.cost([book.best[0], *point]) for point in ring] for ring in card.rings])
+    assert costs[-1] == pytest.approx(top)
+    assert np.ptp(costs, axis=1).max() < 1e-6 * top
 
 
 def test_alpha_changes_from_the_paused_step_on(app, book):
@@ -127,7 +151,7 @@ def seen_from(card, point):
     low, high = np.array(card.scene[-1 if card.objectName() == "bowl" else 1].spans).T
     x, y, z = 2 * (np.array(point) - low) / (high - low) - 1
     turned = (x + 1j * y) * np.exp(-1j * card.turn)
-    return [turned.real, turned.imag * np.sin(card.tilt) + 0.8 * z * np.cos(card.tilt)]
+    return [turned.real, turned.imag * np.sin(card.tilt) + card.tallness * z * np.cos(card.tilt)]
 
 
 def test_the_path_lies_on_the_bowl_from_any_side(app):
@@ -186,7 +210,7 @@ def test_stochastic_steps_use_one_row_and_repeat_with_the_seed(app, book):
     app.type("seed", "0")
     assert app.marks("contours")["current path"].points[1] == pytest.approx(first)
     app.type("batch_size", "")
-    assert app.results.run.status == "step_limit"
+    assert app.results.run.status == "converged"
     assert app.results.run.thetas[1] == pytest.approx(book.descend(0.01, 1)[1])
 
 
