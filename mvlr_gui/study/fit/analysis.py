@@ -18,7 +18,7 @@ from mvlr_gui.study.fit.dataset import Dataset, build_dataset, with_terms
 from mvlr_gui.study.fit.diagnoses import Examination
 from mvlr_gui.study.project.settings import Settings, Stage
 from mvlr_gui.study.text.messages import Message
-from mvlr_gui.study.text.notation import Notation, display_name, equation
+from mvlr_gui.study.text.notation import Notation, display_name
 
 FIRST_FEW = 16  # Parameters that panels write out one by one.
 
@@ -91,9 +91,6 @@ class Solution:
     def label(self, place: int, notation: Notation) -> str:
         """θ₁ (size)."""
         return f"{self.symbol(place, notation)} ({display_name(self.data.parameter_names[place])})"
-
-    def equation(self, parameters: Array, digits: int = 4, most: int = 8) -> str:
-        return equation(self.data.target.name, self.data.term_names, parameters, digits, most)
 
     def first_slopes(self, theta: Array) -> Array:
         """The start of ∇J. With thousands of features, all of it would take longer than a frame."""
