@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.panels.model.parts.entry_grid import ExplainedGrid
-from mvlr_gui.panels.model.weights import WeightsPlot
+from mvlr_gui.panels.model.parts.weights import WeightsPlot
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.fit.analysis import Results
