@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
-from engine.progress import Progress, no_progress
+from engine.progress import Progress
 from mvlr_gui.files.project import is_archive, read_project
 from mvlr_gui.files.reading import Reading, ReadOptions, preview_lines, read_table, read_text
 from mvlr_gui.files.reading.options import AUTOMATIC
@@ -86,7 +86,3 @@ class Opened:
     """None for a project file."""
     stamp: int | None = None
     """That of a project file, as it was read."""
-
-
-def open_file(path: Path, options: ReadOptions, progress: Progress = no_progress) -> Project:
-    return Source(path, options).open(progress).project

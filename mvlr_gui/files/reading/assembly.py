@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells.columns import Cells
@@ -53,6 +54,9 @@ def reading_of(
         for index, name in layout.names.items()
         if name in known or not options.like
     ]
+    for override in options.overrides:
+        if override.column and override.column not in layout.names.values() and not options.like:
+            raise InputError(f"There is no column named “{override.column}” to read as {override.way}.")
     kinds = [(cells, cells.known.kind if cells.known else None) for cells in found]
     columns = read_columns(kinds, origin.likely_marks, lambda share: progress(0.85 + 0.15 * share))
     for cells, column in zip(found, columns, strict=True):

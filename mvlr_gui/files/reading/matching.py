@@ -78,7 +78,7 @@ def factor_to(old: Column, new: Column) -> float:
     (old_power, old_rest), (new_power, new_rest) = split_scale(old.unit), split_scale(new.unit)
     if {old.unit, new.unit} == {MINUTES, HOURS_OR_MINUTES}:
         factor = 60 if old.unit == MINUTES else 1 / 60
-    elif not old.unit or not new.unit or same_unit(old_rest, new_rest) or old_rest + new_rest in MONEY:
+    elif not old.unit or not new.unit or same_unit(old_rest, new_rest) or old_rest + new_rest in list(MONEY):
         factor = 10.0 ** (new_power - old_power)
         if old.unit and new.unit:
             return factor

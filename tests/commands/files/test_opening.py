@@ -185,3 +185,38 @@ def test_a_failure_that_an_option_could_mend_offers_the_preview(app, tmp_path):
     app.choose("read_header_row", "Line 3")
     app.click("use_reading")
     assert app.document.settings.target == "価格" and line(app) == pytest.approx([5, 2])
+
+
+FILMS = "screen,seats,takings\n2D,10,25\n3D,20,47\n4D,30,62\n2D,40,85\n3D,50,109\n4D,60,121\n"
+
+
+def test_a_notes_button_reads_again_as_one_step_that_keeps_the_work(app, tmp_path):
+    open_flats(app, tmp_path, FILMS)
+    type_cell(app, 0, 1, "11")
+    app.document.edit("Write", notes="mine")
+    answer_banner(app, "Read “screen” as numbers")
+    read = cells(app.document.table)
+    assert (read["screen"][:3], read["seats"][0]) == (["2", "3", "4"], "11")
+    assert app.document.project.notes == "mine" and not app.document.project.reading_notes
+    app.trigger("undo")
+    assert cells(app.document.table)["screen"][0] == "2D"
+
+    app.trigger("reading")
+    assert previewed(app)[0][0] == "screen (category)"
+    app.click(app.find("reading_preview").notices.lines[1].buttons[0])
+    app.click("use_reading")
+    assert cells(app.document.table) == read
+
+
+def test_reading_again_asks_before_it_drops_an_edit_of_that_column(app, tmp_path):
+    open_flats(app, tmp_path, FILMS)
+    type_cell(app, 0, 0, "4D")
+    with app.answering("Cancel"):
+        answer_banner(app, "Read “screen” as numbers")
+    assert cells(app.document.table)["screen"][:2] == ["4D", "3D"]
+
+
+def test_a_typed_level_joins_its_own_spelling(app, tmp_path):
+    open_flats(app, tmp_path, FILMS.replace("2D", "AA").replace("3D", "Aa").replace("4D", "aa"))
+    type_cell(app, 0, 0, "aa")
+    assert cells(app.document.table)["screen"] == ["aa", "Aa", "aa", "AA", "Aa", "aa"]

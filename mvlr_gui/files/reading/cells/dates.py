@@ -21,7 +21,8 @@ MONTHS = (
     "dec december dez dezember déc décembre dic diciembre dezembro dicembre",
 )
 MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
-SHORT_MONTHS = "|".join(sorted({name[:3] for name in MONTH_NUMBERS}))
+SHORT_MONTHS = "|".join(sorted({name[:3] for name in MONTH_NUMBERS} - {"set", "out", "ago"}))
+"""With no year beside them, as in Set 1, those three are more often words."""
 MONTH_NUMBERS |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 
 YEAR, TWO = "[12][0-9]{3}", "[0-9]{1,2}"

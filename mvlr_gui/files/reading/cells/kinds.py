@@ -20,7 +20,8 @@ from mvlr_gui.study.data.table import Column, Kind
 from mvlr_gui.study.text.numbers import counted
 
 FEW_VALUES = 10
-CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[A-Z])$"
+CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[ABDE])$"
+BOX = "(?:[1-9]|1[0-2])"
 
 
 def read_columns(
@@ -28,7 +29,7 @@ def read_columns(
 ) -> list[Column]:
     """Without a kind, the cells decide. `likely_marks` is as in `Origin`."""
     measures = {cells: measure(cells) for cells, _ in found}
-    lists = tick_lists([cells for cells, kind in found if not kind])
+    lists = tick_lists([cells for cells, kind in found if not kind], likely_marks)
     kinds: dict[Cells, Kind] = {}
     for done, (cells, kind) in enumerate(found):
         progress(0.3 * done / len(found))
@@ -46,9 +47,9 @@ def read_columns(
     return columns
 
 
-def tick_lists(columns: Sequence[Cells]) -> list[Cells]:
+def tick_lists(columns: Sequence[Cells], likely_marks: str) -> list[Cells]:
     """The columns in which 1,3 means boxes 1 and 3. None does where others show a decimal comma."""
-    lists = list(filter(is_tick_list, columns))
+    lists = [cells for cells in columns if is_tick_list(cells, likely_marks)]
     if any(DECIMALS.witness(cells) == "," for cells in columns if lists and cells not in lists):
         return []
     for cells in lists:
@@ -57,18 +58,24 @@ def tick_lists(columns: Sequence[Cells]) -> list[Cells]:
     return lists
 
 
-def is_tick_list(cells: Cells) -> bool:
+def is_tick_list(cells: Cells, likely_marks: str) -> bool:
+    """Small rising numbers. Where a comma may well be decimal, they must be like those that stand alone."""
     if not cells.count(forms.DECIMAL_COMMA) or cells.asks(Way.NUMBERS) or cells.options.decimal == ",":
         return False
-    texts = cells.sample(cells.forms >= forms.WORD)
-    if not cells.count(forms.NUMBER) or not texts.str.contains("^[1-9](?:,[1-9])*$").all():
+    texts = cells.sample(cells.forms >= forms.WORD).unique()
+    if not texts.str.contains(f"^{BOX}(?:,{BOX})*$").all():
         return False
-    lists = [text.split(",") for text in texts.unique() if "," in text]
-    return all(each == sorted(set(each)) for each in lists) and any(each[1:] != ["5"] for each in lists)
+    lists = [list(map(int, text.split(","))) for text in texts if "," in text]
+    alone = [int(text) for text in texts if "," not in text]
+    return (
+        all(each == sorted(set(each)) for each in lists)
+        and any(each[1:] != [5] for each in lists)
+        and ("," in likely_marks or max(map(max, lists)) <= 1 + max(alone, default=0))
+    )
 
 
 def likely_kind(cells: Cells, measures: Measures) -> Kind:
-    if cells.asks(Way.NUMBERS):
+    if cells.asks(Way.NUMBERS) and not cells.asks(Way.AS_WRITTEN):
         return "number"
     if not cells.asks(Way.AS_WRITTEN) and (kind := kind_of_values(cells, measures)):
         return kind
