@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from mvlr_gui import __version__
 from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND, PROJECT_MIME_TYPE
@@ -33,9 +33,11 @@ QT_PLUGINS = re.compile(
     r"|platformthemes/|platforminputcontexts/lib(compose|ibus)"
     r"|wayland-decoration-client/|wayland-shell-integration/libxdg"
 )
+FORMULA_PACKAGES = ("ziamath", "ziafont", "latex2mathml")
 UNUSED_MODULES = (
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL._webp"),
     *("pyqtgraph.opengl", "readline", "sqlite3", "tkinter"),
+    "_polars_runtime_32",  # It needs AVX2, and Polars prefers its other runtime anyway.
 )
 # Every Linux desktop has the rest, and its own copies suit its fonts, themes and drivers.
 LINUX_LIBRARIES = [
@@ -86,13 +88,14 @@ def is_wanted(destination: str) -> bool:
 def _unused_packages() -> list[str]:
     """Libraries import pandas, SciPy and others if they can. Only the app's own dependencies may go in."""
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needed, waiting = {project["name"], "pyinstaller"}, list(project["dependencies"])
+    needed, waiting = {project["name"], "pyinstaller"}, [(line, {""}) for line in project["dependencies"]]
     while waiting:
-        requirement = Requirement(waiting.pop())
-        name = canonicalize_name(requirement.name)
-        if name not in needed and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+        line, extras = waiting.pop()
+        requirement = Requirement(line)
+        name, marker = canonicalize_name(requirement.name), requirement.marker
+        if name not in needed and (not marker or any(marker.evaluate({"extra": extra}) for extra in extras)):
             needed.add(name)
-            waiting += metadata.requires(name) or []
+            waiting += [(line, {"", *requirement.extras}) for line in metadata.requires(name) or []]
     return [
         package
         for package, owners in metadata.packages_distributions().items()
@@ -120,17 +123,21 @@ def _analyse() -> Analysis:
     analysis = Analysis(
         [str(CHECKOUT / "main.py")],
         pathex=[str(CHECKOUT)],
-        # chardet's compiled modules hide their imports.
+        # pyreadstat's compiled modules hide their imports.
         hiddenimports=[
             *_own_modules(),
             *(f"PySide6.Qt{name}" for name in QT_MODULES),
-            *collect_submodules("chardet"),
+            *collect_submodules("pyreadstat"),
+            *("narwhals.stable.v2", "ziamath.fonts", "ziafont.fonts"),
         ],
         datas=[
             *((str(folder), f"mvlr_gui/_resources/{folder.name}") for folder in folders),
-            *collect_data_files("chardet"),
+            *(file for package in FORMULA_PACKAGES for file in collect_data_files(package)),
+            *copy_metadata("latex2mathml"),
         ],
         excludes=[*_unused_packages(), *UNUSED_MODULES, *_unused_qt_modules()],
+        # The Speed tab shows this module's source.
+        module_collection_mode={"engine.textbook": "pyz+py"},
         runtime_hooks=[str(HERE / "runtime_hook.py")],
     )
     if sys.platform == "linux":
@@ -142,7 +149,7 @@ def _analyse() -> Analysis:
 
 def _strip_symbols(folder: Path) -> None:
     """Only where that is safe: it breaks a library that was patched after linking, as NumPy's are."""
-    patterns = ["_polars_runtime*/*.so", "fastexcel/*.so"]
+    patterns = ["_polars_runtime*/*.so", "fastexcel/*.so", "pyreadstat/*.so"]
     if "--enable-bolt" not in sysconfig.get_config_var("CONFIG_ARGS"):
         patterns += ["libpython*", "python3*/lib-dynload/*.so"]
     subprocess.run(["strip", *(path for pattern in patterns for path in folder.glob(pattern))], check=True)

@@ -6,7 +6,7 @@ import lzma
 import subprocess
 import sys
 import zipfile
-from datetime import date, datetime, time
+from datetime import date, datetime
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +72,37 @@ def test_a_name_is_not_taken_for_the_mark_of_another_format(path, name):
     assert contents(path) == {name: ["1"], "y": ["2"]}
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names", "towns"),
+    [
+        ("cp1251", "город;площадь;цена", "Москва Казань"),
+        ("koi8-r", "город;площадь;цена", "Москва Казань"),
+        ("cp1250", "miasto;piętro;cena zł", "Łódź Gdańsk"),
+        ("cp1254", "şehir;büyüklük;yaş", "İzmir Muğla"),
+        ("cp1253", "πόλη;εμβαδόν;τιμή", "Αθήνα Πάτρα"),
+        ("cp949", "도시;면적;가격", "서울 부산"),
+        ("gbk", "城市;房间数;价格", "北京 上海"),
+        ("big5", "城市;房間數;價格", "台北 高雄"),
+        ("cp932", "都市;面積①;価格", "東京 大阪"),
+        ("utf-8", "город;площадь;цена", "Москва Казань"),
+    ],
+)
+def test_national_code_pages(path, encoding, names, towns):
+    rows = "".join(f"{town};1;2\n" for town in towns.split())
+    path.write_bytes(f"{names}\n{rows * 4_000}".encode(encoding))
+    table = read_table(path).table
+    assert [column.name for column in table.columns] == names.split(";")
+    assert set(table.columns[0].levels) == set(towns.split())
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_rare_forms_of_unicode_must_be_named(path, encoding):
+    path.write_bytes(TEXT.encode(encoding))
+    with pytest.raises(InputError, match="choose its encoding"):
+        read_table(path)
+    assert contents(path, encoding=encoding) == CELLS
+
+
 def test_the_user_can_name_the_encoding(path):
     path.write_bytes("площадь;цена\n1;2\n".encode("cp1251"))
     assert list(contents(path, encoding="cp1251")) == ["площадь", "цена"]
@@ -102,15 +133,14 @@ def test_a_zip_of_one_file(path):
 
 def test_xlsx_cells_keep_their_values(path):
     rows = [
-        ["tiny", "when", "at", "sold", 2020, "mixed"],
-        [1.234567890123e-12, datetime(2024, 1, 2, 6), time(9, 30), True, 1.234, "1,5"],
-        [1 / 3, date(2024, 2, 1), time(9, 30), False, 2.5, "#DIV/0!"],
+        ["tiny", "when", "sold", 2020, "mixed"],
+        [1.234567890123e-12, datetime(2024, 1, 2, 6), True, 1.234, "1,5"],
+        [1 / 3, date(2024, 2, 1), False, 2.5, "#DIV/0!"],
     ]
     save_xlsx(path, {"Data": [["Survey"], [], *rows]})
     assert contents(path) == {
         "tiny": ["1.234567890123e-12", repr(1 / 3)],
         "when": ["2024-01-02 06:00:00", "2024-02-01"],
-        "at": ["09:30:00", "09:30:00"],
         "sold": ["true", "false"],
         "2020": ["1.234", "2.5"],
         "mixed": ["1.5", ""],

@@ -20,6 +20,7 @@ COMMENTED_DETAIL = re.compile(r"[#%] +(?:\w+: +\S+$|(?i:created|generated) by )"
 LEAD_IN = re.compile(r"[#%]+|//|\w+:")
 """What may stand before the names on their line."""
 SMALL_WORD = re.compile(r"\b(?:[Tt]he|This|These|of|and|are|is|was|were|for|from|with|by|at|on|in|about)\b")
+FULL_STOP = re.compile(r"[a-z]{5}\.$")
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
     r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
@@ -115,7 +116,7 @@ def has_number_names(rows: RowFit, row: int) -> bool:
     if are_years(names):
         if len(names) >= 3 and np.median(np.abs(steps)) <= 10:
             return bool(np.mean(np.abs(under - names.mean()) <= np.ptp(names) + 100) < 0.9)
-        unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.1
+        unlike = np.mean((under == np.round(under)) & (under > 1000) & (under < 3000)) < 0.2
         return bool(unlike and (labelled or (len(names) > 1 and np.abs(steps).max() <= 50)))
     if rows.words[row]:
         return len(names) >= 3
@@ -153,10 +154,12 @@ def is_preamble(rows: RowFit, row: int) -> bool:
 def is_sentence(rows: RowFit, row: int, commented: bool) -> bool:
     """Whether the separator has cut up prose. A line that splits as the table's do needs more evidence."""
     texts = rows.filled_texts(row)
+    full_stop = FULL_STOP.search(texts[-1]) is not None
     if not rows.spaced:
-        return commented and 2 * sum(SMALL_WORD.search(text) is not None for text in texts) > len(texts)
+        runs_on = full_stop and " " in texts[0] and all(text[0].islower() for text in texts[1:])
+        wordy = 2 * sum(SMALL_WORD.search(text) is not None for text in texts) > len(texts)
+        return wordy and (commented or (runs_on and len(texts) > 1))
     small_words = sum(SMALL_WORD.fullmatch(text) is not None for text in texts)
-    full_stop = re.search(r"[a-z]{5}\.$", texts[-1]) is not None
     return small_words + full_stop > (0 if commented or rows.uneven[row] else 1)
 
 

@@ -71,8 +71,7 @@ def data_rows(rows: RowFit, header: Header) -> tuple[Indices, NextTable | None]:
     repeated = copies_of(rows, header.rows, keep)
     if following := next_table(rows, keep, repeated, header):
         keep[following.start :] = False
-    keep &= ~repeated
-    drop_remarks(rows, keep)
+    drop_remarks(rows, keep, repeated)
     return without_totals(rows, np.flatnonzero(keep)), following
 
 

@@ -18,7 +18,9 @@ PROSE = r"\S+ \S+ \S+ \S|[:()]"
 LAST_ROWS = 12
 
 
-def drop_remarks(rows: RowFit, keep: Mask) -> None:
+def drop_remarks(rows: RowFit, keep: Mask, repeated: Mask) -> None:
+    """`repeated` marks the copies of the header, each of which may have its page's heading above it."""
+    keep[repeated] = keep[headings(rows, np.flatnonzero(repeated) - 1)] = False
     data = np.flatnonzero(keep & (rows.fits > 0))
     if len(data):
         # A blank row with no more data below it ends the table.
@@ -49,6 +51,13 @@ def copies_of(rows: RowFit, originals: Iterable[int], keep: Mask) -> Mask:
 def has_gaps(rows: RowFit, among: Indices) -> Mask:
     """A row with NA in it is data, though it may hold no number."""
     return np.asarray((rows.forms[:, among][rows.value_columns] == forms.MISSING).any(axis=0))
+
+
+def headings(rows: RowFit, among: Indices) -> Indices:
+    """The rows that are one run of words, though a separator may have cut it up."""
+    unsplit = (rows.filled[among] == 1) | rows.uneven[among] | (rows.spaced & (rows.fits[among] == 0))
+    worded = (rows.filled[among] == 1) | (rows.fits[among] == 0)
+    return np.asarray(among[unsplit & worded & ~rows.blank[among] & ~has_gaps(rows, among)])
 
 
 def notes(rows: RowFit, keep: Mask, data: Indices) -> Indices:

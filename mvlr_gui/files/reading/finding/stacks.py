@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.finding.header import Header, has_number_names
-from mvlr_gui.files.reading.finding.remarks import CREDIT, RULE, has_gaps
+from mvlr_gui.files.reading.finding.header import Header, has_number_names, is_over_data
+from mvlr_gui.files.reading.finding.remarks import CREDIT, RULE, has_gaps, headings
 from mvlr_gui.files.reading.finding.rows import RowFit
 
 NO_TITLE = re.compile(rf"{CREDIT}|{RULE}|^(?:[#%*†]|//)|(?i:\b(?:page|cont(?:inued|'?d|\.)))")
@@ -29,25 +29,28 @@ def next_table(rows: RowFit, keep: Mask, repeated: Mask, header: Header) -> Next
     data = np.flatnonzero(is_data)
     if len(data) < 2:
         return None
-    # Only the first row of names under a title or a gap, or a row of words alone, can start a table.
-    worded = (rows.fits == 0) & (rows.words > 0)
-    breaks = keep & (rows.filled > 1) & (worded | ~np.roll(is_data, 1))
+    breaks = repeated | ((rows.fits == 0) & (rows.words > 0))
+    if header.row is not None and forms.is_number(rows.forms[:, header.row]).any():
+        # Where years are the names, those of the next table look like data.
+        breaks |= is_data & ~np.roll(is_data, 1)
+    breaks &= keep & (rows.filled > 1)
     breaks[: data[0] + 1] = breaks[data[-1] :] = False
-    breaks &= ~is_data | (rows.after_blank & bool(header.row is not None)) | np.roll(rows.filled == 1, 1)
     known = {wording(rows, row) for row in np.flatnonzero(~rows.blank[: header.start]).tolist()}
     for row in np.flatnonzero(breaks)[:MOST_BREAKS].tolist():
-        gap = np.arange(data[np.searchsorted(data, row) - 1] + 1, row)
+        last = data[np.searchsorted(data, row) - 1]
+        gap = np.arange(last + 1, row)
         apart = bool(rows.after_blank[[*gap, row]].any())
         titles = titles_in(rows, gap, known) if apart or rows.uneven[gap].any() or len(known) > 1 else []
         if repeated[row]:
             is_new = bool(titles)
         elif is_data[row]:
-            is_new = header.row is not None and are_other_years(rows, row, header.row)
+            is_new = has_number_names(rows, row)
         else:
-            first_gap = apart and not rows.blank[data[0] : gap[0]].any()
-            is_new = are_names(rows, row, 1 if titles or first_gap else 2 if apart else SURE_NAMES)
+            first_gap = apart and not rows.blank[data[0] : last].any()
+            fewest_words = 1 if titles or first_gap else 2 if apart else SURE_NAMES
+            is_new = wording(rows, row) not in known and are_names(rows, row, fewest_words)
         if is_new:
-            return NextTable(titles[0] if titles else row, row)
+            return NextTable(min([row, *titles, *gap[rows.after_blank[gap] & keep[gap]].tolist()]), row)
     return None
 
 
@@ -57,10 +60,9 @@ def wording(rows: RowFit, row: int) -> str:
 
 
 def titles_in(rows: RowFit, gap: Indices, known: set[str]) -> list[int]:
-    lines = gap[~rows.blank[gap] & ((rows.filled[gap] == 1) | rows.uneven[gap]) & ~has_gaps(rows, gap)]
     return [
         row
-        for row in lines.tolist()
+        for row in headings(rows, gap).tolist()
         if wording(rows, row) not in known and not NO_TITLE.search(" ".join(rows.filled_texts(row)))
     ]
 
@@ -68,13 +70,11 @@ def titles_in(rows: RowFit, gap: Indices, known: set[str]) -> list[int]:
 def are_names(rows: RowFit, row: int, fewest_words: int) -> bool:
     """Whether a row of words stands over more data, and is no record such as "Bob, absent, absent"."""
     texts = rows.filled_texts(row)
-    under = rows.fits[row + 1 : row + 3].any()
-    wordy = rows.words[row] >= fewest_words and not rows.fits[row] and len(set(texts)) > len(texts) / 2
-    varied = rows.words_among_values(row).n_unique() >= min(rows.words[row], 2)
-    odd = NO_TITLE.match(texts[0]) or has_gaps(rows, np.array([row]))[0]
-    return bool(under and wordy and varied and not odd)
-
-
-def are_other_years(rows: RowFit, row: int, header: int) -> bool:
-    """Whether a row has numbers for names, as the header has."""
-    return bool(forms.is_number(rows.forms[:, header]).any() and has_number_names(rows, row))
+    if rows.words[row] < fewest_words or NO_TITLE.match(texts[0]) or has_gaps(rows, np.array([row]))[0]:
+        return False
+    words = rows.words_among_values(row)
+    if len(words) > 1:
+        return words.n_unique() > 1 and is_over_data(rows, row)
+    column = np.argmax(rows.value_columns & (rows.forms[:, row] == forms.WORD))
+    strays = rows.grid.texts(column, np.flatnonzero(rows.forms[column] == forms.WORD))
+    return (strays == words[0]).sum() == 1 and is_over_data(rows, row)

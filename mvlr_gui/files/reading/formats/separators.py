@@ -8,6 +8,7 @@ import polars as pl
 from engine.errors import InputError
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.recognition import read_cells
+from mvlr_gui.files.reading.finding.header import FULL_STOP, SMALL_WORD
 from mvlr_gui.files.reading.formats.fields import SPACE_RUNS, Fields, split
 
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "  ": "spaces", " ": "spaces"}
@@ -17,7 +18,10 @@ LIKE_A_VALUE = (
     r"^[^0-9\pL;,|\t]{0,3}[0-9]+(?:(?:[-.,/:'eE+]+[0-9]+)|[ \xa0\u202f][0-9]{3})*\.?[^0-9;,|\t]{0,8}$"
 )
 NUMBERS_SIDE_BY_SIDE = r"(?:^|\s)[-+]?[0-9.]+\s+[-+]?[0-9.]+(?:\s|$)"
+DIGIT = re.compile("[0-9]")
 MOST_PIECES = 5
+FEWEST_LINES = 3
+LONGEST_PROSE = 1_000
 SAMPLE_LINES, SAMPLE_CHARACTERS = 500, 100_000
 
 
@@ -35,7 +39,19 @@ def settle_separator(head: str, wanted: str | None) -> str:
     if declared := DECLARATION.match(head):
         return declared[1]
     lines = head[: head.find("\n", SAMPLE_CHARACTERS) + 1 or None].splitlines(keepends=True)[:SAMPLE_LINES]
-    return likeliest("".join(lines).rstrip("\n") + "\n")
+    return likeliest("".join(without_prose(lines)).rstrip("\n") + "\n")
+
+
+def without_prose(lines: list[str]) -> list[str]:
+    """The commas and spaces of long notes would outvote a short table."""
+    plain = [line for line in lines if not is_prose(line)]
+    return plain if sum(DIGIT.search(line) is not None for line in plain) >= FEWEST_LINES else lines
+
+
+def is_prose(line: str) -> bool:
+    if len(line) > LONGEST_PROSE or '"' in line or "\t" in line:
+        return False
+    return len(SMALL_WORD.findall(line)) + bool(FULL_STOP.search(line)) > 1
 
 
 def likeliest(sample: str) -> str:

@@ -1,7 +1,6 @@
 """xlsx, xls and ods workbooks: which sheet to read, and its cells as a grid."""
 
 import io
-from contextlib import nullcontext
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -46,10 +45,6 @@ def open_book(data: bytes, progress: Progress = no_progress) -> Book:
     raise Locked if "encrypted-package" in parts else Damaged
 
 
-def opened(data: bytes) -> nullcontext[Book]:
-    return nullcontext(open_book(data))
-
-
 def settle_sheet(book: Book, wanted: str | None) -> str:
     """The sheet asked for, or the first that holds a fair share of numbers, which notes do not."""
     names = book.sheet_names
@@ -65,22 +60,21 @@ def settle_sheet(book: Book, wanted: str | None) -> str:
         return visible[0]
     counts = {}
     for name in visible:
-        counts[name] = int(top_texts(book, name, SAMPLE_ROWS).str.contains(r"^\W*[0-9]").sum())
+        counts[name] = sum(row.str.contains(r"^\W*[0-9]").sum() for row in top_rows(book, name, SAMPLE_ROWS))
         if counts[visible[0]] >= SAMPLE_ROWS:
             break
     return next(name for name in counts if counts[name] >= min(max(counts.values()) / 3, SAMPLE_ROWS))
 
 
-def top_texts(book: Book, name: str, count: int) -> pl.Series:
+def top_rows(book: Book, name: str, count: int) -> list[pl.Series]:
     sheet = book.sheet(name, count)
-    return sheet.texts.gather(np.arange(len(sheet.texts)).reshape(sheet.numbers.shape)[:, :count].ravel())
+    height = sheet.numbers.shape[1]
+    return [sheet.texts.gather_every(height, row).fill_null("") for row in range(min(height, count))]
 
 
 def first_rows(data: bytes, options: ReadOptions, count: int) -> list[list[str]]:
     book = open_book(data)
-    sheet = book.sheet(settle_sheet(book, options.sheet), count)
-    height, texts = sheet.numbers.shape[1], sheet.texts.fill_null("")
-    return [texts.gather_every(height, row).to_list() for row in range(min(height, count))]
+    return [row.to_list() for row in top_rows(book, settle_sheet(book, options.sheet), count)]
 
 
 def read(data: bytes, options: ReadOptions, progress: Progress) -> Reading:

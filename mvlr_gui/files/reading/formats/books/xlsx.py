@@ -21,7 +21,7 @@ from mvlr_gui.files.reading.formats.books.sheet import DAY_SECONDS, UNSAVED, Dam
 from mvlr_gui.files.reading.formats.source import PIECE
 
 WORKBOOK = "xl/workbook.xml"
-FILLED_CELL = r'\sr=["\'][A-Z]{1,3}[0-9]{1,9}["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
+FILLED_CELL = r' r=["\'][A-Z]{1,3}[0-9]{1,9}["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
 MERGED = r"mergeCell ref=\W[A-Z]{1,3}[0-9]{1,9}:[A-Z]{1,3}[0-9]{1,9}"
 ERROR_KIND = ' t="e"'
 FORMULA = r"<f(?: [^>]*)?(?:/>|>[^<]*</f>)"
@@ -116,9 +116,9 @@ class XlsxBook:
                 self._progress(0)
                 filled.append(positions(xml.str.extract_all(FILLED_CELL).explode().str.slice(4, 12)))
                 merged.append(xml.str.extract_all(MERGED).explode().str.slice(15).str.split(":").explode())
-                counts += [
-                    xml.str.count_matches(p).item() for p in (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
-                ]
+                if xml.str.contains(f"{ERROR_KIND}|<f[ >/]").item():
+                    patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
+                    counts += [xml.str.count_matches(pattern).item() for pattern in patterns]
         rows, columns = np.concatenate(filled, axis=1)
         if len(rows):
             check_span(name, rows, columns, int(columns.min()))

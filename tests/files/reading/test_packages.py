@@ -1,0 +1,132 @@
+"""Files of statistics packages: those that are read, and those that are only named."""
+
+import gzip
+import io
+import pickle
+from datetime import date
+
+import numpy as np
+import polars as pl
+import pyreadstat
+import pytest
+import scipy.io
+
+from engine import InputError
+from mvlr_gui.files.reading import ReadOptions, preview_lines, read_table
+
+SURVEY = pl.DataFrame(
+    {
+        "pay": [1.5, None, 3.25],
+        "sex": [1.0, 2.0, 1.0],
+        "age": [30.0, 99.0, 41.0],
+        "day": [date(2024, 1, 2), date(1958, 3, 15), None],
+        "town": ["Ash", "Oak", "Ash"],
+    }
+)
+LABELS = {"sex": {1: "man", 2: "woman"}, "age": {99: "refused"}}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "données.bin"
+
+
+def contents(path, remedy=None):
+    table = read_table(
+        path, ReadOptions().choosing(remedy.option, remedy.value) if remedy else ReadOptions()
+    ).table
+    return {
+        column.name.lower(): [column.text(row) for row in range(table.row_count)] for column in table.columns
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "how"),
+    [
+        ("dta", {}),
+        ("dta", {"version": 10}),
+        ("sav", {}),
+        ("sav", {"compress": True}),
+        ("por", {}),
+        ("xport", {}),
+        ("xport", {"file_format_version": 5}),
+        ("sas7bdat", {}),
+    ],
+)
+def test_values_dates_and_gaps(path, kind, how):
+    getattr(pyreadstat, f"write_{kind}")(SURVEY, path, **how)
+    assert contents(path) == {
+        "pay": ["1.5", "", "3.25"],
+        "sex": ["1", "2", "1"],
+        "age": ["30", "99", "41"],
+        "day": ["2024-01-02", "1958-03-15", ""],
+        "town": ["Ash", "Oak", "Ash"],
+    }
+    assert preview_lines(path)[0].lower() == "pay\tsex\tage\tday\ttown"
+    path.write_bytes(path.read_bytes()[:300])
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_labels_replace_codes_where_every_code_has_one(path, write):
+    write(SURVEY, path, variable_value_labels=LABELS)
+    assert (contents(path)["sex"], contents(path)["age"]) == (["man", "woman", "man"], ["30", "99", "41"])
+    applied, partial = read_table(path).notes
+    assert "“99 = refused” in “age”" in partial.text
+    assert contents(path, applied.remedy)["sex"] == ["1", "2", "1"]
+
+
+def test_codes_that_share_a_label_stay_apart(path):
+    pyreadstat.write_sav(SURVEY, path, variable_value_labels={"sex": {1: "other", 2: "other"}})
+    assert len(read_table(path).table.column("sex").levels) == 2
+
+
+def test_declared_missing_codes(path):
+    pyreadstat.write_sav(SURVEY, path, missing_ranges={"age": [{"lo": 97, "hi": 99}]})
+    assert contents(path)["age"] == ["30", "", "41"]
+    assert contents(path, read_table(path).notes[0].remedy)["age"] == ["30", "99", "41"]
+
+
+def test_statas_lettered_missing_values(path):
+    frame = pl.DataFrame({"age": pl.Series([30, "a", 41], dtype=pl.Object)})
+    labels = {"age": {"a": "refused"}}
+    pyreadstat.write_dta(frame, path, missing_user_values={"age": ["a"]}, variable_value_labels=labels)
+    assert contents(path) == {"age": ["30", "", "41"]}
+
+
+def test_arff(path):
+    path.write_text(
+        "% Houses\n@RELATION houses\n\n@ATTRIBUTE 'lot size' NUMERIC\n@attribute\ttown{Ash,'Oak, N'}\n"
+        "@attribute price real % in pounds\n@DATA\n% 3 rows\n1.5, Ash, 10\n?,'Oak, N',20\n3,'Bob\\'s',30\n%\n"
+    )
+    assert contents(path) == {
+        "lot size": ["1.5", "", "3"],
+        "town": ["Ash", "Oak, N", "Bob's"],
+        "price": ["10", "20", "30"],
+    }
+    path.write_text("@relation r\n@attribute a real\n@attribute b real\n@data\n{1 5}\n")
+    with pytest.raises(InputError, match="sparse ARFF"):
+        read_table(path)
+
+
+def saved(write):
+    write(file := io.BytesIO())
+    return file.getvalue()
+
+
+OTHERS = {
+    "MATLAB": saved(lambda file: scipy.io.savemat(file, {"X": np.eye(2)})),
+    "R data": gzip.compress(b"RDX3\nX\n\x00\x00\x00\x03"),
+    "rds": gzip.compress(b"X\n\x00\x00\x00\x03\x00\x04"),
+    "NumPy": saved(lambda file: np.save(file, np.eye(2))),
+    "pickle": pickle.dumps([1, 2]),
+    "Feather": saved(SURVEY.write_ipc),
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_other_formats_are_named_with_the_way_to_csv(path, name):
+    path.write_bytes(OTHERS[name])
+    with pytest.raises(InputError, match=f"(?i){name}.*csv"):
+        read_table(path)

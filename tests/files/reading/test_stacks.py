@@ -1,0 +1,164 @@
+"""What stands above, below and beside a table: notes, years, remarks and other tables."""
+
+import pytest
+
+from engine import InputError
+from mvlr_gui.files.reading import ReadOptions, read_text
+
+NAMES = "town,area,price\n"
+BODY = "Ash,50.5,100\nOak,61,130\nElm,72.25,170\nYew,80,210\n"
+MORE = "Fir,55,120\nBay,66,140\nBox,77,190\n"
+NUMBERS = "1.5 20 300\n2.5 35 410\n4 41 380\n7 52 600\n"
+UNNAMED = ["column_1", "column_2", "column_3"]
+
+
+def shape(text, remedy=None):
+    table = read_text(
+        text, ReadOptions().choosing(remedy.option, remedy.value) if remedy else ReadOptions()
+    ).table
+    return [column.name for column in table.columns], table.row_count
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "\nRents, per month\n" + NAMES,
+        "\nRents,,\n,,\n" + NAMES,
+        "Rents\n" + NAMES,
+        "\nTable 2: rents\n" + NAMES,
+        "\n2020 rents\n" + NAMES,
+        "\nRents:\n" + NAMES,
+        "\nbank,rate,term\n",
+        "\n\nRates\n\nbank,rate,term\n",
+        "Rates\nbank,rate,term\n",
+        "Total,263.75,610\n\nRents\n" + NAMES,
+    ],
+)
+def test_a_table_of_other_things_is_not_joined(between):
+    text = NAMES + BODY + between + MORE
+    assert shape(text) == (["town", "area", "price"], 4)
+    names = between.splitlines()[-1].split(",")
+    assert shape(text, read_text(text).notes[0].remedy) == (names, 3)
+
+
+@pytest.mark.parametrize(
+    ("head", "between"),
+    [
+        (NAMES, NAMES.upper()),
+        (NAMES, "\n\n" + NAMES),
+        (NAMES, "\nPage 2\n" + NAMES),
+        (NAMES, "\nPrices (continued)\n" + NAMES),
+        (NAMES, "# restarted\n" + NAMES),
+        (NAMES, "\n-----\n" + NAMES),
+        (NAMES, "\nSouth\n"),
+        ("Prices, sheet 1\n" + NAMES, "\nPrices, sheet 2\n" + NAMES),
+        (NAMES + ",m²,$\n", "\n" + NAMES + ",m²,$\n"),
+        ("town,2019,2020\n", "town,2019,2020\n"),
+    ],
+)
+def test_one_table_under_a_repeated_header_stays_whole(head, between):
+    assert shape(head + BODY + between + MORE)[1] == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("town,2019,2020\n" + BODY + "\nRents\ntown,2019,2020\n" + MORE, 4),
+        ("town,2019,2020\n" + BODY + "\ntown,2021,2022\n" + MORE, 4),
+        ("town,price\nAsh,1\nOak,2\nElm,4\n\nbank,rate\nCity,5\nPost,6\n", 3),
+        ("x y z\n" + NUMBERS + "\nSecond run, warm\nx y z\n1 2 3\n4 5 7\n", 4),
+        (NAMES + BODY + "\nbank,rate,term,fee\nCity,1,2,3\nPost,4,5,6\n", 4),
+        (NAMES + BODY + "\nbank,rate\nCity,1\nPost,4\n", 4),
+        ("x y z\n" + NUMBERS + "p q r\n1 2 3\n4 5 7\n", 4),
+        (NAMES + BODY + "Fir,sold,ask\n" + MORE, 8),
+        ("name,mark\nAnn,1\nBob,2\nEd,5\n\nCy,absent\nDi,4\nFay,absent\nGus,3\n", 7),
+    ],
+)
+def test_where_the_first_table_ends(text, count):
+    assert shape(text)[1] == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (NAMES + ",2022,2022\n" + BODY, 4),
+        (NAMES + "Year,2021,2019\n" + BODY, 4),
+        (NAMES + ",m²,$\n,2022,2022\n" + BODY, 4),
+        (NAMES + ",,2022\n" + BODY, 4),
+        ("x y z\n2020 2020 2020\n" + NUMBERS, 4),
+        ("built,sold\n2000,2000\n1990,2004\n1985,2010\n1999,2001\n", 4),
+        ("area,price\n2000,2000\n900,1100\n1500,1400\n1200,1250\n", 4),
+        (NAMES + "Manor,90,2000\n" + BODY, 5),
+        ("year,n\n1900,5\n2000,7\n2001,8\n2002,9\n", 4),
+    ],
+)
+def test_a_row_of_years_under_the_names_is_no_data(text, count):
+    assert shape(text)[1] == count
+
+
+def test_years_tell_repeated_names_apart():
+    assert shape("town,price,price\n,2022,2021\n" + BODY) == (["town", "price 2022", "price 2021"], 4)
+
+
+def test_skipped_rows_can_be_kept():
+    text = NAMES + ",2022,2022\n" + BODY + "Total,263.75,610\n"
+    assert (shape(text)[1], shape(text, read_text(text).notes[0].remedy)[1]) == (4, 6)
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("# t v w\n", ["t", "v", "w"]),
+        ("#t v w\n", ["#t", "v", "w"]),
+        ("# t v w\n# s m kg\n", ["t", "v", "w"]),
+        ("# t v w\n#------\n", ["t", "v", "w"]),
+        ("Columns: t v w\n", ["t", "v", "w"]),
+        ("# gauge record\n", UNNAMED),
+        ("% mean flow\n", UNNAMED),
+        ("# measured at noon\n", UNNAMED),
+        ("# mean total river\n#  rain flow\n", UNNAMED),
+        ("# upper river gauge\n# second series, raw values only\n", UNNAMED),
+        ("Readings from the upper gauge\n", UNNAMED),
+        ("Upper river gauge\n\nSee the site log for faults.\n\n", UNNAMED),
+        ("Upper river gauge\nHeight 12 m, width 3 m\n\nt v w\n", ["t", "v", "w"]),
+        (
+            "Readings from the gauge, in spring, by hand.\nIt was dry, cold, and calm.\n" * 9 + "t v w\n",
+            ["t", "v", "w"],
+        ),
+        ("Model 3 terms\nB0 1.5 0.25\nB1 2.5 0.5\n\nData: t v w\n", ["t", "v", "w"]),
+        ("from to cost\n", ["from", "to", "cost"]),
+    ],
+)
+def test_notes_name_no_columns(above, names):
+    assert shape(above + NUMBERS) == (names, 4)
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("# measured by Ann, at noon, in May\n", UNNAMED),
+        ("# length of stay,age,cost\n", ["length of stay", "age", "cost"]),
+        ("#,age,cost\n", ["#", "age", "cost"]),
+        ("These are made up, as usual, for class.\nDo not cite.\n\nt,v,w\n", ["t", "v", "w"]),
+        ("These are made up, as usual, for class.\nt,v,w\n", ["t", "v", "w"]),
+        ("Made up for a class about prices and areas.\n" * 30 + "t,v,w\n", ["t", "v", "w"]),
+    ],
+)
+def test_notes_above_commas(above, names):
+    assert shape(above + NUMBERS.replace(" ", ",")) == (names, 4)
+
+
+@pytest.mark.parametrize("separator", " ,\t")
+@pytest.mark.parametrize("count", [1, 6])
+def test_words_after_the_last_column_are_left_out(separator, count):
+    text = ("x y z\n" + NUMBERS + "8 60 700 Provisional\n" * count).replace(" ", separator)
+    assert shape(text) == (["x", "y", "z"], 4 + count)
+    assert "“Provisional” in line 6" in read_text(text).notes[0].text
+
+
+@pytest.mark.parametrize(
+    "text", [NAMES + BODY + "Fir,North,55,late\n", "x,town\n1,Ash\n2,Oak\n3,Elm,North\n"]
+)
+def test_words_that_may_have_slipped_are_refused(text):
+    with pytest.raises(InputError, match="are expected"):
+        read_text(text)
