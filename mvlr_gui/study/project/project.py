@@ -13,13 +13,15 @@ class View:
     """What is on show. None of it changes a result, and a name that is not known means the default."""
 
     tab: str = "descent"
-    """descent, compare, model, normal or speed."""
+    """A key in `tabs/pages.py`."""
     panels: tuple[str, ...] = ("contours", "cost", "fit")
     """The panels of the Descent tab: the large one, then up to two beside it."""
     comparison: str = "pins"
-    """The page of the Compare tab: pins, sweep, race or ranges."""
+    """The page of the Compare tab, by its key in `tabs/compare.py`."""
     model_page: str = ""
-    """The page of the Model tab: coefficients, features, validation, residuals or predict."""
+    """The page of the Model tab, by its key in `tabs/model.py`."""
+    predict_from: str = "exact"
+    """Whose weights the Predict page adds up: exact, or descent."""
     normal_stage: str = "system"
     """The stage of the Normal equation tab: data, system, inverse, solution or projection."""
     effect: str = ""
