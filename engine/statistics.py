@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import nan, sqrt
+from math import e, log, nan, pi, sqrt
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -38,6 +38,11 @@ class Inference:
     adjusted_r_squared: float | None
     f: float | None
     f_p: float | None
+    residual_std_error: float | None
+    """s = √(Σe² / freedom), where RMSE divides by the rows."""
+    aic: float | None
+    bic: float | None
+    """Both count σ as a parameter, as R does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,7 @@ class Errors:
     mae: float
 
 
-def _obstacle(exact: Exact) -> Obstacle | None:
+def obstacle_to_tests(exact: Exact) -> Obstacle | None:
     problem, reduction = exact.problem, exact.problem.reduction
     if problem.ridge:
         return "ridge"
@@ -85,12 +90,12 @@ def _obstacle(exact: Exact) -> Obstacle | None:
 
 def _noise_level(exact: Exact) -> float:
     """s, the estimate of the noise in y. NaN where the residuals say nothing about it."""
-    return nan if _obstacle(exact) else sqrt(exact.squared_error / (exact.problem.m - exact.rank))
+    return nan if obstacle_to_tests(exact) else sqrt(exact.squared_error / (exact.problem.m - exact.rank))
 
 
 def infer(exact: Exact, confidence: float = 0.95) -> Inference:
     """Tests and intervals for the coefficients and for the whole model. This reads no rows."""
-    problem, reduction, obstacle = exact.problem, exact.problem.reduction, _obstacle(exact)
+    problem, reduction, obstacle = exact.problem, exact.problem.reduction, obstacle_to_tests(exact)
     freedom, explained = max(problem.m - exact.rank, 0), exact.rank - problem.intercept
     values, errors = exact.model.parameters, exact.unit_errors * _noise_level(exact)
     t, margin = values / errors, t_critical(confidence, freedom) * errors
@@ -106,7 +111,20 @@ def infer(exact: Exact, confidence: float = 0.95) -> Inference:
             f = gain / explained / (exact.squared_error / freedom)
             f_p = f_tail(f, explained, freedom)
     low, high = values - margin, values + margin
-    return Inference(obstacle, freedom, exact.std_errors, t, p, low, high, vif, adjusted, f, f_p)
+    overall = adjusted, f, f_p, *_noise_figures(exact)
+    return Inference(obstacle, freedom, exact.std_errors, t, p, low, high, vif, *overall)
+
+
+def _noise_figures(exact: Exact) -> tuple[float | None, float | None, float | None]:
+    """The residual standard error, AIC and BIC."""
+    m, obstacle = exact.problem.m, obstacle_to_tests(exact)
+    if obstacle in ("ridge", "no_spare_rows"):
+        return None, None, None
+    noise = sqrt(exact.squared_error / (m - exact.rank))
+    if obstacle == "perfect_fit" or not noise:
+        return noise, None, None
+    deviance, parameters = m * log(2 * pi * e * exact.squared_error / m), exact.rank + 1
+    return noise, deviance + 2 * parameters, deviance + log(m) * parameters
 
 
 def _centred_blocks(model: Model, X: Array, progress: Progress) -> Iterator[tuple[slice, Array]]:
@@ -136,7 +154,11 @@ def _breaks_a_dependence(exact: Exact, X: Array) -> Mask:
 
 
 def influence(exact: Exact, progress: Progress = no_progress) -> Influence:
-    X, y = exact.problem.reduction.checked_rows()
+    return influence_of(exact, *exact.problem.reduction.checked_rows(), progress)
+
+
+def influence_of(exact: Exact, X: Array, y: Array, progress: Progress = no_progress) -> Influence:
+    """For some of the rows that were fitted."""
     fitted, hat = exact.model.predict(X), np.minimum(leverage(exact, X, progress), 1)
     residuals, slack = y - fitted, np.where(hat < FULL_LEVERAGE, 1 - hat, nan)
     studentised = residuals / (_noise_level(exact) * np.sqrt(slack))
