@@ -160,6 +160,7 @@ def test_odd_rows_of_data_stay(line, place):
         ('"lot\n size",NA\n1,2\n', ["lot size", "NA"], 1),
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["column_1", "x", "y"], 2),
         ("Lot size   Sale price\n12   100\n15   130\n", ["Lot size", "Sale price"], 2),
+        ("Length of stay  Age at entry\n1  20\n2  30\n4  33\n", ["Length of stay", "Age at entry"], 3),
         ("address,price\n12 North St 4,5\n7 High Rd 2,6\n", ["address", "price"], 2),
         ("dose\n1,5\n2,25\n3,5\n", ["dose"], 3),
         ("body mass\n12 kg\n15 kg\n20\n", ["body mass"], 3),

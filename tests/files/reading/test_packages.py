@@ -88,6 +88,13 @@ def test_declared_missing_codes(path):
     assert contents(path, read_table(path).notes[0].remedy)["age"] == ["30", "99", "41"]
 
 
+def test_a_duration_goes_on_past_a_day(path):
+    pyreadstat.write_sav(
+        pl.DataFrame({"run": [95_400.0, None, 3_600.0]}), path, variable_format={"run": "TIME8"}
+    )
+    assert preview_lines(path) == ["run", "26:30:00", "", "01:00:00"]
+
+
 def test_statas_lettered_missing_values(path):
     frame = pl.DataFrame({"age": pl.Series([30, "a", 41], dtype=pl.Object)})
     labels = {"age": {"a": "refused"}}

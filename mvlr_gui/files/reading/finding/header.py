@@ -20,7 +20,7 @@ COMMENTED_DETAIL = re.compile(r"[#%] +(?:\w+: +\S+$|(?i:created|generated) by )"
 LEAD_IN = re.compile(r"[#%]+|//|\w+:")
 """What may stand before the names on their line."""
 SMALL_WORD = re.compile(r"\b(?:[Tt]he|This|These|of|and|are|is|was|were|for|from|with|by|at|on|in|about)\b")
-FULL_STOP = re.compile(r"[a-z]{5}\.$")
+FULL_STOP = re.compile(r"[a-z]{4}\.$")
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|°.|.*[/²³$€£%].{0,6}"
     r"|[kcmµμn]?(?:m[23]?|g|s|l|L|W|Wh|V|A|J|N|Pa|Hz|mol)|[KCFh]|hPa|MPa|MW|"
@@ -140,7 +140,7 @@ def is_preamble(rows: RowFit, row: int) -> bool:
     commented = texts[0].startswith(("#", "%", "@"))
     if is_sentence(rows, row, commented):
         return True
-    marked = bool(LEAD_IN.fullmatch(texts[0])) and (rows.spaced or rows.uneven[row])
+    marked = bool(LEAD_IN.fullmatch(texts[0])) and (rows.uneven[row] or (rows.spaced and commented))
     if marked or (commented and (rows.uneven[row] or rows.spaced)):
         # A lone # may name a column of row numbers.
         counter = texts[0] == "#" and (np.diff(rows.grid.values[0, row + 1 : row + BODY_SAMPLE]) == 1).all()
@@ -160,7 +160,7 @@ def is_sentence(rows: RowFit, row: int, commented: bool) -> bool:
         wordy = 2 * sum(SMALL_WORD.search(text) is not None for text in texts) > len(texts)
         return wordy and (commented or (runs_on and len(texts) > 1))
     small_words = sum(SMALL_WORD.fullmatch(text) is not None for text in texts)
-    return small_words + full_stop > (0 if commented or rows.uneven[row] else 1)
+    return small_words + 2 * full_stop > (0 if commented or rows.uneven[row] else 2)
 
 
 def is_over_data(rows: RowFit, row: int) -> bool:

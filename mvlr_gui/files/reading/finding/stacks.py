@@ -13,6 +13,7 @@ from mvlr_gui.files.reading.finding.rows import RowFit
 
 NO_TITLE = re.compile(rf"{CREDIT}|{RULE}|^(?:[#%*†]|//)|(?i:\b(?:page|cont(?:inued|'?d|\.)))")
 MOST_BREAKS = 300
+KEYS_COMPARED = 12
 SURE_NAMES = 3
 """So many different words among numbers are names, even with no gap or title above them."""
 
@@ -42,7 +43,7 @@ def next_table(rows: RowFit, keep: Mask, repeated: Mask, header: Header) -> Next
         apart = bool(rows.after_blank[[*gap, row]].any())
         titles = titles_in(rows, gap, known) if apart or rows.uneven[gap].any() or len(known) > 1 else []
         if repeated[row]:
-            is_new = bool(titles)
+            is_new = bool(titles) or (apart and keys_differ(rows, data[data < row], data[data > row]))
         elif is_data[row]:
             is_new = has_number_names(rows, row)
         else:
@@ -67,6 +68,14 @@ def titles_in(rows: RowFit, gap: Indices, known: set[str]) -> list[int]:
     ]
 
 
+def keys_differ(rows: RowFit, above: Indices, below: Indices) -> bool:
+    """Whether the first column turns into something else, as from months such as 192607 to years."""
+    column, sides = rows.used_columns.argmax(), (above[-KEYS_COMPARED:], below[:KEYS_COMPARED])
+    dated = [forms.is_date(rows.forms[column, side]).mean() for side in sides]
+    small, large = sorted((rows.grid.values[column, side] for side in sides), key=np.min)
+    return bool(np.ptp(dated) == 1 or (small.min() >= 1000 and large.min() > 50 * small.max()))
+
+
 def are_names(rows: RowFit, row: int, fewest_words: int) -> bool:
     """Whether a row of words stands over more data, and is no record such as "Bob, absent, absent"."""
     texts = rows.filled_texts(row)
@@ -77,4 +86,5 @@ def are_names(rows: RowFit, row: int, fewest_words: int) -> bool:
         return words.n_unique() > 1 and is_over_data(rows, row)
     column = np.argmax(rows.value_columns & (rows.forms[:, row] == forms.WORD))
     strays = rows.grid.texts(column, np.flatnonzero(rows.forms[column] == forms.WORD))
-    return (strays == words[0]).sum() == 1 and is_over_data(rows, row)
+    whole = rows.filled[row] >= rows.filled[row + 1]
+    return bool(whole and (strays == words[0]).sum() == 1 and is_over_data(rows, row))

@@ -11,6 +11,7 @@ import polars as pl
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.reading.formats import frames
+from mvlr_gui.files.reading.formats.books.sheet import clock
 from mvlr_gui.files.reading.limits import check_size
 from mvlr_gui.files.reading.options import Note, Override, Reading, ReadOptions, Remedy, Way
 from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
@@ -51,6 +52,11 @@ def parsed(data: bytes, options: ReadOptions, most_rows: int = 0) -> tuple[str, 
         for name in singles
         if frame.schema[name].is_float()
     )
+    timed = [name for name, stored in frame.schema.items() if stored == pl.Time]
+    if timed and parser != "read_dta":
+        # The library turns a duration of 26 hours into two o'clock.
+        seconds = parse(row_limit=most_rows, usecols=timed, disable_datetime_conversion=True)[0]
+        frame = frame.with_columns(column.map_elements(clock, pl.String) for column in seconds)
     notes = []
     if about.missing_ranges and not keeps_missing:
         text = f"Took the codes that the file declares missing as missing, in {listed(about.missing_ranges)}."
@@ -67,7 +73,7 @@ def with_labels(
     """Labels replace the codes of a column only if each has one: an age with 99 for "refused" is a number."""
     worded, lone = [], []
     for name, meanings in labels.items():
-        codes = frame[name].drop_nulls().unique(maintain_order=True)
+        codes = [code for code in frame[name].unique(maintain_order=True) if code not in (None, "")]
         known = {code: meanings[code] for code in codes if meanings.get(code)}
         if known and len(known) == len(codes):
             worded.append(frame[name].replace_strict(codes, list(distinct(known)), default=None))

@@ -18,6 +18,7 @@ LIKE_A_VALUE = (
     r"^[^0-9\pL;,|\t]{0,3}[0-9]+(?:(?:[-.,/:'eE+]+[0-9]+)|[ \xa0\u202f][0-9]{3})*\.?[^0-9;,|\t]{0,8}$"
 )
 NUMBERS_SIDE_BY_SIDE = r"(?:^|\s)[-+]?[0-9.]+\s+[-+]?[0-9.]+(?:\s|$)"
+CELL_MARK = re.compile(r'["\t]|\w  +\w')
 DIGIT = re.compile("[0-9]")
 MOST_PIECES = 5
 FEWEST_LINES = 3
@@ -49,7 +50,7 @@ def without_prose(lines: list[str]) -> list[str]:
 
 
 def is_prose(line: str) -> bool:
-    if len(line) > LONGEST_PROSE or '"' in line or "\t" in line:
+    if len(line) > LONGEST_PROSE or CELL_MARK.search(line):
         return False
     return len(SMALL_WORD.findall(line)) + bool(FULL_STOP.search(line)) > 1
 

@@ -20,6 +20,8 @@ DAY_SECONDS = 86_400
 FREE_SPAN = 2_200_000
 """A rectangle of this many cells is read however empty it is."""
 MOST_SPAN_PER_CELL = 50
+COLUMN_COST = 200
+"""Each column takes as much memory as about this many cells."""
 
 
 class Damaged(InputError):
@@ -76,9 +78,11 @@ class Book(Protocol):
 def check_span(name: str, rows: Indices, columns: Indices, left: int) -> None:
     """Given where the filled cells are. A sheet is held as a full rectangle, so a far-off one is costly."""
     height, width = int(rows.max()) + 1, int(columns.max()) + 1 - left
-    if height * width > FREE_SPAN:
+    span = (height + COLUMN_COST) * width
+    if span > FREE_SPAN:
         used_rows, used_columns = (pl.Series(each).n_unique() for each in (rows, columns))
-        if height * width > FREE_SPAN + min(2 * used_rows * used_columns, MOST_SPAN_PER_CELL * len(rows)):
+        needed = min(2 * used_rows * used_columns, MOST_SPAN_PER_CELL * len(rows))
+        if span > FREE_SPAN + needed + COLUMN_COST * used_columns:
             far = np.argmax(rows if height / used_rows > width / used_columns else columns)
             raise InputError(
                 f"Cell {cell_name(int(rows[far]), int(columns[far]))} of the sheet “{name}” lies far from "
