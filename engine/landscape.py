@@ -48,8 +48,6 @@ class Plane:
         """Where θ, or each row of `thetas`, falls when projected onto the plane."""
         return thetas @ self.axes.T
 
-    shadow = coordinates
-
     def moved(self, theta: Array, point: Array) -> Array:
         """θ moved within the plane until its coordinates are `point`."""
         return theta + (point - self.coordinates(theta)) @ self.axes
