@@ -48,6 +48,8 @@ class Lab(QObject):
     notice_withdrawn = Signal()
     enlargement_asked = Signal(object)
     """A card asks to fill the window, or to stop filling it."""
+    reporting_asked = Signal(object)
+    """A card asks to be added to the report."""
 
     def __init__(self, parent: QObject, project: Project, look: Look) -> None:
         super().__init__(parent)
