@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.report import Report
 from mvlr_gui.study.project.settings import Settings
 
 MOST_PINS = 8  # As many as there are colours to tell apart.
@@ -70,5 +71,6 @@ class Project:
     typed_weights: tuple[tuple[str, float], ...] = ()
     """(term, weight in original units) as typed for a prediction."""
     notes: str = ""
+    report: Report = field(default_factory=Report)
     answers: tuple[tuple[str, str], ...] = ()
     """(a lesson's question, the student's answer)."""
