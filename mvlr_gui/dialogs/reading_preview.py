@@ -29,7 +29,7 @@ from mvlr_gui.widgets.text import (
 SIZE = QSize(1080, 620)
 SHOWN_ROWS = 1_000
 LONGEST_LINE = 300
-MESSAGE_LINES = 5
+MESSAGE_LINES = 6
 
 
 def _header(held: Column) -> str:
@@ -153,10 +153,11 @@ class ReadingPreview(QDialog):
 
     def _show_table(self, table: Table) -> None:
         columns, rows = table.columns[:MEASURED_COLUMNS], min(table.row_count, SHOWN_ROWS)
-        parts = [f"{rows:,} rows"] * (rows < table.row_count)
-        parts += [f"{len(columns)} columns"] * (len(columns) < len(table.columns))
+        parts = [f"{rows:,} rows"] if rows < table.row_count else []
+        if len(columns) < len(table.columns):
+            parts.append(f"{len(columns)} columns")
         self._cells_title.setText("As it is read" + (f" (the first {' and '.join(parts)})" if parts else ""))
-        self.cells.cells.words = range(len(columns))
+        self.cells.cells.words = [place for place, held in enumerate(columns) if held.kind == "text"]
         headers = [_header(held) for held in columns]
         self.cells.show_rows(headers, rows, lambda place: [_cell(held, place) for held in columns])
 

@@ -185,13 +185,15 @@ class Opener(QObject):
         if not (reading := opened.reading):
             return
         notes, has_sheets = reading.notes[:ANNOUNCED_NOTES], len(reading.sheets) > 1
+        if notes and notes[0].remedy:  # Two such buttons would leave no room for the words.
+            notes = notes[:1]
         said = [note.text for note in notes]
         remedies = [
             (fix.label, partial(self.open, opened.source.choosing(fix.option, fix.value), again=True))
             for note in notes
             if (fix := note.remedy)
         ]
-        if more := len(reading.notes[ANNOUNCED_NOTES:]):
+        if more := len(reading.notes) - len(notes):
             said.append(f"See {counted(more, 'more note')} in the preview.")
         if has_sheets:
             said.insert(0, f"This is “{reading.options.sheet}”, one of {len(reading.sheets)} sheets.")

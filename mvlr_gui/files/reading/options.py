@@ -92,6 +92,8 @@ class ReadOptions:
             value = (*self.overrides, value)
         # Each sheet has a layout of its own.
         forgotten: dict[str, Any] = {"header_row": None, "overrides": ()} if option == "sheet" else {}
+        if option in ("header_row", "separator", "encoding"):  # These give the columns other names.
+            forgotten["overrides"] = tuple(each for each in self.overrides if not each.column)
         return replace(self, **forgotten, **{option: value})
 
 

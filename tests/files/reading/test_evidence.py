@@ -33,6 +33,11 @@ def undone(text):
         ("1.1 lakh|90000|2 crore", "110000|90000|20000000", ""),
         ("300K|295|310K|305K", "300|295|310|305", "K"),
         ("512|1 TB|2 TB|1 TB|2 TB", "?|1|2|1|2", "TB"),
+        (
+            "2011|2014|150k|2016|2 b|2012|2019|2013|2015|2010",
+            "2011|2014|?|2016|?|2012|2019|2013|2015|2010",
+            "",
+        ),
         ("$5*|$6|$7", "5|6|7", "$"),
         ("19.48|18.1|19,4|20.22|18.33|17.01", "19.48|18.1|19.4|20.22|18.33|17.01", ""),
         ("19,482|" + "18.1|20.5|" * 5 + "17", "?|" + "18.1|20.5|" * 5 + "17", ""),
@@ -82,6 +87,7 @@ def test_a_plain_column_needs_no_note(cells, read):
         ("no|Yes|yes|Yes|yes|Yes", "no|Yes|yes|Yes|yes|Yes", "no|Yes|Yes|Yes|Yes|Yes"),
         ("EU|NA|AS|EU", "EU|NA|AS|EU", "EU|?|AS|EU"),
         ("YES|NA|NO|YES", "YES|?|NO|YES", "YES|NA|NO|YES"),
+        ("RL|RM|" * 20 + "NA", "RL|RM|" * 20 + "?", "RL|RM|" * 20 + "NA"),
         ("15/03/58|15/03/70", "1958-03-15|1970-03-15", "2058-03-15|1970-03-15"),
     ],
 )
@@ -142,6 +148,11 @@ def test_a_note_names_the_argument_that_undoes_it():
     )
     with pytest.raises(InputError, match="no column named “film”"):
         read_text(text, ReadOptions(overrides=(Override.parse("numbers:film"),)))
+
+
+@pytest.mark.parametrize("text", ["1-Mar", "Mar 12"])
+def test_a_typed_date_is_given_no_year(text):
+    assert column_from_texts("x", [text], "date").strays == {0: text}
 
 
 def test_a_change_of_kind_merges_nothing():

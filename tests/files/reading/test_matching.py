@@ -1,16 +1,20 @@
-"""A second file, read by the conventions of the first."""
+"""A second file, read by the conventions of a saved project."""
 
 import numpy as np
 import pytest
 
 from engine.errors import InputError
-from mvlr_gui.files.reading import ReadOptions, read_text
+from engine.progress import no_progress
+from mvlr_gui.files.opening import Source
+from mvlr_gui.files.project import read_project, write_project
+from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.files.reading.matching import read_like
 
 
 def matched(tmp_path, first, second):
     rows = (f"{cell};{row * row}" for row, cell in enumerate(first.split("|")))
-    table = read_text("x;y\n" + "\n".join(rows)).table
+    write_project(tmp_path / "saved.mvlr", Source("x;y\n" + "\n".join(rows)).open(no_progress).project)
+    table = read_project(tmp_path / "saved.mvlr").table
     (path := tmp_path / "new.csv").write_text(second, encoding="utf-8")
     return read_like(path, table.columns[:1], table, ReadOptions())
 
@@ -22,6 +26,8 @@ def matched(tmp_path, first, second):
         ("1.200|950,5|2.100,5", "1.25|1.700|2.5", "1.25|1.7|2.5"),
         ("01/02/2024|01/13/2024", "03/04/2024", "2024-03-04"),
         ("15/03/58|15/03/70", "15/03/20", "1920-03-15"),
+        ("Jan-24|Feb-24", "Mar-24", "2024-03-01"),
+        ("1-Mar|2-Mar", "Mar-24", "2001-03-24"),
         ("0.05|0.1|0.3", "10%|20%", "0.1|0.2"),
         ("5|10|30", "10%|20%", "10|20"),
         ("5%|10%|30%", "0.1|0.2", "10|20"),

@@ -136,6 +136,9 @@ def test_any_text_gives_a_table_or_one_line(seed, blocks):
         "Mean",
         "1/2/2024",
         "€",
+        "1.2M",
+        "2:08",
+        "1-Mar",
     ]
     for _ in range(15):
         try:

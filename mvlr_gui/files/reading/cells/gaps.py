@@ -24,6 +24,7 @@ CAUSES = {
     "#": "the column was too narrow to show the value",
 }
 NA = ("NA", "na")
+RAREST_LEVEL = 0.1
 REGIONS = ("EU", "EMEA", "APAC", "LATAM")
 
 
@@ -59,7 +60,10 @@ def na_levels(cells: Cells) -> Mask:
 
 
 def is_among_codes(cells: Cells) -> bool:
+    """Whether NA looks like the other levels, and is not far rarer than they are."""
     others = cells.sample(cells.forms >= forms.WORD).unique()
+    if cells.count(forms.MISSING) * len(others) < RAREST_LEVEL * np.count_nonzero(cells.forms >= forms.WORD):
+        return False
     alike = others.filter(others.str.contains("^[A-Z]{2}$" if "NA" in cells.gaps["text"] else "^[a-z]{2}$"))
     return len(alike) > len(others) / 2 or others.is_in(REGIONS).any()
 

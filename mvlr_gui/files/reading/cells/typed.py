@@ -19,7 +19,7 @@ def from_texts(
 ) -> Column:
     if not len(texts):
         return Column(name, kind or "number", np.empty(0))
-    if kind:  # No note would tell of a merge, and the column may have both spellings as levels.
+    if kind:  # No note would tell of a merged level or a supplied year.
         options = options.choosing("overrides", Override(Way.AS_WRITTEN))
     grid = CellGrid.of_texts(pl.Series(texts, dtype=pl.String), 1)
     cells = Cells(name, grid, 0, np.arange(len(texts)), options)

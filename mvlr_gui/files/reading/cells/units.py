@@ -51,8 +51,8 @@ class Measures:
 def split_scale(unit: str) -> tuple[int, str]:
     """The power of ten that a unit holds, and the rest: $M is 6 and $. Plain mm and t are no multipliers."""
     parts = SCALED.fullmatch(unit)
-    word = parts[2].lower().removesuffix("s") if parts else ""
-    if not parts or word not in POWER_OF or unit in ("mm", "mM", "t", "ms"):
+    word = re.sub("(?<=...)s$", "", parts[2].lower()) if parts else ""
+    if not parts or word not in POWER_OF or unit in ("mm", "mM", "t"):
         return 0, unit
     return POWER_OF[word], parts[1] + parts[3]
 
@@ -111,7 +111,7 @@ def written_out(cells: Cells, units: pl.Series, bare: Mask) -> Measures | None:
     factors = units.replace_strict(factor_of, default=None, return_dtype=pl.Float64).to_numpy(writable=True)
     factors[bare] = 1
     scaled, full = factors > 1, factors == 1
-    if len(powers) == 1:
+    if len(powers) == 1 or np.count_nonzero(scaled) < np.count_nonzero(full):
         grouped = np.isin(cells.forms, (forms.EITHER_POINT, forms.EITHER_COMMA))
         largest = np.abs(np.where(grouped, 1000, 1) * cells.values)[full].max(initial=0)
         sizes = np.abs(cells.values * factors)[scaled]

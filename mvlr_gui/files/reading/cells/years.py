@@ -8,6 +8,7 @@ from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.dates import LEAP_YEAR, YEAR, dates
 from mvlr_gui.files.reading.options import Way
+from mvlr_gui.study.data.table import Column
 
 YEAR_DAYS = 365.2425
 LATEST_START, LATEST_END = 2029, 2068
@@ -18,14 +19,18 @@ MONTH_AND_NUMBER = r"^(\pL+)\.?[- ]([0-9]{2})$"
 def settle_years(cells: Cells) -> None:
     """Correct them in place."""
     dated = forms.is_date(cells.forms)
-    if not cells.count(forms.NO_YEAR) and cells.sample(dated).str.contains(FULL_YEAR).all():
+    if not dated.any():
+        return
+    first, last = year_of(np.array([cells.values[dated].min(), cells.values[dated].max()]))
+    is_recent = last <= LATEST_START and last - first < 50 and not cells.known  # No rule would move these.
+    if not cells.count(forms.NO_YEAR) and (is_recent or cells.sample(dated).str.contains(FULL_YEAR).all()):
         return
     texts = cells.texts(dated)
-    if texts.str.contains(MONTH_AND_NUMBER).all() and counts_months(texts):
+    if texts.str.contains(MONTH_AND_NUMBER).all() and counts_months(texts, cells.known):
         cells.values[dated] = dates(texts.str.replace(MONTH_AND_NUMBER, "1 $1 $2"))["value"]
         cells.forms[dated] = forms.DATE
     yearless = cells.forms == forms.NO_YEAR
-    if np.count_nonzero(yearless) > len(texts) / 2:
+    if np.count_nonzero(yearless) > len(texts) / 2 and not cells.asks(Way.AS_WRITTEN):
         cells.forms[dated & ~yearless] = forms.WORD
         supply_year(cells, yearless)
         return
@@ -36,11 +41,14 @@ def settle_years(cells: Cells) -> None:
         supply_century(cells, short, cells.values[dated & ~yearless & ~short])
 
 
-def counts_months(texts: pl.Series) -> bool:
+def counts_months(texts: pl.Series, known: Column | None) -> bool:
     """Whether Mar-24 is a month of 2024, and not a day of March. The finer part changes more often."""
+    if known:
+        days = known.values[~known.missing].astype("datetime64[D]")
+        return bool((days == days.astype("datetime64[M]")).all())
     months, numbers = texts.str.extract_groups(MONTH_AND_NUMBER).struct.unnest()
     is_no_day = ~numbers.cast(pl.Int32).is_between(1, 31)
-    return bool(is_no_day.any()) or months.rle().len() >= numbers.rle().len()
+    return bool(is_no_day.any()) or months.rle().len() >= max(numbers.rle().len(), 2)
 
 
 def supply_year(cells: Cells, which: Mask) -> None:
