@@ -9,7 +9,7 @@ from engine import SCALINGS
 from mvlr_gui.panels.compare.parts.comparison_panel import ComparisonPanel
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.descent.comparison import ComparedRun, race, race_settings
-from mvlr_gui.study.descent.cost_slice import CostSlice
+from mvlr_gui.study.descent.cost_slice import CostSlice, plotted_axes
 from mvlr_gui.study.project.project import View
 from mvlr_gui.study.text.numbers import format_number, format_roughly
 from mvlr_gui.widgets.panel import PlotCard
@@ -107,9 +107,9 @@ class RacePanel(ComparisonPanel):
         winner = self.lanes[comparison.entries.index(comparison.best)]
         text = f"{winner.title} is quickest."
         if isinstance(winner.scene, ContourScene):
-            text += " Equal axes: {} across, {} up.".format(
-                *winner.scene.cost_slice.titles(self.lab.notation)
-            )
+            results = comparison.best.results
+            labels = (results.label(j, self.lab.notation) for j in plotted_axes(results, self.lab.view))
+            text += " Equal axes, in each one’s own units: {} across, {} up.".format(*labels)
         self.outcome.show_notice(Notice(text, "good", (("Use it", partial(self.use, comparison.best)),)))
 
     def use(self, entry: ComparedRun) -> None:

@@ -131,7 +131,9 @@ class FitPanel(PlotCard):
         return dots, np.concatenate([self._rows[name][0].positions for name in names])
 
     def _is_on_a_row(self, point: Array) -> bool:
-        if not (self.curve and (results := self.lab.results)):
+        """One that can be dragged, which needs both axes to be columns of the table."""
+        results = self.lab.results
+        if not (self.curve and results and results.settings.target in results.data.table.by_name):
             return False
         return self._pickable(results)[0].nearest(point, self.plot.frame) is not None
 
@@ -139,7 +141,8 @@ class FitPanel(PlotCard):
         if results := self.lab.results:
             dots, positions = self._pickable(results)
             row = pick_row(self.lab, self.plot, dots, positions, point)
-            self._grabbed = (row, point) if row is not None and self.curve and self.lab.is_current else None
+            is_held = self._is_on_a_row(point) and self.lab.is_current
+            self._grabbed = (row, point) if row is not None and is_held else None
 
     def _drag(self, point: Array) -> None:
         if not (self._grabbed and self.curve):

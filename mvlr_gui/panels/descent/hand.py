@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.units import hand_reach, in_original_units, in_scaled_units, is_scaled
@@ -23,7 +23,8 @@ class HandPanel(Card):
         self.rows: list[tuple[LineLabel, Slider, NumberField]] = []
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(2)
-        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(0, 3)
+        self._grid.setColumnStretch(1, 2)
         self._reach = np.empty(0)
         self.cost = label(wrap=True, heading=True)
         self.cost.setObjectName("hand_cost")
@@ -33,7 +34,7 @@ class HandPanel(Card):
         self.units = label("In original units, as in the equation.", wrap=True, muted=True)
         self.body.addWidget(self.units)
         self.body.addWidget(Scroller().hold(holding(column(self._grid, None, margin=2))), 1)
-        self.body.addLayout(column(self.cost, row(self.go, None)))
+        self.body.addLayout(row(self.cost, self.go, grow=self.cost))
 
     def refresh(self) -> None:
         results = self.lab.results
@@ -82,7 +83,8 @@ class HandPanel(Card):
             Slider(self.lab, f"hand_slider_{j}", "", TIP),
             NumberField(f"hand_{j}", "", TIP),
         )
-        field.setMaximumWidth(field.sizeHint().width())
+        field.setMaximumWidth(round(1.25 * field.sizeHint().width()))
+        field.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         slider.slid.connect(partial(self._slide, j))
         slider.sliderReleased.connect(self.lab.document.end_gesture)
         field.entered.connect(partial(self._set, j))

@@ -1,13 +1,19 @@
 """Descent at the current step beside the normal equation."""
 
+from itertools import compress
+
+from PySide6.QtGui import QResizeEvent
+
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.units import conversion, in_original_units, is_scaled
+from mvlr_gui.study.fit.analysis import FIRST_FEW, Results
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Card
 
 DIGITS = 6
+BESIDE_THE_WORKING = 46  # The digits' widths that the other four columns need.
 
 
 class SolversPanel(Card):
@@ -32,6 +38,7 @@ class SolversPanel(Card):
         problem, scaled = results.problem, self.units.currentIndex() == 1
         self.units.setVisible(is_scaled(problem))
         converts = is_scaled(problem) and not scaled
+        shown = True, converts, True, True, not converts or self._has_room_for_gap(results)
         found = [*(theta if scaled else in_original_units(problem, theta)), results.run.costs[step]]
         best = [*(exact.theta if scaled else exact.model.parameters), exact.cost, exact.rmse, exact.r_squared]
         found += results.scores_at(step)
@@ -42,7 +49,19 @@ class SolversPanel(Card):
             gap = None if ours is None or theirs is None else ours - theirs
             working = f"{conversion(problem, theta, row)} =" if row < size else ""
             numbers = [format_number(ours, DIGITS), format_number(theirs, DIGITS), format_number(gap, 2)]
-            return [name, working, *numbers] if converts else [name, *numbers]
+            return list(compress([name, working, *numbers], shown))
 
-        headers = ["Descent", "Normal eq.", "Gap"]
-        self.grid.show_rows(["", "From scaled", *headers] if converts else ["", *headers], size + 3, make_row)
+        headers = list(compress(["", "From scaled", "Descent", "Normal eq.", "Gap"], shown))
+        self.grid.show_rows(headers, size + 3, make_row)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
+
+    def _has_room_for_gap(self, results: Results) -> bool:
+        """Beside the working. It is judged by the final numbers, so that no column comes and goes in a run."""
+        problem, metrics = results.problem, self.fontMetrics()
+        workings = (conversion(problem, results.exact.theta, j) for j in range(min(problem.size, FIRST_FEW)))
+        needed = max(
+            map(metrics.horizontalAdvance, workings)
+        ) + BESIDE_THE_WORKING * metrics.horizontalAdvance("0")
+        return needed <= self.grid.viewport().width()

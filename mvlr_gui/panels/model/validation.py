@@ -110,10 +110,10 @@ class _WeightsPlot(CalculatedPlot[Tuning]):
         )
         y = padded(0, *(path for _, path in weights))
         frame = self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
-        named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.fontMetrics().height()))
+        named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.plot.type_metrics.height()))
         marks: dict[str, Mark] = {"now": Rule(_ridge_now(self.lab), look.muted, vertical=True)}
         keys: list[tuple[str, str]] = []
-        elide, room = self.fontMetrics().elidedText, int(0.4 * frame.width)
+        elide, room = self.plot.type_metrics.elidedText, int(0.4 * frame.width)
         for rank, (place, path) in reversed(list(enumerate(weights))):
             name, points = value.solution.data.parameter_names[place], np.column_stack([x, path])
             if rank < named:

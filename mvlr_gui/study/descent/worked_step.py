@@ -6,10 +6,9 @@ import numpy as np
 
 from engine import Run
 from engine.descent import update
-from engine.numerics.reduction import column_norms
 from engine.optimisers import one_at_a_time
 from engine.types import Array
-from mvlr_gui.study.fit.analysis import FIRST_FEW, Results, Solution
+from mvlr_gui.study.fit.analysis import FIRST_FEW, Results
 from mvlr_gui.study.fit.dataset import Rows
 
 MISTAKEN_UPDATES = 1_000  # Single-parameter updates. They run while the window waits.
@@ -61,11 +60,3 @@ class WorkedStep:
         return WorkedStep(
             step, theta, rows, design, predictions, predictions - rows.y, cost, gradient, alpha, following
         )
-
-
-def hand_reach(solution: Solution) -> Array:
-    """How far to either side of the optimum a parameter is worth moving by hand: always past zero."""
-    problem = solution.problem
-    sizes = column_norms(problem.A[:, :FIRST_FEW]) / problem.m**0.5
-    noticeable = (problem.reduction.target_sigma or 1) / np.where(sizes > 0, sizes, 1)
-    return np.maximum(1.5 * np.abs(solution.exact.theta[:FIRST_FEW]), noticeable)

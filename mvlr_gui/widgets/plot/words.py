@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
@@ -11,6 +13,7 @@ from mvlr_gui.widgets.plot.frame import Frame, faded
 
 MARGIN = 4.0
 GAP = 12.0
+_EDGES = ("bottom left", "right", "bottom right", "top left", "bottom", "top")
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 
@@ -23,6 +26,11 @@ def _in_corner(frame: Frame, corner: str, width: float, height: float) -> QRectF
     x = MARGIN if "left" in corner else frame.width - width - MARGIN if "right" in corner else None
     y = MARGIN if "top" in corner else frame.height - height - MARGIN if "bottom" in corner else None
     return QRectF(x or (frame.width - width) / 2, y or (frame.height - height) / 2, width, height)
+
+
+def _covered(pixels: Array, box: QRectF) -> int:
+    offsets = np.abs(pixels - (box.center().x(), box.center().y()))
+    return int((offsets < (box.width() / 2 + GAP, box.height() / 2 + MARGIN)).all(axis=1).sum())
 
 
 @dataclass(eq=False)
@@ -112,6 +120,8 @@ class Legend:
     entries: Sequence[tuple[str, str]]
     """(colour, text)."""
     corner: str = "top right"
+    clear_of: Array | None = None
+    """Points. With them, it takes whichever place along the edge covers fewest."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics = QFontMetricsF(painter.font())
@@ -122,9 +132,13 @@ class Legend:
         ]
         if not texts:
             return
-        box = _in_corner(
-            frame, self.corner, max(map(metrics.horizontalAdvance, texts)) + key + 14, line * len(texts)
-        )
+        size = max(map(metrics.horizontalAdvance, texts)) + key + 14, line * len(texts)
+        box = _in_corner(frame, self.corner, *size)
+        if self.clear_of is not None:
+            pixels = frame.pixels(self.clear_of)
+            box = min(
+                [box, *(_in_corner(frame, each, *size) for each in _EDGES)], key=partial(_covered, pixels)
+            )
         _plate(painter, frame, box, 0.85)
         for place, ((colour, _), text) in enumerate(zip(entries, texts, strict=True)):
             x, y = box.left() + 4, box.top() + line * place

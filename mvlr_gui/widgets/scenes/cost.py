@@ -1,7 +1,7 @@
 """J against the step for one run or several, as marks."""
 
 from collections.abc import Sequence
-from math import ceil, floor, log10
+from math import log10
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.descent.curves import above_minimum
 from mvlr_gui.study.descent.pacing import drawn_places
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
@@ -18,7 +19,6 @@ from mvlr_gui.widgets.plot import Labels, Legend, Mark, Plot, Rule, padded
 from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
 HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
-ROUNDING = 1e-13  # Of the minimum. J cannot be told from it any closer.
 CLIFF = 0.04  # A curve that does half its falling in this share of the steps needs them spread out.
 
 
@@ -42,8 +42,7 @@ class CostScene:
     ) -> None:
         """The minimum that is written is that of the last run. `keys` are the legend's colours and texts."""
         self.log, self._results = log, [each for _, each, _ in shown]
-        steps = [each.run.kept_steps[drawn_places(each.run)] for each in self._results]
-        heights = [self._heights(*pair) for pair in zip(self._results, steps, strict=True)]
+        steps, heights = zip(*(_curve(each, log) for each in self._results), strict=True)
         longest = max(1, *(each.run.steps for each in self._results))
         self._spreads = log and any(_is_cliff(*pair, longest) for pair in zip(steps, heights, strict=True))
         self.tracks = [
@@ -77,30 +76,25 @@ class CostScene:
         plot.set_axes((-0.04 * width, 1.05 * width), y, titles, log=(self._spreads, log), whole_x=True)
         for track in self.tracks:
             still |= track.still()
-        plot.set_still(still | {"legend": Legend(keys)})
+        plot.set_still(still)
+        across = np.linspace(0, width, 120)
+        along = [
+            np.column_stack([across, np.interp(across, *each.line.points.T, right=np.nan)])
+            for each in self.tracks
+        ]
+        self._legend = Legend(keys, clear_of=np.vstack(along))
 
     def step_at(self, across: float) -> int:
         return round(10 ** min(across, 18) - 1 if self._spreads else across)
 
     def moving(self, position: float) -> dict[str, Mark]:
         marks: dict[str, Mark] = {}
-        for results, track in zip(self._results, self.tracks, strict=True):
-            reached = min(position, results.run.steps)
-            around = np.array([floor(reached), ceil(reached)])
-            before, after = np.column_stack([self._across(around), self._heights(results, around)])
-            marks |= track.moving(position, before + (after - before) * (reached % 1))
-        return marks
+        for track in self.tracks:
+            marks |= track.moving(position)
+        return marks | {"legend": self._legend}
 
     def _across(self, steps: ArrayLike) -> Array:
         return np.asarray(np.log10(np.add(steps, 1)) if self._spreads else steps, float)
-
-    def _heights(self, results: Results, steps: Indices) -> Array:
-        costs, least = results.run.costs, results.exact.cost
-        if not self.log:
-            return costs[steps]
-        return np.asarray(
-            np.log10(np.maximum(costs[steps] - least, max(ROUNDING * least, 1e-32 * costs[0], 1e-300)))
-        )
 
     def _top(self, heights: Sequence[Array]) -> float:
         tops = [float(height.max()) for height in heights]
@@ -108,6 +102,13 @@ class CostScene:
         if not sound:
             return max(tops)
         return min(max(tops), max(sound) + log10(HEADROOM) if self.log else 1.3 * max(sound))
+
+
+def _curve(results: Results, log: bool) -> tuple[Indices, Array]:
+    """The steps worth drawing, and the height of each."""
+    places = drawn_places(results.run)
+    steps = results.run.kept_steps[places]
+    return steps, np.log10(above_minimum(results, places)) if log else results.run.costs[steps]
 
 
 def _is_cliff(steps: Indices, heights: Array, longest: int) -> bool:

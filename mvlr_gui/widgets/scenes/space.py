@@ -70,6 +70,8 @@ class Space:
                 outward = flat[0] - self.flat(np.append((low + high)[:2] / 2, low[2]))
                 outward /= np.hypot(*outward) or 1
                 flat += outward * np.array([0.52] + [0.17] * (len(marks) - 1))[:, None]
+                if abs(outward[0]) > 0.75:  # Beside a steep axis, a long title would lie across it.
+                    flat[0, 1] = max(self.flat(corner)[1] - 0.36, -1.6)
             places.append(flat)
             texts += [name for _, name in marks]
         return {

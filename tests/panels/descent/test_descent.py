@@ -162,6 +162,15 @@ def test_the_map_stands_still_and_the_point_carries_its_own_cost(app):
     assert len(levels) > 2
 
 
+def test_the_cost_curve_goes_on_falling_below_the_rounding_of_j(app):
+    app.load("houses", early_stop=False, steps=140)
+    textbook = book(app)
+    errors = (textbook.descend(0.3, 140) - textbook.best) @ textbook.X.T
+    wanted = np.log10(np.square(errors).mean(axis=1) / 2)
+    assert wanted[-1] < -16
+    assert app.marks("cost")["current ahead"].points[:, 1] == pytest.approx(wanted, abs=0.01)
+
+
 def test_a_cliff_in_the_cost_curve_is_spread_over_a_log_step_axis(app):
     app.load("houses", scaling="none", steps=1500)
     plot, ahead = app.plot("cost"), app.marks("cost")["current ahead"]
@@ -260,6 +269,7 @@ def test_a_dragged_point_edits_the_table_and_the_fit_follows(app):
 
 
 def test_descent_stands_beside_the_normal_equation(app):
+    app.window.resize(1700, 800)
     app.toggle_feature("age")
     app.type("steps", "5")
     textbook = book(app, [*FEATURES, "age"])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from mvlr_gui.widgets.plot import Plot
 from tests.support.plot_reading import colour_at, place_by_ticks, turn_wheel
 from tests.support.reference import Textbook, number
 
@@ -66,6 +67,28 @@ def test_following_keeps_the_point_and_the_optimum_in_view_and_apart(app, book, 
         pixels = frame.pixels([book.descend(alpha, step)[-1, 1:], book.best[1:]])
         assert frame.holds(pixels).all()
         assert np.hypot(*(pixels[0] - pixels[1])) > frame.height / 5
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        {"panels": ("bowl", "surface", "parameters")},
+        {"tab": "compare", "comparison": "sweep"},
+        {"tab": "compare", "comparison": "ranges"},
+        {"tab": "model"},
+        {"tab": "model", "model_page": "residuals"},
+    ],
+)
+def test_every_plot_zooms(app, view):
+    app.document.show(**view)
+    app.settle()
+    plots = [plot for plot in app.window.findChildren(Plot) if plot.isVisible()]
+    assert plots
+    for plot in plots:
+        whole = np.ptp(plot.frame.y)
+        turn_wheel(plot, plot.box.geometry().center(), 4)
+        app.settle()
+        assert np.ptp(plot.frame.y) == pytest.approx(whole / 1.3**4, rel=0.05), plot.objectName()
 
 
 def test_a_row_is_read_out_and_dragged_in_a_zoom(app):

@@ -69,9 +69,13 @@ class CloudPlot(CalculatedPlot[Value]):
         """`marks` are drawn over the dots."""
         look = self.lab.look
         self._clouds = [cloud, *filter(None, [held_out])]
-        still: dict[str, Mark] = {"rows": Dots.of_rows(points_of(cloud.plotted), look.accent)}
+        still: dict[str, Mark] = {
+            "rows": Dots.of_rows(points_of(cloud.plotted), look.accent, cloud.plotted.positions)
+        }
         if held_out:
-            still["held out"] = Dots.of_rows(points_of(held_out.plotted), look.runs[2])
+            still["held out"] = Dots.of_rows(
+                points_of(held_out.plotted), look.runs[2], held_out.plotted.positions
+            )
         self.plot.set_still({**still, **marks, "sample": Caption(cloud.sampling, look.muted, "bottom right")})
         chosen = [each.rows.take(selected_places(self.lab, each.rows)) for each in self._clouds]
         moving = selection_marks(self.lab, np.vstack([points_of(rows) for rows in chosen]))

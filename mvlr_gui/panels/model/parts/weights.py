@@ -22,9 +22,9 @@ class WeightsPlot(CalculatedPlot[Coefficients]):
         super().__init__(lab, "weights", "Weights", TIP, source)
 
     def plot_value(self, value: Coefficients) -> None:
-        look, metrics = self.lab.look, self.plot.fontMetrics()
+        look, metrics = self.lab.look, self.plot.type_metrics
         title = f"weight × step, in {value.solution.data.target.name}"
-        frame = self.plot.set_axes((0, 1), (0, 1), (title, ""))
+        frame = self.plot.set_axes((0, 1), (0, 1), (title, ""), subject=value.solution.exact)
         line = metrics.height() + 2
         sizes = WeightSizes.of(value, max(int(frame.height / line) - 1, 1))
         room = int(NAMES_SHARE * frame.width)
@@ -38,7 +38,9 @@ class WeightsPlot(CalculatedPlot[Coefficients]):
         left, right = padded(0, sizes.sizes, sizes.low, sizes.high)
         left -= (right - left) * margin / (1 - margin)
         top = len(names) * (line + 4) / max(frame.height - line - 4, 1)
-        self.plot.set_axes((left, right), (0.5 - len(names), 0.5 + top), (title, ""))
+        self.plot.set_axes(
+            (left, right), (0.5 - len(names), 0.5 + top), (title, ""), subject=value.solution.exact
+        )
 
         y = -np.arange(len(names), dtype=float)
         marks: dict[str, Mark] = {"zero": Rule(0, look.muted, vertical=True)}

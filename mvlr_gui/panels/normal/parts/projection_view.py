@@ -45,6 +45,7 @@ class ProjectionView(QWidget):
         self._box.setStretch(1, 5)
         self.setLayout(self._box)
         self.plot.resized.connect(self._draw)
+        self.plot.zoomed.connect(self._draw)
         self.grid.selectionModel().currentRowChanged.connect(self._draw)
 
     def show_projection(self, projection: Projection) -> None:
