@@ -15,8 +15,11 @@ ABOUT = f"""<h3>MVLR Lab {__version__}</h3>
 <p>The built-in examples are synthetic. Your data never leaves this computer.</p>
 <p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, Polars, fastexcel, xlrd, pyreadstat, chardetng,
 ziamath and Pillow.</p>"""
-MOUSE = "With the mouse: click or drag on the contours to choose the start, drag a row in the one-feature "
-MOUSE += "plot, drag a 3D plot to turn it, and rest on any control to see what it does."
+MOUSE = (
+    "In any plot, scroll or pinch to zoom, drag to pan, and point at a step or row to read it. Click on the "
+    "contours, or drag the ring, to choose the start. Drag a row in the one-feature plot, or a 3D plot to "
+    "turn it. Rest on any control to see what it does."
+)
 
 
 def install(window: MainWindow) -> None:

@@ -1,5 +1,6 @@
-"""The View menu: tabs, notation, theme, projector mode and the enlarged panel."""
+"""The View menu: tabs, notation, theme, zoom, projector mode and the enlarged panel."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -10,7 +11,10 @@ from mvlr_gui.study.project.project import View
 from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.widgets.panel import Card
+from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.window import MainWindow
+
+KEY_ZOOM = 2.0
 
 
 def install(window: MainWindow) -> None:
@@ -48,6 +52,7 @@ def install(window: MainWindow) -> None:
     )
     add("dark_theme", "&Dark theme", toggle_theme, group=2, keys=["Ctrl+D"], checked=lambda: lab.look.dark)
     _add_text_sizes(window)
+    _add_zooms(window)
     projector = _Projector(window)
     tip = "Full screen, with large type, thick lines and high contrast"
     add(
@@ -81,6 +86,23 @@ def _add_text_sizes(window: MainWindow) -> None:
     add("larger_text", "&Larger text", partial(resize, 1), keys=["Ctrl++", "Ctrl+="], enabled=can_grow)
     add("smaller_text", "&Smaller text", partial(resize, -1), keys=["Ctrl+-"], enabled=can_shrink)
     add("usual_text", "&Usual text size", partial(resize, None), keys=["Ctrl+0"])
+
+
+def _add_zooms(window: MainWindow) -> None:
+    tip = "For the plot that has the focus, or else the one under the pointer, or else the largest"
+    add = partial(window.commands.add, menu=window.menus.view, group=4, tip=tip)
+
+    def act(change: Callable[[Plot], None]) -> None:
+        if plots := [plot for plot in window.stack.findChildren(Plot) if plot.isVisible()]:
+            change(
+                max(
+                    plots, key=lambda plot: (plot.hasFocus(), plot.underMouse(), plot.width() * plot.height())
+                )
+            )
+
+    add("zoom_in", "Zoom &in", partial(act, lambda plot: plot.zoom_by(KEY_ZOOM)), keys=["+", "="])
+    add("zoom_out", "Zoom &out", partial(act, lambda plot: plot.zoom_by(1 / KEY_ZOOM)), keys=["-"])
+    add("reset_zoom", "Show the &whole plot", partial(act, Plot.reset_zoom), keys=["0"])
 
 
 def _enlarge_next(window: MainWindow) -> None:

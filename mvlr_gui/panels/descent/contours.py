@@ -107,6 +107,8 @@ class ContourPanel(PlotCard):
             marks = self._mistake.moving(position, dotted=True) | marks
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
             marks["legend"] = Legend(keys, "bottom right")
+        if view.equal_axes and position and scene.falls_short and not self.plot.zoom.chosen:
+            marks["hint"] = Caption("Tiny path: zoom in, or Axes › Stretch", look.text, "bottom")
         self.plot.set_moving(marks | {"caption": self._caption(scene, results, "current escape" in marks)})
 
     def _show(self, region: Region, scene: ContourScene, results: Results) -> None:
@@ -132,8 +134,6 @@ class ContourPanel(PlotCard):
         if has_escaped and not plot.zoom.chosen:
             text = f"Step {lab.step_of(results):,} is off the chart"
             colour = look.error if results.run.status == "diverged" else look.text
-        elif lab.view.equal_axes and not plot.zoom.chosen and lab.step_of(results) and scene.falls_short:
-            text = f"The path is too short to see: zoom in, or use Axes › Stretch\n{text}".strip()
         # Clear of the start, which is there to be dragged.
         is_high = 0 < plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * plot.type_metrics.height()
         return Caption(text, colour, "bottom right" if is_high and not self._mistake else "top left")

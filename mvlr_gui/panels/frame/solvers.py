@@ -13,7 +13,7 @@ from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Card
 
 DIGITS = 6
-BESIDE_THE_WORKING = 46  # The digits' widths that the other four columns need.
+BESIDE_THE_WORKING = 51  # The digits' widths that the other four columns need.
 
 
 class SolversPanel(Card):
@@ -58,10 +58,10 @@ class SolversPanel(Card):
         self.invalidate()
 
     def _has_room_for_gap(self, results: Results) -> bool:
-        """Beside the working. It is judged by the final numbers, so that no column comes and goes in a run."""
+        """Beside the working. The final numbers decide, so that no column comes and goes in a run."""
         problem, metrics = results.problem, self.fontMetrics()
         workings = (conversion(problem, results.exact.theta, j) for j in range(min(problem.size, FIRST_FEW)))
         needed = max(
             map(metrics.horizontalAdvance, workings)
         ) + BESIDE_THE_WORKING * metrics.horizontalAdvance("0")
-        return needed <= self.grid.viewport().width()
+        return needed <= self.grid.width()

@@ -13,6 +13,7 @@ from engine.types import Array, Mask
 from mvlr_gui.theme import Look
 
 Span: TypeAlias = tuple[float, float]
+FARTHEST = 1e14  # Pixels. Rounding decides where a line between two such points crosses the plot.
 
 
 def padded(*values: ArrayLike, margin: float = 0.06) -> Span:
@@ -90,12 +91,15 @@ class Frame:
             # Measuring from the nearer end keeps the digits that matter.
             flip = (np.abs(starts).sum(axis=1) > np.abs(ends).sum(axis=1))[:, None]
             near, far = np.where(flip, ends, starts), np.where(flip, starts, ends)
+            is_placed = np.abs(near).max(axis=1) < FARTHEST
             along = np.where(far == near, 1e-30, far - near)
             first, second = (low - near) / along, (high - near) / along
             enter = np.maximum(np.minimum(first, second).max(axis=1), 0)[:, None]
             leave = np.minimum(np.maximum(first, second).min(axis=1), 1)[:, None]
             near, far = near + enter * along, near + leave * along
-        visible = (enter <= leave)[:, 0] & self.holds(near, 2 * margin) & self.holds(far, 2 * margin)
+        visible = (
+            is_placed & (enter <= leave)[:, 0] & self.holds(near, 2 * margin) & self.holds(far, 2 * margin)
+        )
         return np.where(flip, np.hstack([far, near]), np.hstack([near, far]))[visible], visible
 
     def pen(self, colour: str, width: float, opacity: float = 1.0, dashed: bool = False) -> QPen:

@@ -15,7 +15,9 @@ from mvlr_gui.widgets.scenes.shading import shaded_levels
 from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
 LONGEST_LABEL = 6  # Digits. Closer levels are written as the floor and a rise.
-_DIAGONALS = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.array([0.6, 0.8])
+_DIAGONALS = np.array(
+    [(x * a, y * b) for a, b in ((0.6, 0.8), (0.92, 0.39)) for x in (1, -1) for y in (1, -1)]
+)
 
 
 class ContourScene:
@@ -42,15 +44,16 @@ class ContourScene:
         self._rises = np.empty(0)
         self._line: tuple[Array | None, Array] | None = None
 
-    @property
+    @cached_property
     def falls_short(self) -> bool:
         return self.cost_slice.falls_short(np.vstack(self._charted))
 
     def spans(self, equal: bool, *also: Array) -> Region:
         """The paths, the optimum and `also`. Stretched, paths that fall short have the view to themselves."""
         points = np.vstack(self._charted)
-        if equal or not self.falls_short:
-            points = np.array(self.cost_slice.extent(np.vstack([points, *also]), equal))
+        if self.falls_short and not equal:
+            return padded(points[:, 0], margin=0.12), padded(points[:, 1], margin=0.18)
+        points = np.array(self.cost_slice.extent(np.vstack([points, *also]), equal))
         return padded(points[:, 0], margin=0.09), padded(points[:, 1], margin=0.09)
 
     def spans_following(self, position: float, equal: bool) -> Region:
@@ -119,7 +122,8 @@ class ContourScene:
         rays = _DIAGONALS[np.abs(_DIAGONALS @ to_start) <= 0.81 * np.hypot(*to_start)]
         path = frame.pixels(self._charted[-1]) - centre
         is_on_ray = (path @ rays.T > 30) & (np.abs(path @ (rays[:, ::-1] * [1, -1]).T) < 40)
-        room = rays @ (middle - centre) - 1000 * is_on_ray.any(axis=0)
+        to_edges = (np.where(rays > 0, (frame.width, frame.height), 0) - centre) / rays
+        room = to_edges.min(axis=1) - 1000 * is_on_ray.any(axis=0)
         return None, rays[room.argmax()] / frame.scale
 
     def is_floor(self, point: Array) -> bool:

@@ -15,7 +15,7 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import switch
-from mvlr_gui.widgets.plot import Labels, Legend, Mark, Plot, Rule, padded
+from mvlr_gui.widgets.plot import Frame, Labels, Legend, Mark, Plot, Rule, padded
 from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
 HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
@@ -77,12 +77,7 @@ class CostScene:
         for track in self.tracks:
             still |= track.still()
         plot.set_still(still)
-        across = np.linspace(0, width, 120)
-        along = [
-            np.column_stack([across, np.interp(across, *each.line.points.T, right=np.nan)])
-            for each in self.tracks
-        ]
-        self._legend = Legend(keys, clear_of=np.vstack(along))
+        self._legend = Legend(keys, clear_of=np.vstack([_spots(track, plot.frame) for track in self.tracks]))
 
     def step_at(self, across: float) -> int:
         return round(10 ** min(across, 18) - 1 if self._spreads else across)
@@ -109,6 +104,15 @@ def _curve(results: Results, log: bool) -> tuple[Indices, Array]:
     places = drawn_places(results.run)
     steps = results.run.kept_steps[places]
     return steps, np.log10(above_minimum(results, places)) if log else results.run.costs[steps]
+
+
+def _spots(track: Track, frame: Frame) -> Array:
+    """What a legend should not cover: points at even distances along a curve, and above all its end."""
+    points = track.line.points
+    moves = np.minimum(np.hypot(*np.diff(frame.pixels(points), axis=0).T), frame.width + frame.height)
+    travelled = np.append(0, np.cumsum(moves))
+    wanted = np.minimum(np.linspace(0, 1.5, 90), 1) * travelled[-1]
+    return np.column_stack([np.interp(wanted, travelled, values) for values in points.T])
 
 
 def _is_cliff(steps: Indices, heights: Array, longest: int) -> bool:

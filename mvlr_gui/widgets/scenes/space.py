@@ -71,7 +71,7 @@ class Space:
                 outward /= np.hypot(*outward) or 1
                 flat += outward * np.array([0.52] + [0.17] * (len(marks) - 1))[:, None]
                 if abs(outward[0]) > 0.75:  # Beside a steep axis, a long title would lie across it.
-                    flat[0, 1] = max(self.flat(corner)[1] - 0.36, -1.6)
+                    flat[0] = 1.38 * np.sign(outward[0]), max(self.flat(corner)[1] - 0.3, -1.6)
             places.append(flat)
             texts += [name for _, name in marks]
         return {

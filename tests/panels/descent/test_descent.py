@@ -134,7 +134,7 @@ def test_the_slider_reaches_each_zone_of_this_data(app, scaling):
 
 def test_a_zigzag_too_short_to_see_says_so_and_fills_the_stretched_plot(app):
     app.load("houses", scaling="none", alpha=1.45e-6, steps=20)
-    assert "too short to see" in app.marks("contours")["caption"].text
+    assert "Stretch" in app.marks("contours")["hint"].text
     app.document.show(equal_axes=False)
     marks, frame = app.marks("contours"), app.plot("contours").frame
     pixels = frame.pixels(book(app, scaling="none").descend(1.45e-6, 20)[:, 1:])
