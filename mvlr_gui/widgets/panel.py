@@ -17,6 +17,9 @@ _TURNS = cycle(range(TURNS))
 
 
 class Panel(QFrame):
+    reported_as = ""
+    """The title of a page whose cards make sense only together, and so go into the report as one."""
+
     def __init__(self, lab: Lab, name: str) -> None:
         super().__init__()
         self.setObjectName(name)
@@ -77,14 +80,24 @@ class Card(Panel):
         self.heading: QWidget = LineLabel(title, heading=True)
         enlarge = IconButton("enlarge", f"enlarge_{name}", "Enlarge", "Fill the window with this panel (E)")
         enlarge.clicked.connect(self._ask_to_enlarge)
-        self.header = row(self.heading, enlarge, grow=self.heading)
+        self._report = IconButton("report", f"report_{name}", "Add to report", "Add this panel to the report")
+        self._report.clicked.connect(self._ask_to_report)
+        self.header = row(self.heading, self._report, enlarge, grow=self.heading)
         self.body = column(self.header, margin=6)
         self.body.setSpacing(2)
         self.setLayout(self.body)
+        lab.look_changed.connect(self._offer_report)
+        self._offer_report()
 
     def add_tools(self, *tools: QWidget) -> None:
         for tool in tools:
-            self.header.insertWidget(self.header.count() - 1, tool)
+            self.header.insertWidget(self.header.indexOf(self._report), tool)
+
+    def _offer_report(self) -> None:
+        self._report.setVisible(not self.lab.look.projector)
+
+    def _ask_to_report(self) -> None:
+        self.lab.reporting_asked.emit(self)
 
     def _ask_to_enlarge(self) -> None:
         self.lab.enlargement_asked.emit(self)

@@ -19,9 +19,16 @@ def tab(app, times):
 def test_tab_follows_the_panels_as_they_stand(app):
     app.document.show(panels=("cost", "contours"))
     app.press("Tab", on=app.find("more"))
-    assert list(tab(app, 10)) == [
-        *("cost_choice", "log_cost", "enlarge_cost", "cost_plot"),
-        *("contours_choice", "follow", "plane_chooser", "enlarge_contours", "contours_plot"),
+    assert list(tab(app, 12)) == [
+        *("cost_choice", "log_cost", "report_cost", "enlarge_cost", "cost_plot"),
+        *(
+            "contours_choice",
+            "follow",
+            "plane_chooser",
+            "report_contours",
+            "enlarge_contours",
+            "contours_plot",
+        ),
         "restart_button",
     ]
 

@@ -112,7 +112,7 @@ def test_every_control_has_a_name_and_explains_itself(app):
 
 def test_names_stay_text(app):
     app.load({"<b>x": NOISE["a"], "R&D": 0 * NOISE["b"], "a<y": NOISE["y"]}, features=("<b>x", "R&D"))
-    assert app.plot("contours").axes["bottom"].label.toPlainText().strip() == "θ₁ (<b>x)"
+    assert app.plot("contours").rulers[0].label.toPlainText().strip() == "θ₁ (<b>x), scaled"
     line = next(line for line in app.window.status.notices.lines if "constant" in line.words.text())
     assert line.buttons[0].text() == "Drop “R&&D”"
     assert "&lt;b&gt;x" in app.find("equation").toolTip()
@@ -208,7 +208,7 @@ def test_long_names_leave_the_numbers_and_titles_in_view(app):
     )
     grid, plot = app.find("solvers_table"), app.plot("fit")
     assert grid.horizontalHeader().length() <= grid.viewport().width()
-    for axis in plot.axes.values():
+    for axis in plot.rulers:
         assert plot.rect().contains(axis.label.sceneBoundingRect().adjusted(5, 5, -5, -5).toRect())
 
 

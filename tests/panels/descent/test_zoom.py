@@ -14,11 +14,11 @@ def book(app):
 
 
 def test_a_zoom_shows_late_steps_among_new_true_levels(app, book):
-    plot, thetas = app.plot("contours"), book.descend(0.3, 30)
+    plot, thetas = app.plot("contours"), book.descend(0.3, 42)
     before, least = app.marks("contours")["level labels"].texts, book.cost(book.best)
     for _ in range(10):
         app.press("+", on=plot)
-    assert colour_at(plot, thetas[30, 1:]) == app.lab.look.runs[0]
+    assert colour_at(plot, thetas[42, 1:]) == app.lab.look.runs[0]
     labels = app.marks("contours")["level labels"]
     assert labels.texts
     assert not set(labels.texts) & set(before)
@@ -26,11 +26,11 @@ def test_a_zoom_shows_late_steps_among_new_true_levels(app, book):
         rise = book.cost([book.best[0], *point]) - least
         assert number(text.removeprefix("min + ")) == pytest.approx(rise, rel=0.01)
 
-    app.hover("contours", thetas[30, 1:])
+    app.hover("contours", thetas[42, 1:])
     step, cost, across, _ = app.marks("contours")["readout"].lines
-    assert step == "step 30"
-    assert number(cost[4:]) == pytest.approx(book.cost(thetas[30]), rel=1e-5)
-    assert number(across.removeprefix("θ₁ (size), scaled: ")) == pytest.approx(thetas[30, 1], abs=1e-3)
+    assert step == "step 42"
+    assert number(cost[4:]) == pytest.approx(book.cost(thetas[42]), rel=1e-5)
+    assert number(across.removeprefix("θ₁ (size), scaled: ")) == pytest.approx(thetas[42, 1], abs=1e-3)
 
 
 def test_a_zoom_stays_as_alpha_changes_and_goes_with_the_surface(app):
