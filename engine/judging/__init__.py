@@ -1,0 +1,1 @@
+"""Judging a fit: against smaller models, and by what its residuals show."""

@@ -1,0 +1,121 @@
+"""Forward selection: at each step, add the group of columns that leaves the least cross-validated error.
+
+Each fold keeps two Gram matrices, of its training rows and of its own. Taking a group in replaces every
+column by what the group leaves unexplained, so trying a candidate is one small solve and reads no rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.numerics.factor import block_slices
+from engine.numerics.folds import Recoding, rmse_with_error
+from engine.numerics.reduction import Reduction
+from engine.progress import Progress, no_progress, stage
+from engine.types import Array, Indices
+from engine.validation import fold_rows
+
+MOST_COLUMNS = 1_000
+PATIENCE = 5  # The path goes this many steps past its least error.
+DAMPING = 1e-10  # A ridge too small to see, which lets a column depend on others.
+ROUNDING = 1e-6  # Of an RMSE, as a share of y's σ.
+
+
+@dataclass(frozen=True, eq=False)
+class ForwardPath:
+    """The arrays start with the intercept alone, so their place is the number of groups taken."""
+
+    order: list[int]
+    training: Array
+    validation: Array
+    std_errors: Array
+    best: int
+
+    @property
+    def simplest_near_best(self) -> int:
+        """The fewest groups whose error is within one standard error of the least."""
+        return int(np.argmax(self.validation <= self.validation[self.best] + self.std_errors[self.best]))
+
+
+def _gram(whole: Reduction, X: Array, rows: Indices, progress: Progress) -> Array:
+    """Of the standardised columns, then the ones, then y."""
+    y, width = whole.checked_rows()[1], X.shape[1]
+    scale, gram = ~whole.flat / np.where(whole.flat, 1, whole.sigma), np.zeros((width + 2, width + 2))
+    for block in block_slices(len(rows), width, at_least=2_000):
+        progress(block.start / len(rows))
+        taken = rows[block]
+        Z = np.column_stack(
+            [(X[taken] - whole.mean) * scale, np.ones(len(taken)), y[taken] - whole.target_mean]
+        )
+        gram += Z.T @ Z
+    return gram
+
+
+class _Folds:
+    """The last "fold" is fitted to all the rows and scored on them."""
+
+    def __init__(
+        self, whole: Reduction, folds: list[Indices], recoding: Recoding | None, progress: Progress
+    ) -> None:
+        X, fold_of_row = whole.checked_rows()[0], np.empty(whole.count, np.intp)
+        for fold, rows in enumerate(folds):
+            fold_of_row[rows] = fold
+        affected = recoding.folds_affected(fold_of_row) if recoding else set()
+        reports = (stage(progress, done, len(folds) + len(affected)) for done in range(2 * len(folds)))
+        held = np.array([_gram(whole, X, rows, next(reports)) for rows in folds])
+        total = held.sum(axis=0, keepdims=True)
+        self.fitted, self.held = np.vstack([total - held, total]), np.vstack([held, total])
+        self.damping = DAMPING * whole.count
+        for fold in affected:
+            assert recoding
+            recoded, report = recoding.without(folds[fold]), next(reports)
+            self.fitted[fold] = _gram(whole, recoded, np.flatnonzero(fold_of_row != fold), report)
+            self.held[fold] = _gram(whole, recoded, folds[fold], lambda _: None)
+        self.take([X.shape[1]])
+
+    def _weights(self, group: Sequence[int], explained: slice) -> Array:
+        rows = self.fitted[:, group]
+        return np.linalg.solve(rows[:, :, group] + self.damping * np.eye(len(group)), rows[:, :, explained])
+
+    @property
+    def squares(self) -> Array:
+        return np.maximum(self.held[:, -1, -1], 0)
+
+    def change_with(self, group: Sequence[int]) -> float:
+        """Of the squared error over all held rows."""
+        weights, rows = self._weights(group, slice(-1, None))[:-1], self.held[:-1, group]
+        return float((weights * (rows[:, :, group] @ weights - 2 * rows[:, :, -1:])).sum())
+
+    def take(self, group: Sequence[int]) -> None:
+        weights = self._weights(group, slice(None))
+        self.fitted -= self.fitted[:, :, group] @ weights
+        self.held -= self.held[:, :, group] @ weights
+        self.held -= weights.transpose(0, 2, 1) @ self.held[:, group]
+
+
+def forward_path(
+    whole: Reduction,
+    groups: Sequence[Sequence[int]],
+    folds: int,
+    seed: int = 0,
+    *,
+    recoding: Recoding | None = None,
+    progress: Progress = no_progress,
+) -> ForwardPath:
+    """`whole` is of degree 1, and each group lists columns of its X. Every model has an intercept."""
+    if (width := len(whole.mean)) > MOST_COLUMNS:
+        raise InputError(f"Forward selection takes up to {MOST_COLUMNS:,} terms, and there are {width:,}.")
+    parts = fold_rows(whole.count, folds, seed)
+    state, sizes = _Folds(whole, parts, recoding, stage(progress, 0, 2)), np.array([*map(len, parts)], float)
+    order, left, errors = list[int](), list(range(len(groups))), list[tuple[float, float, float]]()
+    while True:
+        errors.append((np.sqrt(state.squares[-1] / whole.count), *rmse_with_error(state.squares[:-1], sizes)))
+        training, validation, std_errors = np.transpose(errors)
+        best = int(np.argmax(validation <= validation.min() + ROUNDING * whole.target_sigma))
+        if not left or len(order) >= best + PATIENCE:
+            return ForwardPath(order, training, validation, std_errors, best)
+        progress(0.5 + len(order) / len(groups) / 2)
+        order.append(left.pop(int(np.argmin([state.change_with(groups[each]) for each in left]))))
+        state.take(groups[order[-1]])
