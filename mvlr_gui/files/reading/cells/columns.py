@@ -65,10 +65,11 @@ class Cells:
         return self.grid.units(self.column, self.rows)
 
     @cached_property
-    def gaps(self) -> pl.DataFrame:
+    def gaps(self) -> dict[str, int]:
         """Each way in which the column spells a missing cell, and the first row that does."""
         rows = np.flatnonzero((self.forms == forms.MISSING) & (self.places > 0))
-        return pl.DataFrame({"text": self.texts(rows), "row": rows}).unique("text", keep="first").sort("row")
+        texts = self.texts(rows)
+        return {texts[first]: int(rows[first]) for first in texts.arg_unique()}
 
     def asks(self, way: Way) -> bool:
         return self.options.asks(way, self.name)

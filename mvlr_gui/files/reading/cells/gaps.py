@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 
 from engine.types import Mask
 from mvlr_gui.files.reading.cells import forms
@@ -12,7 +11,7 @@ from mvlr_gui.files.reading.options import Note, Override, Remedy, Way
 from mvlr_gui.files.reading.wording import EXAMPLES, first_few, quoted
 from mvlr_gui.study.data.table import Column
 
-ERROR = r"^(?:#|Err:)"
+ERROR_STARTS = ("#", "Err:")
 CAUSES = {
     "#DIV/0!": "a formula divides by zero",
     "#N/A": "a lookup found nothing",
@@ -31,17 +30,17 @@ REGIONS = ("EU", "EMEA", "APAC", "LATAM")
 def note_errors(cells: Cells) -> None:
     if not cells.count(forms.MISSING):
         return
-    errors = cells.gaps.filter(pl.col("text").str.contains(ERROR)).head(EXAMPLES)
     said = [
         f"{quoted(text)}, first in row {row + 1} ({CAUSES.get(text.rstrip('#') or '#', 'a formula failed')})"
-        for text, row in errors.iter_rows()
+        for text, row in cells.gaps.items()
+        if text.startswith(ERROR_STARTS)
     ]
     if said:
-        cells.note(f"has spreadsheet errors, taken as missing: {'; '.join(said)}.")
+        cells.note(f"has spreadsheet errors, taken as missing: {'; '.join(said[:EXAMPLES])}.")
 
 
 def has_na(cells: Cells) -> bool:
-    return bool(cells.count(forms.MISSING) and cells.gaps["text"].is_in(NA).any())
+    return cells.count(forms.MISSING) > 0 and any(text in cells.gaps for text in NA)
 
 
 def na_levels(cells: Cells) -> Mask:
@@ -64,7 +63,7 @@ def is_among_codes(cells: Cells) -> bool:
     others = cells.sample(cells.forms >= forms.WORD).unique()
     if cells.count(forms.MISSING) * len(others) < RAREST_LEVEL * np.count_nonzero(cells.forms >= forms.WORD):
         return False
-    alike = others.filter(others.str.contains("^[A-Z]{2}$" if "NA" in cells.gaps["text"] else "^[a-z]{2}$"))
+    alike = others.filter(others.str.contains("^[A-Z]{2}$" if "NA" in cells.gaps else "^[a-z]{2}$"))
     return len(alike) > len(others) / 2 or others.is_in(REGIONS).any()
 
 
