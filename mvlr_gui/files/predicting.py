@@ -1,7 +1,7 @@
 """Predictions for every row of another file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,11 @@ from mvlr_gui.files.csv_writing import Cells, beside, guarded_count, write_csv
 from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.study.data.encoding import Encoding
+from mvlr_gui.study.data.outcome import Outcome
 from mvlr_gui.study.data.table import Column, Table
-from mvlr_gui.study.model.inputs import extents, known_values, over_rows
+from mvlr_gui.study.model.inputs import extents, known_values, over_rows, usable_values
 from mvlr_gui.study.model.prediction import Predictor
+from mvlr_gui.study.project.settings import percent
 from mvlr_gui.study.text.numbers import counted, listed_rows
 
 UNDECIDED = "arbitrary, as a constant or redundant feature breaks its pattern"
@@ -64,30 +66,39 @@ def predict_file(
     from mvlr_gui.files.reading.matching import read_like
 
     data = predictor.solution.data
-    found = read_like(path, data.encoding.inputs, data.table, options, stage(progress, 0, 3))
-    values = known_values(data.encoding, found.columns)
-    predicted = over_rows(data.encoding, values, predictor.predict, stage(progress, 1, 3))
-    margin = over_rows(data.encoding, values, predictor.margin, stage(progress, 2, 3))
+    encoding, outcome = data.encoding, data.outcome
+    stored = map(data.table.column, encoding.by_name)
+    wanted = [replace(each, kind="category") if each.kind == "text" else each for each in stored]
+    found = read_like(path, wanted, data.table, options, stage(progress, 0, 3))
+    values = usable_values(encoding, found.columns)
+    predicted = over_rows(encoding, values, predictor.predict, stage(progress, 1, 3))
+    predicted[np.isinf(outcome.restore(predicted))] = np.nan
+    margin = over_rows(encoding, values, predictor.margin, stage(progress, 2, 3))
     blank = np.isnan(predicted)
-    faults = _faults(data.encoding, found.columns, values, blank)
+    faults = _faults(encoding, found.columns, values, blank)
     outside = np.zeros(len(blank), bool)
     for extent in extents(data):
         outside |= extent.excludes(values[extent.column.name]) & ~blank
     undecided = np.isnan(margin) & ~blank & predictor.has_intervals
     doubts = {UNDECIDED: undecided, "outside the range of the data": outside}
+    if encoding.fills_gaps:
+        doubts |= _filled(encoding, found.columns)
 
     details: dict[str, Cells] = {}
     if not np.isnan(margin).all():
-        details["95% from"] = _like(data.target, predicted - margin)
-        details["95% to"] = _like(data.target, predicted + margin)
+        level = percent(predictor.solution.settings.confidence)
+        details[f"{level} from"] = _like(outcome, predicted - margin)
+        details[f"{level} to"] = _like(outcome, predicted + margin)
     if (notes := _first_causes(faults | doubts)).levels:
         details["note"] = notes
     report = [*_report(path.name, blank, faults, doubts), *(note.text for note in found.notes)]
     if predictor.typed:
         report.append("The weights that you typed were used.")
-    answers = _like(data.target, predicted)
+    if outcome.transform:
+        report.append(f"Each prediction is a {outcome.title}, turned back from {data.target.name}.")
+    answers = _like(outcome, predicted)
     return PredictedFile(
-        path, found.written, data.target.name, answers, details, " ".join(report), int(blank.sum())
+        path, found.written, outcome.own.name, answers, details, " ".join(report), int(blank.sum())
     )
 
 
@@ -97,9 +108,9 @@ def _faults(
     """Why rows are blank, the commonest cause first. A row may have several."""
     faults: dict[str, Mask] = {}
     for column in columns:
-        missing = column.missing.copy()
+        missing = column.missing & np.isnan(values[column.name])
         missing[list(column.strays)] = False
-        unusable = "a level that the fit never saw" if column.kind == "category" else f"no {column.kind}"
+        unusable = "a level that the fit never saw" if column.name in encoding.levels else f"no {column.kind}"
         faults[f"“{column.name}” is missing"] = missing
         faults[f"“{column.name}” holds {unusable}"] = np.isnan(values[column.name]) & ~missing
     for formula in encoding.formulas:
@@ -110,8 +121,17 @@ def _faults(
     return {cause: faults[cause] for cause in sorted(occurring, key=lambda cause: -faults[cause].sum())}
 
 
-def _like(target: Column, values: Array) -> Cells:
-    days = target.as_dates(values)
+def _filled(encoding: Encoding, columns: Sequence[Column]) -> dict[str, Mask]:
+    known = known_values(encoding, columns)
+    unseen = [np.isnan(known[column.name]) & ~column.missing for column in columns]
+    return {
+        "a level that the fit never saw counts as the commonest": np.any(unseen, axis=0),
+        "gaps filled": np.any([column.missing for column in columns], axis=0),
+    }
+
+
+def _like(outcome: Outcome, predicted: Array) -> Cells:
+    days = outcome.own.as_dates(values := outcome.restore(predicted))
     return values if days is None else Column("", "date", days)
 
 

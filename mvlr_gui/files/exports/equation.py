@@ -47,13 +47,13 @@ def equation_latex(solution: Solution) -> str:
         return stand_in
 
     def factor(feature: int, power: int) -> str:
-        formula, level = data.encoding.sources[feature]
+        formula = data.encoding.sources[feature].formula
         name = typeset(data.encoding.names[feature], f"x_{{{feature + 1}}}")
-        if level is not None:
+        if formula.is_flag:
             name = f"[{name}]"
         elif origin := equation.origins.get(feature):
             name = f"({name} {_signed(-origin, typed_number(abs(origin)))})"
-        elif not isinstance(formula.root, str) or (power > 1 and "{}^" in name):
+        elif not formula.is_column or (power > 1 and "{}^" in name):
             name = f"({name})"
         return rf" \cdot {name}^{{{power}}}" if power > 1 else rf" \cdot {name}"
 

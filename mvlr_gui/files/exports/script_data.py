@@ -7,7 +7,7 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from textwrap import fill
@@ -19,6 +19,7 @@ from engine.optimisers import RULES
 from engine.terms import Term
 from engine.types import Array, Indices
 from mvlr_gui.study.data.formulas import Node
+from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.fit.dataset import Dataset
 
 MOST_NAMED = 12  # More plain columns than this are taken as a block.
@@ -35,6 +36,14 @@ _OPERATORS: dict[np.ufunc, ast.operator] = {
     np.divide: ast.Div(),
     np.power: ast.Pow(),
 }
+_COMPARISONS: dict[np.ufunc, ast.cmpop] = {
+    np.less: ast.Lt(),
+    np.less_equal: ast.LtE(),
+    np.greater: ast.Gt(),
+    np.greater_equal: ast.GtE(),
+    np.equal: ast.Eq(),
+    np.not_equal: ast.NotEq(),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +54,19 @@ class ScriptData:
     def _rows(self) -> Indices:
         return np.concatenate([self.data.training.positions, self.data.held_out.positions])
 
+    @cached_property
+    def _target_columns(self) -> list[Column]:
+        """A target's formula is shown in the script, unless it shares columns with the features."""
+        sources = self.data.outcome.sources
+        is_shared = any(each.name in self.data.encoding.by_name for each in sources)
+        return [self.data.target] if is_shared else list(sources)
+
     @property
     def columns(self) -> list[tuple[str, Array]]:
         """Numbers alone, under a header of one line, which is all that `np.loadtxt` needs."""
-        inputs = (*self.data.encoding.inputs, self.data.target)
-        as_seen = self.data.encoding.as_seen
-        columns = [
-            (" ".join(each.name.split()), as_seen(each.name, each.usable[self._rows])) for each in inputs
-        ]
+        values = self.data.encoding.values_of_rows(self._rows)
+        columns = [(" ".join(name.split()), values[name]) for name in self.data.encoding.by_name]
+        columns += [(" ".join(each.name.split()), each.usable[self._rows]) for each in self._target_columns]
         if len(self.data.held_out):
             columns.append(("held out", np.isin(self._rows, self.data.held_out.positions).astype(float)))
         return columns
@@ -86,6 +100,8 @@ class ScriptData:
             yield "# In the data file, each level of a category has a number."
         if "date" in kinds:
             yield "# Dates count as days since 1970-01-01."
+        if data.encoding.fills_gaps:
+            yield "# Its gaps are filled: by the training rows' median, or by a level of their own."
         yield f"path = Path(__file__).with_name({file_name!r})"
         yield 'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
         if self.is_block:
@@ -94,7 +110,9 @@ class ScriptData:
             yield f"X = data[:, :{count}]"
         else:
             yield from self._named_terms()
-        yield f"y = data[:, {count}]  # {data.target.name!r}"
+        places = {each.name: f"data[:, {count + j}]" for j, each in enumerate(self._target_columns)}
+        y = places.get(data.target.name) or ast.unparse(_expression(data.outcome.formula.root, places))
+        yield f"y = {y}  # {data.target.name!r}"
         if len(data.held_out):
             yield "\n# The rows that are held out play no part in the scaling or the fit."
             yield "held_out = data[:, -1] == 1"
@@ -118,24 +136,35 @@ class ScriptData:
     def _term(self, term: Term) -> ast.expr:
         factors = []
         for feature, power in term:
-            formula, level = self.data.encoding.sources[feature]
-            factor = self._expression(formula.root)
-            if level is not None:
-                factor = ast.Compare(factor, [ast.Eq()], [ast.Constant(level)])
+            formula, levels = self.data.encoding.sources[feature]
+            parts = [] if formula.root is None else [_expression(formula.root, self._variables)]
+            for name, level in zip(formula.categories, levels, strict=True):
+                parts.append(ast.Compare(ast.Name(self._variables[name]), [ast.Eq()], [ast.Constant(level)]))
+            factor = _product(parts)
             factors.append(factor if power == 1 else ast.BinOp(factor, ast.Pow(), ast.Constant(power)))
-        return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), factors)
+        return _product(factors)
 
-    def _expression(self, node: Node) -> ast.expr:
-        if isinstance(node, str):
-            return ast.Name(self._variables[node])
-        if isinstance(node, float):
-            return ast.Constant(int(node) if node.is_integer() and node < 10 else node)
-        operation, operands = node[0], [self._expression(operand) for operand in node[1]]
-        if operation in _OPERATORS:
-            return ast.BinOp(operands[0], _OPERATORS[operation], operands[1])
-        if operation is np.negative:
-            return ast.UnaryOp(ast.USub(), operands[0])
-        return ast.Call(ast.Name(f"np.{operation.__name__}"), operands, [])
+
+def _product(factors: list[ast.expr]) -> ast.expr:
+    return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), factors)
+
+
+def _expression(node: "Node | None", variables: Mapping[str, str]) -> ast.expr:
+    assert node is not None
+    if isinstance(node, str):
+        return ast.Name(variables[node])
+    if isinstance(node, float):
+        return ast.Constant(int(node) if node.is_integer() and node < 10 else node)
+    operation, operands = node[0], [_expression(operand, variables) for operand in node[1]]
+    if operation in _OPERATORS:
+        return ast.BinOp(operands[0], _OPERATORS[operation], operands[1])
+    if operation in _COMPARISONS:
+        # As a number, since NumPy adds two truths up to one truth.
+        test = ast.Compare(operands[0], [_COMPARISONS[operation]], operands[1:])
+        return ast.Call(ast.Name("np.where"), [test, ast.Constant(1.0), ast.Constant(0.0)], [])
+    if operation is np.negative:
+        return ast.UnaryOp(ast.USub(), operands[0])
+    return ast.Call(ast.Name(f"np.{operation.__name__}"), operands, [])
 
 
 def listing(values: list[float] | list[int]) -> str:

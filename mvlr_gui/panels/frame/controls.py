@@ -15,7 +15,8 @@ from mvlr_gui.panels.frame.parts.alpha_control import AlphaControl
 from mvlr_gui.panels.frame.parts.feature_list import FeatureList
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.defaults import retargeted
-from mvlr_gui.study.project.settings import SETTINGS
+from mvlr_gui.study.project.feature_edits import targets_on_offer
+from mvlr_gui.study.project.settings import GAP_RULES, SETTINGS, percent
 from mvlr_gui.widgets.fields import Choice, NumberField, switch
 from mvlr_gui.widgets.text import (
     Scroller,
@@ -30,7 +31,7 @@ from mvlr_gui.widgets.text import (
 )
 
 TIPS = {
-    "target": "The column y to predict.",
+    "target": "The column y to predict, or its logarithm or root. Any other formula is set under + Formula.",
     "degree": "Add the powers x², x³, … of each numeric feature. The model is still linear in θ.",
     "scaling": "Bring the features to like ranges before descent. x₀ and y are never scaled.\n"
     + "\n".join(f"{rule.title}: {rule.formula}" for rule in SCALINGS.values()),
@@ -38,13 +39,18 @@ TIPS = {
     "that is within reach.",
     "early_stop": "Stop once θ matches the normal equation to six digits. Courses often run a fixed number.",
     "intercept": "Include the constant feature x₀ = 1, with its parameter θ₀.",
-    "interactions": "Add products of the numeric features, such as x₁x₂.",
+    "interactions": "Add products of the numeric features, such as x₁x₂. For a product with a category, add "
+    "a formula such as bmi*smoker.",
+    "missing": "Leave out each row that lacks a feature, or fill its gaps: a number with the median of the "
+    "training rows, and a category with a level of their own. A row without the target is always left out.",
+    "confidence": "The level of every interval: for weights, effects and predictions.",
     "ridge": "Adds (λ/2m) Σ θⱼ² to J, over the scaled parameters other than θ₀. It shrinks the weights.",
     "optimiser": "\n".join(f"{rule.title}: {rule.formula}" for rule in RULES.values()),
     "beta": "The share of its velocity that momentum keeps at each step: v := βv + ∇J.",
     "batch_size": "Rows a step. Empty is batch descent, 1 is stochastic, and between is mini-batch.",
     "seed": "Decides the shuffling for mini-batches, folds and the hold-out, so that runs repeat.",
 }
+CONFIDENCES = (0.8, 0.9, 0.95, 0.99, 0.999)
 
 
 class ControlsPanel(Scroller):
@@ -88,14 +94,19 @@ class ControlsPanel(Scroller):
         self.more = keyboard_focus_only(QToolButton(autoRaise=True))
         self.more.setCheckable(True)
         described(
-            self.more, "more", "More", "Early stopping, the intercept, cross terms, ridge and optimisers."
+            self.more,
+            "more",
+            "More",
+            "Early stopping, the intercept, cross terms, gaps, ridge and optimisers.",
         )
         self.more.toggled.connect(self._follow_document)
         self.form.addRow(self.more)
         self._first_rows = set(self.rows)
         self._switch("early_stop")
         self._switch("intercept")
-        self._switch("interactions")
+        self._switch("interactions", " of numbers")
+        self._choice("missing", list(GAP_RULES.items()))
+        self.confidence = self._choice("confidence", [])
         self._number("ridge", low=0)
         self._choice("optimiser", [(name, rule.title) for name, rule in RULES.items()])
         self._number("beta", low=0, high=0.9999)
@@ -113,10 +124,11 @@ class ControlsPanel(Scroller):
     def _set(self, name: str, value: Any) -> None:
         self.lab.document.set(f"Change “{SETTINGS[name].title}”", **{name: value})
 
-    def _choice(self, name: str, options: list[tuple[object, str]]) -> None:
+    def _choice(self, name: str, options: list[tuple[object, str]]) -> Choice:
         choice = Choice(name, SETTINGS[name].title, TIPS[name], options).narrow(8)
         choice.chosen.connect(partial(self._set, name))
         self._add(name, choice, SETTINGS[name].title)
+        return choice
 
     def _number(
         self, name: str, *, low: float, high: float = 1e300, whole: bool = False, empty: str = ""
@@ -127,8 +139,8 @@ class ControlsPanel(Scroller):
         field.entered.connect(partial(self._set, name))
         self._add(name, field, SETTINGS[name].title)
 
-    def _switch(self, name: str) -> None:
-        box = switch(SETTINGS[name].title, name, TIPS[name])
+    def _switch(self, name: str, qualifier: str = "") -> None:
+        box = switch(SETTINGS[name].title + qualifier, name, TIPS[name])
         box.clicked.connect(lambda on: self._set(name, on))
         self._add(name, box)
 
@@ -152,7 +164,10 @@ class ControlsPanel(Scroller):
 
     def _follow_document(self) -> None:
         table, settings = self.lab.document.table, self.lab.document.settings
-        self.target.offer((each.name, each.name) for each in table.columns if each.kind in ("number", "date"))
+        self.target.offer((text, text) for text in targets_on_offer(table, settings.target))
+        self.confidence.offer(
+            (level, percent(level)) for level in sorted({*CONFIDENCES, settings.confidence})
+        )
         self.features.follow_document()
         opened = self.more.isChecked()
         self.more.setText("▾ More" if opened else "▸ More")

@@ -12,7 +12,7 @@ from mvlr_gui.panels.model.parts.weights import WeightsPlot
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.fit.analysis import Results
-from mvlr_gui.study.model.inference import COLUMN_TIPS, Coefficients, FitStatistic, fit_figures
+from mvlr_gui.study.model.inference import Coefficients, FitStatistic, column_tips, fit_figures
 from mvlr_gui.widgets.messages import NoticeList, line_height
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.paragraph import paragraph
@@ -27,9 +27,11 @@ class CoefficientsCard(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "coefficients", "Coefficients")
         self.table = Calculation(
-            self, "Testing the weights", lambda results: (results.exact, partial(Coefficients.of, results))
+            self,
+            "Testing the weights",
+            lambda results: ((results.exact, results.settings.confidence), partial(Coefficients.of, results)),
         )
-        self.grid = ExplainedGrid("coefficient_grid", "Coefficients", COLUMN_TIPS)
+        self.grid = ExplainedGrid("coefficient_grid", "Coefficients", {})
         self.meaning, self.notices = paragraph("meaning"), NoticeList(lab)
         self.words = Scroller().hold(holding(column(self.meaning, self.notices, None, margin=4)))
         self.words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -40,6 +42,7 @@ class CoefficientsCard(Card):
 
     def refresh(self) -> None:
         if table := self.table.get():
+            self.grid.explained.tips = column_tips(table.solution.settings.confidence)
             self.grid.show_rows(table.headers, len(table), partial(table.row, notation=self.lab.notation))
             if not self._explains_all(table) and not self.grid.currentIndex().isValid():
                 self.grid.selectRow(table.solution.problem.intercept)

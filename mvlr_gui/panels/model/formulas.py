@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QGridLayout, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from engine import InputError
+from mvlr_gui.panels.model.parts.baseline_row import BaselineRow
 from mvlr_gui.panels.model.parts.entry_grid import ExplainedGrid
+from mvlr_gui.panels.model.parts.formula_builder import FormulaBuilder
 from mvlr_gui.panels.model.parts.formula_field import FormulaField
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.data.formulas import Formula
+from mvlr_gui.study.project.defaults import retargeted
 from mvlr_gui.study.project.feature_edits import (
-    COMMON_FORMULAS,
     checked_formula,
-    columns_needed,
-    common_formula,
+    checked_target,
     formulas_of,
     operands,
     with_formula,
@@ -21,10 +22,9 @@ from mvlr_gui.study.project.feature_edits import (
 )
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.numbers import format_number
-from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.messages import NoticeList
 from mvlr_gui.widgets.panel import Card
-from mvlr_gui.widgets.text import LineLabel, button, label, row
+from mvlr_gui.widgets.text import LineLabel, button, row
 
 
 class FormulasCard(Card):
@@ -38,11 +38,12 @@ class FormulasCard(Card):
         add = button(
             "Add", "formula_add", "Check the formula, and add it to the model (Enter).", self._add_typed
         )
-        self.a, self.b = (
-            Choice(f"formula_{name}", f"Column {name}", f"The column {name} of the buttons.").narrow(4)
-            for name in "ab"
+        target = button(
+            "As target", "formula_target", "Predict this formula, such as log(price).", self._retarget
         )
-        self.common = {name: self._common_button(name) for name in COMMON_FORMULAS}
+        self.builder, self.baseline = FormulaBuilder(lab.document), BaselineRow(lab)
+        self.builder.made.connect(self._use)
+        self.builder.begun.connect(self._begin)
         self.grid = ExplainedGrid("formula_grid", "Formulas", {}, words=(0, 1))
         self.grid.picked.connect(self._enable)
         self.uses = [
@@ -53,51 +54,26 @@ class FormulasCard(Card):
         self.score = LineLabel(muted=True)
         self.score.setObjectName("formula_score")
         self.body.setSpacing(4)
-        self.body.addLayout(row(self.field, add, grow=self.field))
+        self.body.addLayout(row(self.field, add, target, grow=self.field))
         self.body.addWidget(self.notices)
-        self.body.addLayout(self._shortcuts())
+        self.body.addWidget(self.builder)
         self.body.addWidget(self.grid, 1)
         self.body.addLayout(row(*self.uses, None))
+        self.body.addWidget(self.baseline)
         self.body.addWidget(self.score)
         lab.document.changed.connect(self.invalidate)
         lab.document.changed.connect(self._clear_fault)
         lab.document.replaced.connect(self._checking.cancel)
-
-    def _shortcuts(self) -> QGridLayout:
-        """A row for the formulas of one column, and a row for those of two."""
-        grid = QGridLayout()
-        grid.setColumnStretch(1, 1)
-        for line, (words, choice) in enumerate((("Or from a =", self.a), ("and b =", self.b))):
-            buttons = [pushed for name, pushed in self.common.items() if columns_needed(name) == line + 1]
-            for place, part in enumerate((label(words), choice, *buttons)):
-                grid.addWidget(part, line, place)
-        return grid
-
-    def _common_button(self, name: str) -> QPushButton:
-        def add() -> None:
-            self._use(common_formula(name, self.a.currentText(), self.b.currentText()))
-
-        return button(
-            COMMON_FORMULAS[name][0], f"formula_{name}", f"Add {common_formula(name, 'a', 'b')}.", add
-        )
 
     def _use_button(self, text: str, name: str, tip: str, use_columns: bool) -> QPushButton:
         return button(text, f"formula_{name}", tip, lambda: self._use(self._picked(), use_columns))
 
     def refresh(self) -> None:
         project = self.lab.document.project
-        names = self.field.names = operands(project)
-        usual = list(
-            dict.fromkeys([*(name for name in project.settings.features[:20] if name in names), *names])
-        )
-        for place, choice in enumerate((self.a, self.b)):
-            kept = choice.currentText()
-            choice.offer((name, name) for name in names)
-            choice.show_value(kept if kept in names else next(iter(usual[place:]), None))
-        for name, pushed in self.common.items():
-            pushed.setFixedWidth(self.fontMetrics().horizontalAdvance("log a") + 16)
-            pushed.setEnabled(len(names) >= columns_needed(name))
-        example = common_formula("product", *usual[:2]) if len(names) > 1 else "width*depth"
+        self.field.names = operands(project)
+        self.builder.follow_document()
+        self.baseline.follow_results()
+        example = self.builder.text("product") or "width*depth"
         self.field.setPlaceholderText(f"Type a formula, such as {example}")
         self.formulas, chosen = formulas_of(project), set(project.settings.features)
         rows = [(text, "yes" if text in chosen else "no") for text in self.formulas]
@@ -106,8 +82,11 @@ class FormulasCard(Card):
             self.grid.selectRow(len(rows) - 1)
         self._enable()
         exact = self.lab.results.exact if self.lab.results else None
-        score = exact and f"The model now has RMSE {format_number(exact.rmse)} on the rows that it fits."
-        self.score.setText(score or "")
+        fit = (
+            exact
+            and f"The model now has R² {format_number(exact.r_squared)} and RMSE {format_number(exact.rmse)}."
+        )
+        self.score.setText(fit or "")
 
     def _picked(self) -> str:
         place = self.grid.currentIndex().row()
@@ -116,6 +95,30 @@ class FormulasCard(Card):
     def _enable(self) -> None:
         for pushed in self.uses:
             pushed.setEnabled(bool(self._picked()))
+
+    def _begin(self, start: str, end: str) -> None:
+        self.field.setText(start)
+        place = self.field.cursorPosition()
+        self.field.setText(start + end)
+        self.field.setFocus()
+        self.field.setSelection(place, self.field.cursorPosition() - place)
+
+    def _retarget(self) -> None:
+        document, text = self.lab.document, self.field.text()
+        checked = document.project
+
+        def apply(formula: Formula) -> None:
+            if document.table is not checked.table:
+                self._retarget()
+                return
+            document.edit(
+                "Change the target", settings=retargeted(document.table, document.settings, formula.text)
+            )
+            self.field.clear()
+
+        self._checking.submit(
+            "Checking the formula", lambda _: checked_target(checked, text), apply, self._refuse
+        )
 
     def _add_typed(self) -> None:
         self._use(self.field.text(), then=self.field.clear)
@@ -134,7 +137,7 @@ class FormulasCard(Card):
             self._clear_fault()
             if formula.text in self.formulas:
                 self.grid.selectRow(self.formulas.index(formula.text))
-            self.lab.document.show(effect=formula.columns[0])
+            self.lab.document.show(effect=(formula.numbers or formula.columns)[0])
             if then:
                 then()
 

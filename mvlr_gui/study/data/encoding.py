@@ -1,18 +1,31 @@
-"""How raw columns become the numbers of X: formulas are worked out, and categories become indicators."""
+"""How raw columns become the numbers of X: gaps are filled, formulas worked out, and levels indicated."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.errors import InputError
+from engine.terms import check_size
 from engine.types import Array, Indices
 from mvlr_gui.study.data.formulas import Formula
-from mvlr_gui.study.data.table import EPOCH, Column, Table, level_place
+from mvlr_gui.study.data.model_columns import GAP_LEVEL
+from mvlr_gui.study.data.parsing import typed_days
+from mvlr_gui.study.data.table import Column, Table, level_place
 from mvlr_gui.study.text.numbers import parse_number, quoted
+
+
+class Source(NamedTuple):
+    """What one column of X is made from."""
+
+    formula: Formula
+    levels: tuple[int, ...]
+    """One for each of the formula's categories."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,90 +33,153 @@ class Encoding:
     table: Table
     formulas: tuple[Formula, ...]
     """One for each feature. A plain column is the simplest formula."""
-    levels: Mapping[str, list[int]]
-    """For each category, the positions of the levels that the fit saw. The first is its baseline, if any."""
+    columns: tuple[Column, ...]
+    """As `model_columns` gives them."""
+    rows: Indices
+    """The rows that levels and fills are learnt from."""
     intercept: bool = True
+    chosen_baselines: tuple[tuple[str, str], ...] = ()
+    """(column, level). One that these rows do not have is passed over."""
+    fills_gaps: bool = False
+    _fills: dict[str, float] = field(default_factory=dict, init=False)
 
-    @staticmethod
-    def learn(
-        table: Table, formulas: Sequence[Formula], values: Mapping[str, Array], intercept: bool
-    ) -> "Encoding":
-        levels = {
-            name: np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
-            for name, codes in values.items()
-            if table.column(name).kind == "category"
-        }
-        return Encoding(table, tuple(formulas), levels, intercept)
+    @cached_property
+    def by_name(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.columns}
 
-    def baseline(self, name: str) -> int | None:
-        """The level that has no term. Without an intercept the first category keeps them all, as in R."""
-        keeps_all = not self.intercept and name == next(iter(self.levels))
+    def at_rows(self, column: Column) -> Array:
+        return column.usable if len(self.rows) == len(column.values) else column.usable[self.rows]
+
+    @cached_property
+    def _level_counts(self) -> dict[str, Indices]:
+        categories = (column for column in self.columns if column.kind == "category")
+        return {column.name: np.bincount(self.at_rows(column).astype(np.intp)) for column in categories}
+
+    @cached_property
+    def levels(self) -> Mapping[str, list[int]]:
+        """For each category, the positions of the levels that the fit saw."""
+        return {name: np.flatnonzero(counts).tolist() for name, counts in self._level_counts.items()}
+
+    @cached_property
+    def baselines(self) -> Mapping[str, int]:
+        """For each category that has terms by level, the one that the others are measured against."""
+        found, chosen = {}, dict(self.chosen_baselines)
+        for name in dict.fromkeys(name for formula in self.formulas for name in formula.categories):
+            place = level_place(self.level_names(name), chosen[name]) if name in chosen else None
+            found[name] = self.levels[name][place or 0]
+        return found
+
+    @cached_property
+    def keeps_all(self) -> Formula | None:
+        """Without an intercept, the first category has a term for its baseline too, as in R."""
+        return None if self.intercept else next((each for each in self.formulas if each.is_category), None)
+
+    def levels_with_terms(self, formula: Formula, name: str) -> list[int]:
+        seen = self.levels[name]
         # A single level is kept too, and is then reported like any constant column.
-        return None if keeps_all or len(self.levels[name]) == 1 else self.levels[name][0]
+        if formula is self.keeps_all or len(seen) == 1:
+            return seen
+        return [level for level in seen if level != self.baselines[name]]
+
+    def fill(self, name: str) -> float:
+        """What stands in for a value that the fit cannot use: the median, or the commonest level."""
+        if name in self.levels:
+            return float(self._level_counts[name].argmax())
+        if name not in self._fills:
+            values = self.at_rows(self.by_name[name])
+            known = values[~np.isnan(values)]
+            self._fills[name] = float(np.median(known, overwrite_input=True)) if len(known) else 0.0
+        return self._fills[name]
+
+    def gap_value(self, name: str) -> float:
+        """What a gap in a new row counts as."""
+        if name in self.levels and GAP_LEVEL in self.level_names(name):
+            return self.by_name[name].levels.index(GAP_LEVEL)
+        return self.fill(name)
 
     @cached_property
     def inputs(self) -> list[Column]:
-        """The raw columns that the features use, in order of first use."""
-        return [self.table.column(name) for name in columns_used(self.formulas)]
-
-    @cached_property
-    def sources(self) -> list[tuple[Formula, int | None]]:
-        """For each column of X: its feature, and the level if it is an indicator."""
-        sources: list[tuple[Formula, int | None]] = []
-        for formula in self.formulas:
-            if seen := self.levels.get(formula.text):
-                baseline = self.baseline(formula.text)
-                sources += [(formula, level) for level in seen if level != baseline]
-            else:
-                sources.append((formula, None))
-        return sources
-
-    @cached_property
-    def names(self) -> list[str]:
+        """The columns with their gaps filled, if gaps are."""
         return [
-            formula.text
-            if level is None
-            else f"{formula.text}={self.table.column(formula.text).levels[level]}"
-            for formula, level in self.sources
+            replace(each, values=np.where(each.missing, self.fill(each.name), each.usable), missing_codes=())
+            if self.fills_gaps and each.missing_count
+            else each
+            for each in self.columns
         ]
 
     @cached_property
+    def sources(self) -> list[Source]:
+        """One for each column of X."""
+        levels = [[self.levels_with_terms(each, name) for name in each.categories] for each in self.formulas]
+        check_size(1, sum(prod(map(len, lists)) for lists in levels))
+        pairs = zip(self.formulas, levels, strict=True)
+        return [Source(formula, mix) for formula, lists in pairs for mix in product(*lists)]
+
+    def level_texts(self, source: Source) -> list[str]:
+        pairs = zip(source.formula.categories, source.levels, strict=True)
+        return [self.by_name[name].levels[level] for name, level in pairs]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [source.formula.term_name(self.level_texts(source)) for source in self.sources]
+
+    @cached_property
     def indicators(self) -> list[int]:
-        return [place for place, (_, level) in enumerate(self.sources) if level is not None]
+        """The columns of X that take no powers or cross terms."""
+        return [place for place, (formula, _) in enumerate(self.sources) if not formula.takes_powers]
 
     def level_names(self, name: str) -> list[str]:
-        return [self.table.column(name).levels[level] for level in self.levels[name]]
+        return [self.by_name[name].levels[level] for level in self.levels[name]]
 
     def matrix(self, values: Mapping[str, Array], rows: Indices | None = None) -> Array:
         """X for raw values by column name. `rows` are their table positions, for naming a fault."""
-        X = np.empty((len(values[self.inputs[0].name]), len(self.sources)), order="F")
-        for place, (formula, level) in enumerate(self.sources):
-            X[:, place] = formula.evaluate(values, rows) if level is None else values[formula.text] == level
+        X = np.empty((len(values[self.columns[0].name]), len(self.sources)), order="F")
+        last, number = None, np.empty(0)
+        for place, (formula, levels) in enumerate(self.sources):
+            if formula is not last:
+                last, number = formula, formula.evaluate(values, rows)
+            part = number
+            for name, level in zip(formula.categories, levels, strict=True):
+                part = np.multiply(part, values[name] == level, out=X[:, place])
+            if not levels:
+                X[:, place] = number
         return X
 
+    def stand_in(self, name: str) -> int:
+        """A held-out row must be predicted, so a level that the fit never saw counts as this one."""
+        return int(self.fill(name)) if self.fills_gaps else self.baselines[name]
+
     def as_seen(self, name: str, values: Array) -> Array:
-        """A held-out row must be predicted, so a level that the fit never saw counts as the first it saw."""
-        seen = self.levels.get(name)
-        return np.where(np.isin(values, seen), values, seen[0]) if seen else values
+        if name not in self.baselines:
+            return values
+        return np.where(np.isin(values, self.levels[name]), values, self.stand_in(name))
+
+    def values_of_rows(self, rows: Indices) -> dict[str, Array]:
+        """For rows of the table that the model can use."""
+        return {each.name: self.as_seen(each.name, each.usable[rows]) for each in self.inputs}
 
     def matrix_of_rows(self, rows: Indices) -> Array:
-        """X for complete rows of the table."""
-        return self.matrix({c.name: self.as_seen(c.name, c.usable[rows]) for c in self.inputs}, rows)
+        return self.matrix(self.values_of_rows(rows), rows)
 
     def typed_value(self, column: Column, text: str) -> float:
         """What the user typed for one input, as that column stores it."""
+        if self.fills_gaps and not text.strip():
+            return self.gap_value(column.name)
         if column.kind == "category":
-            if (place := level_place(self.level_names(column.name), text)) is None:
-                choices = quoted(self.level_names(column.name))
-                raise InputError(f"The fit saw no “{text}” in “{column.name}”. Its levels are {choices}.")
+            names, stored = self.level_names(column.name), self.table.column(column.name)
+            if (place := level_place(names, text)) is None and not stored.levels:
+                place = level_place(
+                    names, replace(stored, values=np.array([self.typed_value(stored, text)])).text(0)
+                )
+            if place is None:
+                raise InputError(
+                    f"The fit saw no “{text}” in “{column.name}”. Its levels are {quoted(names)}."
+                )
             return self.levels[column.name][place]
         if column.kind == "date":
-            try:
-                moment = datetime.fromisoformat(text.strip())
-            except ValueError:
-                raise InputError(f"“{column.name}” takes a date such as 2024-03-31, not “{text}”.") from None
-            ahead = moment.utcoffset() or timedelta()
-            return (moment.replace(tzinfo=None) - EPOCH - ahead) / timedelta(days=1)
+            if (days := typed_days(text)) is None:
+                raise InputError(f"“{column.name}” takes a date such as 2024-03-31, not “{text}”.")
+            return days
         unit = re.escape(column.unit)
         try:
             return parse_number(re.sub(rf"^([-+−]?){unit} *|{unit}$", r"\1", text.strip()))
@@ -119,7 +195,3 @@ class Encoding:
         return self.matrix(
             {column.name: np.array([self.typed_value(column, text)], float) for column, text in pairs}
         )
-
-
-def columns_used(formulas: Sequence[Formula]) -> list[str]:
-    return list(dict.fromkeys(name for formula in formulas for name in formula.columns))

@@ -6,19 +6,25 @@ import numpy as np
 
 from engine import Exact
 from engine.types import Array
-from mvlr_gui.study.fit.dataset import Dataset, missing_counts
+from mvlr_gui.study.data.model_columns import GAP_LEVEL, usable_rows
+from mvlr_gui.study.data.table import Column, date_text
+from mvlr_gui.study.fit.dataset import FILL, Dataset, missing_counts
 from mvlr_gui.study.fit.missing_codes import code_notes
 from mvlr_gui.study.project.settings import Settings
-from mvlr_gui.study.text.messages import Fix, Message
+from mvlr_gui.study.text.messages import Fix, Level, Message
 from mvlr_gui.study.text.notation import weighted_sum
-from mvlr_gui.study.text.numbers import counted, listed, listed_rows, quoted
+from mvlr_gui.study.text.numbers import counted, format_number, listed, listed_rows, quoted
+
+COSTLY_GAPS = 0.05  # The share of the rows from which a loss that filling would avoid is a warning.
 
 
 def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Message]:
     yield from _degeneracy(data, exact, settings)
     yield from code_notes(data)
     yield from _rows(data)
+    yield from _fills(data)
     yield from _encoding(data)
+    yield from _target(data)
     if exact.r_squared is None:
         yield Message(
             "flat_target", "warning", f"The target “{data.target.name}” never varies, so there is no R²."
@@ -31,27 +37,68 @@ def model_notes(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Mes
 def _rows(data: Dataset) -> Iterator[Message]:
     total = data.table.row_count
     if len(left_out := np.flatnonzero(data.incomplete)):
-        causes = missing_counts([data.target, *data.encoding.inputs])
+        causes = missing_counts([*data.outcome.sources, *data.encoding.inputs])
         text = f"Left out {len(left_out):,} of {total:,} rows ({listed_rows(left_out.data)}): {causes}."
-        yield Message("left_out", "warning" if len(left_out) > total / 5 else "info", text)
+        regained = (
+            len(usable_rows(data.table, data.outcome.sources)[0]) - len(data.training) - len(data.held_out)
+        )
+        is_costly = regained >= max(COSTLY_GAPS * total, 2)
+        level: Level = "warning" if is_costly or len(left_out) > total / 5 else "info"
+        yield Message("left_out", level, text, FILL if is_costly else None)
     if off := len(data.table.switched_off):
         yield Message("switched_off", "info", f"{counted(off, 'row')} switched off by you.")
     if held := len(data.held_out):
         yield Message("held_out", "info", f"{counted(held, 'row')} held out of the fit, to judge it by.")
 
 
+def _fill_text(column: Column, value: float) -> str:
+    return date_text(value) if column.kind == "date" else format_number(value, 6)
+
+
+def _fills(data: Dataset) -> Iterator[Message]:
+    encoding = data.encoding
+    gappy = [each for each in encoding.columns if data.table.column(each.name).missing_count]
+    if not (encoding.fills_gaps and gappy):
+        return
+    medians = [
+        f"“{each.name}” ({_fill_text(each, encoding.fill(each.name))})" for each in gappy if not each.levels
+    ]
+    told = (
+        [f"Gaps are filled with the training rows’ median in {listed(medians, most=3)}."] if medians else []
+    )
+    if categories := [f"“{each.name}”" for each in gappy if each.levels]:
+        told.append(f"Gaps count as the level “{GAP_LEVEL}” in {listed(categories, most=3)}.")
+    yield Message("filled", "info", " ".join(told))
+
+
+def _target(data: Dataset) -> Iterator[Message]:
+    name = data.target.name
+    if data.outcome.transform:
+        text = f"Weights, R² and RMSE are those of {name}. Predictions are turned back, and are medians of "
+        yield Message("target_scale", "info", f"{text}{data.outcome.own.name}.")
+
+
 def _encoding(data: Dataset) -> Iterator[Message]:
     encoding = data.encoding
-    baselines, whole = [], []
-    for name, seen in encoding.levels.items():
-        if (level := encoding.baseline(name)) is not None:
-            baselines.append(f"{name}={data.table.column(name).levels[level]}")
-        elif len(seen) > 1:
-            whole.append(name)
-        values = data.table.column(name).usable[data.held_out.positions]
+    whole = (
+        [name for name in encoding.keeps_all.categories if encoding.levels[name][1:]]
+        if encoding.keeps_all
+        else []
+    )
+    measured = {
+        name for each in encoding.formulas if each is not encoding.keeps_all for name in each.categories
+    }
+    baselines = []
+    for name, level in encoding.baselines.items():
+        column = encoding.by_name[name]
+        if name in measured and len(encoding.levels[name]) > 1:
+            baselines.append(f"{name}={column.levels[level]}")
+        values = column.usable[data.held_out.positions]
         if unseen := np.count_nonzero(encoding.as_seen(name, values) != values):
             text = f"The fit never saw the level of “{name}” in {counted(int(unseen), 'held-out row')}, "
-            yield Message("unseen_level", "info", f"{text}so “{encoding.level_names(name)[0]}” stands in.")
+            yield Message(
+                "unseen_level", "info", f"{text}so “{column.levels[encoding.stand_in(name)]}” stands in."
+            )
     if whole:
         text = f"Without an intercept, every level of {quoted(whole)} has a weight of its own."
         yield Message("all_levels", "info", text)

@@ -1,6 +1,7 @@
 """The rows that a model is fitted to, and the one pass over them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,14 +13,19 @@ from engine.numerics.reduction import Reduction, reduce
 from engine.progress import Progress
 from engine.terms import check_size, count_terms
 from engine.types import Array, Indices, Mask
-from mvlr_gui.study.data.encoding import Encoding, columns_used
-from mvlr_gui.study.data.formulas import Formula, parse_formula
+from mvlr_gui.study.data.encoding import Encoding, Source
+from mvlr_gui.study.data.formulas import Formula, columns_used
+from mvlr_gui.study.data.model_columns import model_columns, usable_rows
+from mvlr_gui.study.data.outcome import Outcome
+from mvlr_gui.study.data.parsing import parse_formula
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.messages import Fix, FixableError
 from mvlr_gui.study.text.numbers import listed
 
 SAMPLE_ROWS = 1_000
 SAMPLE_CELLS = 500_000
+FILL = Fix("Fill the gaps", {"missing": "fill"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +65,18 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    target: Column
+    outcome: Outcome
     encoding: Encoding
     incomplete: Mask
-    """For each table row, whether it lacks the target or a chosen feature."""
+    """For each table row, whether it lacks the target, or a chosen feature whose gaps are not filled."""
     training: Rows
     held_out: Rows
     reduction: Reduction
+
+    @property
+    def target(self) -> Column:
+        """y, on the scale that is fitted."""
+        return self.outcome.fitted
 
     @property
     def table(self) -> Table:
@@ -80,9 +91,21 @@ class Dataset:
         """In the order of θ."""
         return ["intercept"] * self.reduction.intercept + self.term_names
 
+    def sources_of(self, term: int) -> list[Source]:
+        return [self.encoding.sources[place] for place, _ in self.reduction.basis.terms.table[term]]
+
     def features_of(self, term: int) -> list[str]:
         """The chosen features that a term is made from."""
-        return [self.encoding.sources[place][0].text for place, _ in self.reduction.basis.terms.table[term]]
+        return [source.formula.text for source in self.sources_of(term)]
+
+    @cached_property
+    def terms_using(self) -> dict[str, list[int]]:
+        """For each raw column, the terms that it goes into."""
+        found: dict[str, list[int]] = {}
+        for term in range(len(self.term_names)):
+            for name in columns_used([source.formula for source in self.sources_of(term)]):
+                found.setdefault(name, []).append(term)
+        return found
 
     @cached_property
     def sample(self) -> Rows:
@@ -90,36 +113,34 @@ class Dataset:
 
 
 def build_dataset(table: Table, settings: Settings, progress: Progress) -> Dataset:
-    target, formulas = _chosen(table, settings)
-    inputs = [table.column(name) for name in columns_used(formulas)]
-    incomplete = np.zeros(table.row_count, bool)
-    for column in (target, *inputs):
-        if column.missing_count:
-            incomplete |= column.missing
-    used = ~incomplete
-    used[table.switched_off] = False
-    positions = np.flatnonzero(used)
+    outcome, formulas = _chosen(table, settings)
+    fills_gaps = settings.missing == "fill"
+    columns = model_columns(table, formulas, fills_gaps)
+    needed = outcome.sources if fills_gaps else outcome.sources + columns
+    positions, incomplete = usable_rows(table, needed)
     if not len(positions):
-        raise InputError(_why_no_rows(table, [target, *inputs]))
+        why = _why_no_rows(table, needed)
+        raise FixableError(why, FILL) if len(usable_rows(table, outcome.sources)[0]) else InputError(why)
+    target = outcome.fitted
+    if target.missing_count and not outcome.formula.is_column:  # This names the rows where it fails.
+        outcome.formula.evaluate({each.name: each.usable[positions] for each in outcome.sources}, positions)
     held = positions[:0]
     if settings.holdout:
         aside = holdout_mask(len(positions), settings.holdout, settings.seed)
         positions, held = positions[~aside], positions[aside]
-
-    def of_training(column: Column) -> Array:
-        return column.usable if len(positions) == table.row_count else column.usable[positions]
-
-    values = {column.name: of_training(column) for column in inputs}
-    encoding = Encoding.learn(table, formulas, values, settings.intercept)
+    encoding = Encoding(
+        table, formulas, columns, positions, settings.intercept, settings.baselines, fills_gaps
+    )
+    values = {column.name: encoding.at_rows(column) for column in encoding.inputs}
     indicators = encoding.indicators
     numeric = len(encoding.sources) - len(indicators)
     check_size(len(positions), count_terms(numeric, len(indicators), settings.degree, settings.interactions))
-    training = Rows(positions, encoding.matrix(values, positions), of_training(target).copy())
+    training = Rows(positions, encoding.matrix(values, positions), encoding.at_rows(target).copy())
     # The engine then need not check that they are unchanged each time it reads them.
     training.X.flags.writeable = training.y.flags.writeable = False
     held_out = Rows(held, encoding.matrix_of_rows(held), target.usable[held])
     return Dataset(
-        target, encoding, incomplete, training, held_out, _reduced(training, encoding, settings, progress)
+        outcome, encoding, incomplete, training, held_out, _reduced(training, encoding, settings, progress)
     )
 
 
@@ -135,35 +156,29 @@ def _reduced(rows: Rows, encoding: Encoding, settings: Settings, progress: Progr
     return reduce(rows.X, rows.y, *shape, encoding.indicators, progress)
 
 
-def _chosen(table: Table, settings: Settings) -> tuple[Column, list[Formula]]:
+def _chosen(table: Table, settings: Settings) -> tuple[Outcome, tuple[Formula, ...]]:
     if not table.row_count:
         raise InputError("The table has no rows yet.")
     if not settings.target:
         raise InputError("Choose a target: a column of numbers to predict.")
-    target = table.column(settings.target)
-    if target.kind not in ("number", "date"):
-        raise InputError(f"The target must hold numbers, but “{target.name}” is a {target.kind} column.")
+    outcome = Outcome.of(settings.target, table)
     if not settings.features:
-        raise InputError(f"Choose at least one feature to predict “{target.name}” from.")
+        raise InputError(f"Choose at least one feature to predict “{settings.target}” from.")
     [(commonest, times)] = Counter(settings.features).most_common(1)
     if times > 1:
         raise InputError(f"The feature “{commonest}” is chosen twice.")
-    formulas = [parse_formula(feature, table) for feature in settings.features]
-    for name in columns_used(formulas):
-        if name == target.name:
-            raise InputError(f"“{name}” is the target, so no feature can use it.")
-        if table.column(name).kind == "text":
-            raise InputError(f"“{name}” is free text, which cannot be a feature until it is made a category.")
-    return target, formulas
+    formulas = tuple(parse_formula(feature, table) for feature in settings.features)
+    outcome.refuse_leak(columns_used(formulas))
+    return outcome, formulas
 
 
-def missing_counts(columns: list[Column]) -> str:
-    gaps = [column for column in columns if column.missing_count]
+def missing_counts(columns: Sequence[Column]) -> str:
+    gaps = sorted((each for each in columns if each.missing_count), key=lambda each: -each.missing_count)
     return listed([f"“{column.name}” is missing in {column.missing_count:,}" for column in gaps])
 
 
-def _why_no_rows(table: Table, columns: list[Column]) -> str:
+def _why_no_rows(table: Table, columns: Sequence[Column]) -> str:
     if len(table.switched_off) == table.row_count:
         return "Every row is switched off."
-    counts = missing_counts(sorted(columns, key=lambda column: -column.missing_count))
+    counts = missing_counts(columns)
     return f"No row in use has the target and every chosen feature. Of {table.row_count:,}, {counts}."

@@ -23,7 +23,7 @@ LONE_CODE = 999  # From this size up, a code is suspect even in one cell, if it 
 
 def code_notes(data: Dataset) -> Iterator[Message]:
     holders: dict[float, list[str]] = {}
-    for column in (data.target, *data.encoding.inputs[:COLUMNS_SEARCHED]):
+    for column in (*data.outcome.sources, *data.encoding.inputs[:COLUMNS_SEARCHED]):
         if column.kind == "number":
             for code in _suspects(column, data.sample.positions, data.training.positions):
                 holders.setdefault(code, []).append(column.name)

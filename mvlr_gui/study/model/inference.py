@@ -1,6 +1,5 @@
 """The coefficient table, each weight's meaning and the figures of the fit, all as text."""
 
-from collections import Counter
 from dataclasses import dataclass
 from math import isnan
 
@@ -13,8 +12,10 @@ from engine.statistics import Inference
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.fit.folds import validation_error
-from mvlr_gui.study.model.slopes import average_slopes
-from mvlr_gui.study.text.notation import Notation, display_name
+from mvlr_gui.study.model.errors import own_errors
+from mvlr_gui.study.model.meanings import Meanings
+from mvlr_gui.study.project.settings import percent
+from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.study.text.numbers import format_number, quoted
 
 SMALLEST_P = 1e-300
@@ -27,16 +28,22 @@ NO_TESTS = {
 }
 """By the engine's name for the obstacle."""
 
-COLUMN_TIPS = {
+_TIPS = {
     "Term": "The parameter, and what it multiplies.",
     "Weight": "The exact solution, in the columns’ own units.",
     "Std. error": "How much the weight would vary from sample to sample: s·√((XᵀX)⁻¹ⱼⱼ).",
     "t": "The weight over its standard error.",
     "p": "The chance of a t this far from zero, if the true weight were zero.",
-    "95% from": "The low end of the 95% confidence interval.",
-    "95% to": "The high end of the 95% confidence interval.",
     "VIF": "1/(1 − R²) of this term on the others. Above 10, they nearly repeat it.",
 }
+
+
+def column_tips(confidence: float) -> dict[str, str]:
+    """By heading."""
+    level, ends = percent(confidence), {"from": "low", "to": "high"}
+    return _TIPS | {
+        f"{level} {word}": f"The {end} end of the {level} confidence interval." for word, end in ends.items()
+    }
 
 
 def format_p(p: float | None) -> str:
@@ -53,31 +60,23 @@ class Coefficients:
     """By heading. A column that holds for no term is left out."""
     omission: str
     """What is left out and why, or nothing."""
-    terms_using: Counter[str]
-    """How many terms each raw column enters."""
-    slopes: dict[str, float]
-    """The average effect of each column of numbers that enters several."""
+    meanings: Meanings
 
     @staticmethod
     def of(solution: Solution, progress: Progress = no_progress) -> "Coefficients":
-        found, exact = infer(solution.exact), solution.exact
+        exact, level = solution.exact, percent(solution.settings.confidence)
+        found = infer(exact, solution.settings.confidence)
         columns = {"Weight": exact.model.parameters}
         if not found.obstacle:
             columns |= {"Std. error": found.std_errors, "t": found.t, "p": found.p}
-            columns |= {"95% from": found.low, "95% to": found.high}
+            columns |= {f"{level} from": found.low, f"{level} to": found.high}
         if not np.isnan(found.vif).all():
             columns["VIF"] = found.vif
         if found.obstacle:
             omission = f"Standard errors, tests and intervals are left out: {NO_TESTS[found.obstacle]}."
         else:
             omission = _untested(exact, solution.data.parameter_names)
-        terms = range(len(solution.data.term_names))
-        using = Counter(name for term in terms for name in _columns_of(solution, term))
-        levels = solution.data.encoding.levels
-        shared = [name for name, count in using.items() if count > 1 and name not in levels]
-        return Coefficients(
-            solution, found, columns, omission, using, average_slopes(solution, shared, progress)
-        )
+        return Coefficients(solution, found, columns, omission, Meanings.of(solution, progress))
 
     def __len__(self) -> int:
         return self.solution.problem.size
@@ -95,53 +94,12 @@ class Coefficients:
 
     def meaning(self, place: int) -> str:
         """What this parameter says about the target, in the user's own columns."""
-        data, exact = self.solution.data, self.solution.exact
-        weight, term = float(exact.model.parameters[place]), place - exact.problem.intercept
-        name, target = display_name(data.parameter_names[place]), f"the predicted {data.target.name}"
-        if exact.redundant[place]:
-            return f"The data cannot tell “{name}” from other terms, so its weight means nothing by itself."
-        if term < 0:
-            baselines = " and every category is at its baseline" if data.encoding.levels else ""
-            return f"Where every term is 0{baselines}, {target} is {format_number(weight)}."
-        if exact.problem.constant[term]:
-            return f"“{name}” never varies, so it gets no weight."
-        rest = ", with the rest held equal" if len(self.terms_using) > 1 else ""
-        formula, level = data.encoding.sources[data.reduction.basis.terms.table[term][0][0]]
-        column = data.table.column(formula.columns[0])
-        if level is not None:
-            where = f"Where {column.name} is “{column.levels[level]}”"
-            if (baseline := data.encoding.baseline(column.name)) is None:
-                others = " and every other term is 0" if len(self.terms_using) > 1 else ""
-                return f"{where}{others}, {target} is {format_number(weight)}."
-            return (
-                f"{where}, {target} is {format_number(abs(weight))} {'lower' if weight < 0 else 'higher'} "
-                f"than where it is “{column.levels[baseline]}”{rest}."
+        text = self.meanings.sentence(place)
+        if self.tests.low[place] <= 0 <= self.tests.high[place]:
+            text += (
+                f" The data cannot tell this weight from zero (p = {format_p(float(self.tests.p[place]))})."
             )
-        if shared := [each for each in _columns_of(self.solution, term) if each in self.slopes]:
-            text = f"This weight says little alone, since other terms also use {quoted(shared)}."
-            effects = [
-                self._change(each, self.slopes[each]) for each in shared if not isnan(self.slopes[each])
-            ]
-            return (
-                f"On average over the rows, one more {', and one more '.join(effects)}{rest}. {text}"
-                if effects
-                else text
-            )
-        return f"One more {self._change(data.term_names[term], weight)}{rest}."
-
-    def _change(self, name: str, slope: float) -> str:
-        data = self.solution.data
-        is_date = name in data.table.by_name and data.table.column(name).kind == "date"
-        return (
-            f"{'day' if is_date else 'unit'} of {display_name(name)} {'lowers' if slope < 0 else 'raises'} "
-            f"the predicted {data.target.name} by {format_number(abs(slope))}"
-        )
-
-
-def _columns_of(solution: Solution, term: int) -> list[str]:
-    data = solution.data
-    formulas = [data.encoding.sources[place][0] for place, _ in data.reduction.basis.terms.table[term]]
-    return list(dict.fromkeys(name for formula in formulas for name in formula.columns))
+        return text
 
 
 def _untested(exact: Exact, names: list[str]) -> str:
@@ -178,19 +136,31 @@ def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[Fi
         add("F", found.f, f"Explained over unexplained variance, on {degrees}.")
         meaning = "The chance of so large an F, if no term mattered."
         figures.append(FitStatistic("p of F", format_p(found.f_p), meaning))
-    add("RMSE", exact.rmse, "The root of the mean squared error, √(Σe²/m), in the target’s units.")
+    add(
+        "RMSE",
+        exact.rmse,
+        f"The root of the mean squared error, √(Σe²/m), in the units of {data.target.name}.",
+    )
     mae = prediction_errors(exact.model, data.training.X, data.training.y).mae
-    add("MAE", mae, "The mean absolute error, Σ|e|/m, in the target’s units.")
+    add("MAE", mae, f"The mean absolute error, Σ|e|/m, in the units of {data.target.name}.")
     if held := len(data.held_out):
         errors = prediction_errors(exact.model, data.held_out.X, data.held_out.y)
         add("Hold-out RMSE", errors.rmse, f"RMSE on the rows that the fit never saw: {held:,} of them.")
         add("Hold-out MAE", errors.mae, f"MAE on the rows that the fit never saw: {held:,} of them.")
-    if settings.folds:
+    folds = settings.folds
+    if folds:
         name = f"{settings.folds:,}-fold RMSE"
         try:
             error = validation_error(data, exact.problem, settings.folds, settings.seed, progress)
         except InputError as fault:
             figures.append(FitStatistic(name, format_number(None), str(fault)))
+            folds = 0
         else:
             add(name, error, "Cross-validation: each row is predicted by a fit to the other folds.")
+    if data.outcome.transform:
+        own = own_errors(solution, folds, progress)
+        kinds = {"": own.training, "Hold-out ": own.held_out, f"{folds:,}-fold ": own.cross_validated}
+        for kind, value in kinds.items():
+            meaning = f"Of the predictions turned back, to compare with a model of {own.name} itself."
+            add(f"{kind}RMSE in {own.name}", value, meaning)
     return figures

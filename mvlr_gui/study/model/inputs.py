@@ -10,6 +10,7 @@ import numpy as np
 from engine.progress import Progress, no_progress
 from engine.types import Array, Mask
 from mvlr_gui.study.data.encoding import Encoding
+from mvlr_gui.study.data.model_columns import level_codes
 from mvlr_gui.study.data.table import Column, date_text
 from mvlr_gui.study.fit.dataset import Dataset
 from mvlr_gui.study.text.numbers import format_number, listed
@@ -65,10 +66,21 @@ def extents(data: Dataset, progress: Progress = no_progress) -> list[Extent]:
 
 
 def known_values(encoding: Encoding, columns: Sequence[Column]) -> dict[str, Array]:
-    """By name. A level that the fit never saw is NaN, like a missing cell."""
+    """By name, for columns like the table's. A level that the fit never saw is NaN, like a missing cell."""
     values = {column.name: column.usable for column in columns}
     for name, seen in encoding.levels.items():
-        values[name] = np.where(np.isin(values[name], seen), values[name], np.nan)
+        codes = level_codes(encoding.table.column(name), values[name])
+        values[name] = np.where(np.isin(codes, seen), codes, np.nan)
+    return values
+
+
+def usable_values(encoding: Encoding, columns: Sequence[Column]) -> dict[str, Array]:
+    """As `known_values`, with the fills that the fit learnt, if it fills gaps."""
+    values = known_values(encoding, columns)
+    for column in columns if encoding.fills_gaps else ():
+        if (lacking := np.isnan(known := values[column.name])).any():
+            filled = np.where(lacking, encoding.fill(column.name), known)
+            values[column.name] = np.where(column.missing, encoding.gap_value(column.name), filled)
     return values
 
 

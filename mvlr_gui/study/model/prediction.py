@@ -12,11 +12,12 @@ from engine import Exact, infer, intervals
 from engine.errors import InputError
 from engine.model import Model
 from engine.progress import Progress, no_progress
-from engine.statistics import leverage
+from engine.statistics import Intervals, leverage
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.model.inference import NO_TESTS
 from mvlr_gui.study.model.inputs import Extent, extents, value_text
+from mvlr_gui.study.project.settings import percent
 from mvlr_gui.study.text.messages import Message
 from mvlr_gui.study.text.numbers import counted, listed
 
@@ -71,9 +72,17 @@ class Predictor:
         with np.errstate(all="ignore"):
             return self.terms(X) @ self.weights if self.typed else self.model.predict(X)
 
+    def intervals(self, X: Array) -> Intervals:
+        return intervals(self.solution.exact, X, self.solution.settings.confidence)
+
+    def own_text(self, predicted: float) -> str:
+        """A value of the fitted scale, in the target column's own units."""
+        outcome = self.solution.data.outcome
+        return value_text(outcome.own, float(outcome.restore(np.array(predicted))))
+
     def margin(self, X: Array) -> Array:
-        """Of the 95% interval for one new row. Only the exact solution has one."""
-        return intervals(self.solution.exact, X).prediction_margin if self.is_exact else np.full(len(X), nan)
+        """Of the interval for one new row, on the fitted scale. Only the exact solution has one."""
+        return self.intervals(X).prediction_margin if self.is_exact else np.full(len(X), nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +92,7 @@ class Prediction:
     terms: Array
     """NaN, like the answer, while a value cannot be used."""
     answer: float
+    """The sum of the terms, which is on the fitted scale."""
     notes: list[Message]
 
     @staticmethod
@@ -95,12 +105,18 @@ class Prediction:
             }
             values = {each.column.name: each.typical for each in known} | typed
             X = encoding.matrix({name: np.array([value], float) for name, value in values.items()})
-            if not isfinite(answer := float(predictor.predict(X)[0])):
+            answer = float((predicted := predictor.predict(X))[0])
+            if not isfinite(answer + predictor.solution.data.outcome.restore(predicted)[0]):
                 raise InputError("The prediction for these values is too large to hold as a number.")
         except InputError as error:
             fault = Message("bad_value", "error", str(error))
             return Prediction(predictor, known, np.full(len(predictor.names), nan), nan, [fault])
         notes = [*_trust(predictor, X, answer), *_reach(predictor, known, values, X, progress)]
+        if (data := predictor.solution.data).outcome.transform:
+            text = (
+                f"The sum is {data.target.name} = {value_text(data.target, answer)}. Turned back, that is a "
+            )
+            notes.append(Message("median", "info", f"{text}median: half of such rows lie above it."))
         if blank := len(values) - len(typed):
             text = f"Averages, in grey, stand in for {counted(blank, 'column')} that you have not typed."
             notes.append(Message("typical", "info", text))
@@ -108,8 +124,7 @@ class Prediction:
 
     @property
     def headline(self) -> str:
-        target = self.predictor.solution.data.target
-        return f"{target.name} = {value_text(target, self.answer)}"
+        return f"{self.predictor.solution.data.outcome.title} = {self.predictor.own_text(self.answer)}"
 
     def part(self, place: int) -> float:
         """What one term adds to the sum."""
@@ -117,26 +132,26 @@ class Prediction:
 
 
 def _trust(predictor: Predictor, X: Array, answer: float) -> Iterator[Message]:
-    exact, target = predictor.solution.exact, predictor.solution.data.target
+    exact, settings = predictor.solution.exact, predictor.solution.settings
     if predictor.typed:
         share = f"{len(predictor.typed):,} of the {counted(len(predictor.names), 'weight')}"
         yield Message("typed", "warning", f"You typed {share}, so this is not the fit and has no interval.")
     if not predictor.is_exact:
         return
-    found = intervals(exact, X)
+    found = predictor.intervals(X)
     if not isfinite(found.prediction_margin[0]):
         if obstacle := infer(exact).obstacle:
             yield Message("no_interval", "info", f"There is no interval: {NO_TESTS[obstacle]}.")
         else:
             yield _undecided(predictor.solution)
         return
-    one, mean = (
-        " to ".join(value_text(target, answer + side * float(margins[0])) for side in (-1, 1))
+    one, centre = (
+        " to ".join(predictor.own_text(answer + side * float(margins[0])) for side in (-1, 1))
         for margins in (found.prediction_margin, found.confidence_margin)
     )
-    yield Message(
-        "intervals", "info", f"95% intervals: {one} for one new row; {mean} for the mean of such rows."
-    )
+    average = "median" if predictor.solution.data.outcome.transform else "mean"
+    text = f"{one} for one new row; {centre} for the {average} of such rows."
+    yield Message("intervals", "info", f"{percent(settings.confidence)} intervals: {text}")
 
 
 def _undecided(solution: Solution) -> Message:

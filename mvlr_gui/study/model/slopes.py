@@ -1,8 +1,13 @@
-"""The average effect of a column that feeds several terms: its slope, averaged over the fitted rows."""
+"""The average effect of a column that feeds several terms: its slope, averaged over the fitted rows.
+
+The jump of a comparison is no part of a slope.
+"""
 
 import numpy as np
 
 from engine.progress import Progress, stage
+from engine.types import Array
+from mvlr_gui.study.data.formulas import value_of
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.model.inputs import over_rows
 
@@ -12,7 +17,7 @@ NUDGE = 1e-5  # Of a value's size, or of its column's spread if that is less.
 def average_slopes(solution: Solution, names: list[str], progress: Progress) -> dict[str, float]:
     """By raw column. NaN where no row has a slope."""
     formulas = solution.data.encoding.formulas
-    in_formulas = {name for each in formulas if not isinstance(each.root, str) for name in each.columns}
+    in_formulas = {name for each in formulas if not each.is_column for name in each.columns}
     polynomial = _polynomial_slopes(solution) if names else {}
     return {
         name: _nudged_slope(solution, name, stage(progress, done, len(names)))
@@ -31,7 +36,7 @@ def _polynomial_slopes(solution: Solution) -> dict[str, float]:
         for feature, power in term:
             lower = tuple((f, p - (f == feature)) for f, p in term if (f, p) != (feature, 1))
             slope = weight * power * means[terms.position[lower]] / reduction.basis.scale[feature]
-            slopes[sources[feature][0].columns[0]] += float(slope)
+            slopes[sources[feature].formula.columns[0]] += float(slope)
     return slopes
 
 
@@ -41,11 +46,19 @@ def _nudged_slope(solution: Solution, name: str, progress: Progress) -> float:
     values = {column.name: column.usable[positions] for column in encoding.inputs}
     x, spread = values[name], float(values[name].std())
     step = NUDGE * np.where(x == 0, spread, np.minimum(np.abs(x), spread))
+    tests = [test for formula in encoding.formulas if name in formula.columns for test in formula.comparisons]
+
+    def short_of_jumps(moved: Array) -> Array:
+        for test in tests:
+            moved = np.where(value_of(test, values | {name: moved}) == value_of(test, values), moved, x)
+        return moved
+
+    low, high = short_of_jumps(x - step), short_of_jumps(x + step)
     below, above = (
         over_rows(encoding, values | {name: moved}, solution.exact.model.predict, stage(progress, done, 2))
-        for done, moved in enumerate((x - step, x + step))
+        for done, moved in enumerate((low, high))
     )
     with np.errstate(all="ignore"):
-        slopes = (above - below) / ((x + step) - (x - step))
+        slopes = (above - below) / (high - low)
     known = slopes[np.isfinite(slopes)]
     return float(known.mean()) if len(known) else np.nan

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.types import Array
 from mvlr_gui.study.model.inference import Coefficients
+from mvlr_gui.study.project.settings import percent
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import format_number, rounded
 
@@ -29,7 +30,7 @@ class WeightSizes:
         terms, spreads = data.reduction.basis.terms, np.where(data.reduction.flat, 1, data.reduction.sigma)
         steps = np.array(
             [
-                1.0 if term[0][0] in terms.indicators else rounded(spread, 1)
+                1.0 if data.encoding.sources[term[0][0]].formula.is_flag else rounded(spread, 1)
                 for term, spread in zip(terms.table, spreads.tolist(), strict=True)
             ]
         )
@@ -39,7 +40,8 @@ class WeightSizes:
         )
         shown = np.sort(np.argsort(-np.abs(sizes), kind="stable")[:most])
         notes = [f"Largest {len(shown)} of {len(terms):,}"] if len(shown) < len(terms) else []
-        notes.append("95% intervals" if np.isfinite(low).any() else "No intervals")
+        level = percent(table.solution.settings.confidence)
+        notes.append(f"{level} intervals" if np.isfinite(low).any() else "No intervals")
         return WeightSizes(
             [display_name(data.term_names[term]) for term in shown],
             ["" if step == 1 else f" × {format_number(step)}" for step in steps[shown].tolist()],

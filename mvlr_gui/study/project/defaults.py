@@ -4,9 +4,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from engine import InputError
 from engine.types import Array
-from mvlr_gui.study.data.formulas import parse_formula
+from mvlr_gui.study.data.formulas import columns_used
+from mvlr_gui.study.data.outcome import Outcome
+from mvlr_gui.study.data.parsing import readable
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.column_roles import (
     EXAMINED_ROWS,
@@ -110,10 +111,11 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
     on_offer = numbers or [column for column in table.columns if column.kind == "number"]
     if not target_name and not on_offer:
         return Settings()
-    target = table.column(target_name) if target_name else _default_target(on_offer)
+    outcome = Outcome.of(target_name or _default_target(on_offer).name, table)
+    target = outcome.own
 
     # A gappy column would cost the fit many rows.
-    others = [column for column in sound if column is not target]
+    others = [column for column in sound if column not in outcome.sources]
     full = [column for column in others if column.missing_count <= target.missing_count + rows / 10] or others
     chosen = sorted((c for c in full if c.kind == "number"), key=lambda column: -_strength(column, target))
     room = max(rows - target.missing_count - 2, 1)
@@ -130,9 +132,9 @@ def default_settings(table: Table, target_name: str = "") -> Settings:
     chosen = _independent([table.column(name) for name in names], target)
     if not chosen:
         # With nothing else to go on, a date or a counter is the x of a time series.
-        spare = [c for c in (*others, *filled) if c is not target and c.kind in ("number", "date")]
+        spare = [c for c in (*others, *filled) if c not in outcome.sources and c.kind in ("number", "date")]
         chosen = [c for c in spare if not IDENTIFIERS.intersection(words_of(c.name))][:1]
-    return Settings(target.name, tuple(column.name for column in chosen), features_follow=True)
+    return Settings(outcome.formula.text, tuple(column.name for column in chosen), features_follow=True)
 
 
 def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
@@ -141,18 +143,23 @@ def in_model_order(table: Table, features: list[str]) -> tuple[str, ...]:
     return tuple(sorted(features, key=categories.__contains__))
 
 
+def target_columns(table: Table, target: str) -> list[str]:
+    """Those that no feature can use: the column itself, or the only one in a formula."""
+    names = columns_used(readable(table, target))
+    return names if len(names) == 1 else []
+
+
 def retargeted(table: Table, settings: Settings, target: str) -> Settings:
     """Settings for another target. Features that the user chose stay, but for those that use it."""
+    sources = set(Outcome.of(target, table).formula.columns)
 
     def uses_target(feature: str) -> bool:
-        try:
-            return target in parse_formula(feature, table).columns
-        except InputError:
-            return False
+        return sources <= set(columns_used(readable(table, feature)))
 
     # Older projects do not say who chose their features.
     follow = settings.features_follow or (
         settings.target in table.by_name
+        and not table.column(settings.target).levels
         and settings.features == default_settings(table, settings.target).features
     )
     if not follow and (kept := tuple(feature for feature in settings.features if not uses_target(feature))):

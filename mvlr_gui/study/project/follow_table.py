@@ -9,7 +9,9 @@ from engine import InputError
 from engine.terms import Terms
 from mvlr_gui.study.data.edits import without_rows
 from mvlr_gui.study.data.encoding import Encoding
-from mvlr_gui.study.data.formulas import parse_formula, renamed
+from mvlr_gui.study.data.formulas import Formula, columns_used
+from mvlr_gui.study.data.model_columns import model_columns
+from mvlr_gui.study.data.parsing import parse_formula, readable, renamed
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.defaults import default_settings, retargeted
 from mvlr_gui.study.project.project import Project
@@ -24,7 +26,7 @@ def with_table(project: Project, table: Table) -> Project:
     changed = {column.name for column in project.table.columns if kinds.get(column.name) != column.kind}
     edited = replace(project, table=table)
     if changed:
-        edited = _without_broken(edited, changed)
+        edited = _without_broken(edited, project.table, changed)
         lost = set(_term_names(project)).difference(_term_names(edited))
         edited = replace(edited, typed_weights=tuple(w for w in project.typed_weights if w[0] not in lost))
     elif features := _features_with_room(project, table):
@@ -56,7 +58,12 @@ def with_name(project: Project, old: str, typed: str) -> Project:
             table, columns=tuple({**table.by_name, old: replace(table.column(old), name=new)}.values())
         ),
         # The surface is the same, so the start and the changes of α hold.
-        settings=replace(settings, target=name(settings.target), features=features(settings.features)),
+        settings=replace(
+            settings,
+            target=features([settings.target])[0],
+            features=features(settings.features),
+            baselines=tuple((name(column), level) for column, level in settings.baselines),
+        ),
         view=replace(project.view, effect=name(project.view.effect)),
         formulas=features(project.formulas),
         inputs=tuple((name(column), text) for column, text in project.inputs),
@@ -66,18 +73,18 @@ def with_name(project: Project, old: str, typed: str) -> Project:
     return replace(edited, typed_weights=weights)
 
 
-def _without_broken(project: Project, changed: set[str]) -> Project:
+def _without_broken(project: Project, before: Table, changed: set[str]) -> Project:
     table, settings = project.table, project.settings
 
     def works(feature: str) -> bool:
         if feature in table.by_name:
             return table.column(feature).kind != "text"
-        try:  # A deleted column named a-b must not come back as a formula.
-            return feature not in changed and bool(parse_formula(feature, table))
-        except InputError:
-            return False
+        # A deleted column named a-b must not come back as a formula, nor a*b turn into a term for each level.
+        now, then = ([each.categories for each in readable(known, feature)] for known in (table, before))
+        return feature not in changed and bool(now) and then in (now, [])
 
-    target = settings.target if _can_be_target(table, settings.target) else ""
+    target = settings.target if works(settings.target) and _can_be_target(table, settings.target) else ""
+    used = columns_used(readable(table, *settings.features))
     settings = settings.changed(
         target=target,
         features=tuple(filter(works, settings.features)),
@@ -85,14 +92,16 @@ def _without_broken(project: Project, changed: set[str]) -> Project:
     )
     return replace(
         project,
-        settings=settings.changed(start=None) if changed.intersection(settings.features) else settings,
+        settings=settings.changed(start=None)
+        if changed.intersection([*settings.features, *used])
+        else settings,
         formulas=tuple(filter(works, project.formulas)),
         inputs=tuple(typed for typed in project.inputs if typed[0] not in changed),
     )
 
 
 def _can_be_target(table: Table, name: str) -> bool:
-    return name in table.by_name and table.column(name).kind in ("number", "date")
+    return any(not formula.categories for formula in readable(table, name))
 
 
 def _completed(table: Table, settings: Settings) -> Settings:
@@ -129,16 +138,21 @@ def _finished_rows(table: Table) -> Table:
     return without_rows(table, np.flatnonzero(idle)) if idle.any() else table
 
 
+class _EveryLevel(Encoding):
+    """The baseline depends on the rows in use, so here every level gets a term."""
+
+    def levels_with_terms(self, formula: Formula, name: str) -> list[int]:
+        return list(range(len(self.by_name[name].levels)))
+
+
 def _term_names(project: Project) -> list[str]:
     """Every term that a typed weight can belong to."""
     table, settings = project.table, project.settings
     if not project.typed_weights:
         return []
-    # The baseline depends on the rows in use, so a stand-in takes its place and every level gets a name.
-    levels = {each.name: [0, *range(len(each.levels))] for each in table.columns if each.kind == "category"}
     try:
         formulas = tuple(parse_formula(feature, table) for feature in settings.features)
-        encoding = Encoding(table, formulas, {name: seen for name, seen in levels.items() if len(seen) > 1})
+        encoding = _EveryLevel(table, formulas, model_columns(table, formulas, True), np.empty(0, np.intp))
         terms = Terms.of(len(encoding.names), settings.degree, settings.interactions, encoding.indicators)
     except InputError:
         return []

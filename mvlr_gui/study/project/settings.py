@@ -6,7 +6,7 @@ What may be reused, the titles of runs, the report's rows and a lesson's control
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, auto
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from engine import SCALINGS, Optimiser
 from engine.optimisers import RULES
@@ -14,6 +14,8 @@ from engine.run import DEFAULT_STEPS
 from mvlr_gui.study.text.numbers import format_number, listed
 
 Value = TypeVar("Value")
+
+GAP_RULES = {"drop": "Leave rows out", "fill": "Fill them"}
 
 
 class Stage(IntEnum):
@@ -78,6 +80,14 @@ def _alpha_changes_text(changes: tuple[tuple[int, float], ...]) -> str:
     return ", ".join(f"{format_number(alpha, 3)} from step {step:,}" for step, alpha in changes)
 
 
+def _baselines_text(baselines: tuple[tuple[str, str], ...]) -> str:
+    return ", ".join(f"{column}={level}" for column, level in baselines)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.10g}%"
+
+
 def _start_text(start: tuple[float, ...] | None) -> str:
     return f"({', '.join(format_number(value, 3) for value in start[:4])})" if start else "zero"
 
@@ -85,6 +95,7 @@ def _start_text(start: tuple[float, ...] | None) -> str:
 @dataclass(frozen=True)
 class Settings:
     target: str = Setting("Target", Stage.COLUMNS, phrase="for {}".format).default("")
+    """A column's name, or else a formula."""
     features: tuple[str, ...] = Setting(
         "Features", Stage.COLUMNS, lambda names: listed(names, most=100), lambda names: listed(names, most=4)
     ).default(())
@@ -151,6 +162,22 @@ class Settings:
         lambda size: f"{size:,}" if size else "all rows",
         lambda size: f"batches of {size:,}" if size else "all rows",
     ).default(None)
+    missing: Literal["drop", "fill"] = Setting(
+        "Gaps",
+        Stage.COLUMNS,
+        lambda rule: GAP_RULES[rule].lower(),
+        lambda rule: "gaps filled" if rule == "fill" else "gaps left out",
+    ).default("drop")
+    baselines: tuple[tuple[str, str], ...] = Setting(
+        "Baselines",
+        Stage.COLUMNS,
+        _baselines_text,
+        applies=lambda chosen: chosen.baselines,
+        has_control=False,
+    ).default(())
+    """(column, level). Other categories are measured against their first level."""
+    confidence: float = Setting("Confidence", Stage.DESCENT, percent, lambda _: "").default(0.95)
+    """Of every interval."""
     features_follow: bool = field(default=False, compare=False)
     """Whether the features are still the app's own pick, so that another target gets its own."""
 

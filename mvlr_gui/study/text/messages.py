@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from engine.errors import InputError
+
 Level: TypeAlias = Literal["good", "info", "warning", "error"]
 
 
@@ -12,6 +14,14 @@ class Fix:
     label: str
     changes: Mapping[str, Any]
     """Fields of `Settings`."""
+
+
+class FixableError(InputError):
+    """A refusal that one change of the settings would lift."""
+
+    def __init__(self, text: str, fix: Fix) -> None:
+        super().__init__(text)
+        self.fix = fix
 
 
 @dataclass(frozen=True)

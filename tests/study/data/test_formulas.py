@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import InputError
-from mvlr_gui.study.data.formulas import as_operand, parse_formula, renamed
+from mvlr_gui.study.data.parsing import as_operand, parse_formula, renamed
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.feature_edits import checked_formula, completions, with_formula, without_formula
 from mvlr_gui.study.project.project import Project
@@ -66,7 +66,7 @@ def test_a_formula_gives_what_numpy_gives(text, expected):
         ("0,5*a", "with a point"),
         ("a)", "“)” cannot stand here"),
         ("2+3", "uses no column"),
-        ("town*2", "“town” is a category"),
+        ("town+2", "“town” is a category"),
         ("(" * 60 + "a" + ")" * 60, "too long"),
         ("print(a)", "not one of the functions"),
         ("a if b else a", "is missing before “if”"),

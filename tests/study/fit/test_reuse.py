@@ -5,17 +5,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.descent.comparison import run_titles
 from mvlr_gui.study.fit.analysis import analyse
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.settings import SETTINGS, Settings
 
-TABLE = example_project("houses").table
+HOUSES = example_project("houses").table
+TOWN = Column(
+    "town", "category", np.resize([0, 1, 2, 1, np.nan], HOUSES.row_count), ("east", "north", "west")
+)
+TABLE = Table((*HOUSES.columns, TOWN))
 SIMPLE = Settings("price", ("size", "bathrooms"), steps=200)
 BASES = {
     "simple": SIMPLE,
     "held out": replace(SIMPLE, holdout=0.2, optimiser="momentum"),
     "batches": replace(SIMPLE, batch_size=16),
+    "a category with gaps": replace(SIMPLE, features=("size", "town")),
 }
 ANOTHER_VALUE = {
     "target": "age",
@@ -36,6 +42,9 @@ ANOTHER_VALUE = {
     "optimiser": "adam",
     "beta": 0.5,
     "batch_size": 8,
+    "missing": "fill",
+    "baselines": (("town", "west"),),
+    "confidence": 0.9,
 }
 every_setting = pytest.mark.parametrize("name", SETTINGS)
 
@@ -62,7 +71,10 @@ def test_a_reused_result_equals_a_fresh_one(name):
         assert outcome(analyse(TABLE, other, [before])) == outcome(after)
         assert outcome(analyse(TABLE, base, [after])) == outcome(before)
         made_a_difference |= outcome(before) != outcome(after)
-    assert made_a_difference or name == "folds"  # Folds are worked out later, from the results.
+    assert made_a_difference or name in (
+        "folds",
+        "confidence",
+    )  # These are worked out later, from the results.
 
 
 @pytest.mark.parametrize(
@@ -87,7 +99,7 @@ def test_runs_that_differ_in_a_setting_have_different_titles(name):
     first, second = run_titles(
         [analyse(TABLE, each) for each in (base, replace(base, **{name: ANOTHER_VALUE[name]}))]
     )
-    assert (first != second) == (name not in ("folds", "early_stop"))
+    assert (first != second) == (name not in ("folds", "early_stop", "confidence"))
 
 
 def test_a_start_lasts_until_theta_means_something_else():

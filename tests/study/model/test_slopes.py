@@ -28,7 +28,7 @@ def test_the_average_effect_is_the_mean_slope_of_the_predictions(choices, formul
     fit = smf.ols(f"cost ~ {formula}", PEOPLE).fit()
     above, below = (fit.predict(PEOPLE.assign(age=PEOPLE.age + step)) for step in (1e-3, -1e-3))
     want = (above - below).mean() / 2e-3
-    assert table.slopes["age"] == pytest.approx(want, rel=1e-7)
+    assert table.meanings.slopes["age"] == pytest.approx(want, rel=1e-7)
     assert f"one more unit of age raises the predicted cost by {want:.4g}" in table.meaning(
         int(settings.intercept)
     )

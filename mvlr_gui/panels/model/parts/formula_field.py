@@ -10,6 +10,8 @@ from mvlr_gui.widgets.text import described
 
 TIP = (
     f"Columns and numbers, with + − * / ^, brackets and {', '.join(FUNCTIONS)}. log is the natural one.\n"
+    'bmi>30 and smoker="yes" give 1 or 0. category(code) reads numbers as levels, and bmi*smoker gives '
+    "each level a slope.\n"
     "A name with spaces or signs goes between backticks: `lot size`. Tab completes a name."
 )
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

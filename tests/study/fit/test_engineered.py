@@ -1,0 +1,209 @@
+"""Formula targets, comparisons, products with categories, baselines and fills, against statsmodels."""
+
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from engine import InputError
+from engine.progress import no_progress
+from engine.validation import fold_rows
+from mvlr_gui.files.exports.script import write_script
+from mvlr_gui.files.predicting import predict_file
+from mvlr_gui.files.reading import ReadOptions
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.fit.analysis import analyse, solve
+from mvlr_gui.study.fit.folds import validation_error
+from mvlr_gui.study.model.errors import own_errors
+from mvlr_gui.study.model.inference import Coefficients
+from mvlr_gui.study.model.prediction import Prediction, Predictor
+from mvlr_gui.study.project.follow_table import with_name, with_table
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.notation import NOTATIONS
+
+ROWS = 60
+RANDOM = np.random.default_rng(5)
+PEOPLE = pd.DataFrame(
+    {
+        "age": RANDOM.integers(18, 65, ROWS).astype(float),
+        "bmi": RANDOM.integers(24, 37, ROWS).astype(float),
+        "code": RANDOM.choice([2.0, 10.0, 30.0], ROWS),
+        "smoker": RANDOM.choice(["no", "yes"], ROWS),
+        "area": RANDOM.choice(["east", "north", "west"], ROWS),
+        "waist": np.where(np.arange(ROWS) % 5 == 0, np.nan, RANDOM.uniform(60, 110, ROWS)),
+        "job": [None if row % 7 == 0 else "ab"[row % 3 == 0] for row in range(ROWS - 1)] + ["rare"],
+    }
+)
+PEOPLE["cost"] = np.exp(
+    PEOPLE.age / 40 + (PEOPLE.smoker == "yes") * PEOPLE.bmi / 30 + RANDOM.normal(0, 0.1, ROWS)
+)
+
+
+def column_of(cells):
+    if cells.dtype == float:
+        return Column(cells.name, "number", cells.to_numpy())
+    codes, levels = pd.factorize(cells, sort=True)
+    return Column(cells.name, "category", np.where(codes < 0, np.nan, codes), tuple(levels))
+
+
+TABLE = Table(tuple(column_of(PEOPLE[name]) for name in PEOPLE))
+FILLED = Settings("log(cost)", ("age", "waist", "job", "waist*smoker"), missing="fill")
+MODELS = [
+    ("log(cost)", "age smoker", {}, "np.log(cost) ~ age + smoker"),
+    ("cost/bmi", "age bmi", {}, "I(cost/bmi) ~ age + bmi"),
+    ("cost", "bmi smoker bmi*smoker", {}, "cost ~ bmi*smoker"),
+    ("cost", "area smoker smoker*area", {}, "cost ~ smoker*area"),
+    ("cost", "area log(age) area*log(age)/2", {}, "cost ~ area + I(np.log(age)) + area:I(np.log(age))"),
+    ("cost", 'age (bmi>30)*(smoker="yes")', {}, "cost ~ age + I(1.0*(bmi>30)*(smoker=='yes'))"),
+    (
+        "cost",
+        "26<=bmi<30 area!=west (age>30)+(age>50)",
+        {},
+        "cost ~ I(1.0*(bmi>=26)*(bmi<30)) + I(1.0*(area!='west')) + I(1.0*(age>30)+(age>50))",
+    ),
+    ("cost", "age category(code) age*category(code)", {}, "cost ~ age*C(code)"),
+    (
+        "cost",
+        "age bmi>30 smoker age*smoker",
+        {"degree": 2},
+        "cost ~ age*smoker + I(age**2) + I(1.0*(bmi>30))",
+    ),
+    (
+        "cost",
+        "age area age*area",
+        {"baselines": (("area", "West"),)},
+        "cost ~ age*C(area, Treatment('west'))",
+    ),
+    ("cost", "age area age*area", {"intercept": False}, "cost ~ 0 + area*age"),
+]
+
+
+def fit(target, features, **choices):
+    return solve(TABLE, Settings(target, tuple(features.split()), **choices))
+
+
+@pytest.mark.parametrize(("target", "features", "choices", "formula"), MODELS)
+def test_the_model_and_its_script_equal_the_formula(target, features, choices, formula, tmp_path):
+    found, want = fit(target, features, confidence=0.9, **choices), smf.ols(formula, PEOPLE).fit()
+    assert found.exact.model.predict(found.data.training.X) == pytest.approx(want.fittedvalues.to_numpy())
+    columns = Coefficients.of(found).columns
+    ratios = columns["90% to"] / columns["Std. error"]
+    assert np.sort(ratios) == pytest.approx(np.sort(want.conf_int(0.1)[1] / want.bse))
+    results = analyse(TABLE, found.settings.changed(steps=20))
+    write_script(tmp_path / "run.py", results, NOTATIONS["theta"], no_progress)
+    assert runpy.run_path(str(tmp_path / "run.py"))["theta"] == pytest.approx(results.run.theta)
+
+
+def test_terms_are_named_by_their_levels():
+    assert fit("cost", "category(code) bmi*smoker smoker*area").data.term_names == [
+        "code=10", "code=30", "bmi*(smoker=yes)", "(smoker=yes)*(area=north)", "(smoker=yes)*(area=west)"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("target", "features", "words"),
+    [
+        ("cost", "log(area)", "“area” is a category"),
+        ("cost", "age/area", "“area” is a category"),
+        ("cost", 'area="south"', "no level “south”"),
+        ("cost", "area*area", "twice"),
+        ("cost", "category(age+1)", "takes one column"),
+        ("cost", "code category(code)", "reads it as a number"),
+        ("log(cost)", "cost", "is in the target"),
+        ("log(bmi-24)", "age", "logarithm of zero or less in row"),
+        ("age*area", "bmi", "must hold numbers"),
+    ],
+)
+def test_a_refusal_names_its_cause(target, features, words):
+    with pytest.raises(InputError, match=words):
+        fit(target, features)
+
+
+@pytest.mark.parametrize(
+    ("function", "back"), [("log", np.exp), ("log10", lambda y: 10**y), ("sqrt", np.square)]
+)
+def test_a_prediction_is_turned_back(function, back):
+    found = fit(f"{function}(cost)", "age category(code)", confidence=0.8)
+    model = smf.ols(f"np.{function}(cost) ~ age + C(code)", PEOPLE).fit()
+    want = back(model.get_prediction({"age": [40], "code": [10.0]}).summary_frame(0.2).iloc[0])
+    shown = Prediction.of(Predictor(found, {}), {"age": "40", "code": "10.0"})
+    assert shown.headline == f"median cost = {want['mean']:.6g}"
+    assert f"80% intervals: {want.obs_ci_lower:.6g} to {want.obs_ci_upper:.6g} for one" in shown.notes[0].text
+
+
+def filled_fit(training, new):
+    """Predictions of log(cost), from a fit that has seen nothing of the new rows."""
+    training, new = (
+        rows.fillna({"waist": training.waist.median(), "job": "gap"}) for rows in (training, new)
+    )
+    new["job"] = new.job.where(new.job.isin(training.job), training.job.mode()[0])
+    formula = "np.log(cost) ~ age + waist + job + I(waist*(smoker=='yes'))"
+    return smf.ols(formula, training).fit().predict(new)
+
+
+def rmse(misses):
+    return pytest.approx(np.sqrt(np.mean(misses**2)))
+
+
+@pytest.mark.parametrize("folds", [4, ROWS])
+def test_each_fold_learns_its_own_fills(folds):
+    found = solve(TABLE, FILLED)
+    parts = fold_rows(ROWS, folds)
+    want = pd.concat([filled_fit(PEOPLE.drop(index=rows), PEOPLE.iloc[rows]) for rows in parts])
+    assert validation_error(found.data, found.problem, folds, 0) == rmse(want - np.log(PEOPLE.cost))
+    errors = own_errors(found, folds)
+    assert errors.cross_validated == rmse(np.exp(want) - PEOPLE.cost)
+    assert errors.training == rmse(np.exp(filled_fit(PEOPLE, PEOPLE)) - PEOPLE.cost)
+
+
+def test_leave_one_out_is_turned_back():
+    model = smf.ols("np.log(cost) ~ age", PEOPLE).fit()
+    want = np.exp(np.log(PEOPLE.cost) - model.get_influence().resid_press)
+    assert own_errors(fit("log(cost)", "age"), ROWS).cross_validated == rmse(want - PEOPLE.cost)
+
+
+def test_a_hold_out_teaches_the_fills_nothing():
+    found = solve(TABLE, FILLED.changed(holdout=0.3))
+    held = PEOPLE.iloc[found.data.held_out.positions]
+    want = np.exp(filled_fit(PEOPLE.drop(index=held.index), held))
+    assert own_errors(found, 0).held_out == rmse(want - held.cost)
+
+
+def test_a_file_is_predicted_with_the_fills_of_the_fit(tmp_path):
+    new = pd.DataFrame(
+        {"age": [30, 40, 50], "waist": [None, 70, 200], "job": ["b", None, "new"], "smoker": "yes"}
+    )
+    new.to_csv(tmp_path / "new.csv", index=False)
+    result = predict_file(Predictor(solve(TABLE, FILLED), {}), tmp_path / "new.csv", ReadOptions())
+    assert (result.target, result.blank_rows) == ("cost", 0)
+    assert result.predicted == pytest.approx(np.exp(filled_fit(PEOPLE, new)).to_numpy())
+    assert "Gaps filled: 2 rows" in result.report and "median cost" in result.report
+
+
+def test_sentences_on_a_product_say_which_group_they_are_of():
+    table = Coefficients.of(fit("cost", "bmi smoker bmi*smoker"))
+    want = smf.ols("cost ~ bmi*smoker", PEOPLE).fit().params
+    assert table.meaning(1).startswith("Where smoker is “no”, one more unit of bmi")
+    assert "as long as bmi is 0" in table.meaning(2)
+    assert f"along bmi is {want['bmi:smoker[T.yes]']:.4g} higher than where it is “no”" in table.meaning(3)
+    share = (PEOPLE.smoker == "yes").mean()
+    assert table.meanings.slopes == pytest.approx({"bmi": want.bmi + share * want["bmi:smoker[T.yes]"]})
+
+
+def test_the_average_effect_leaves_out_a_jump_that_rows_lie_on():
+    assert (PEOPLE.bmi == 30).any()
+    table = Coefficients.of(fit("cost", "bmi bmi>30"))
+    assert table.meanings.slopes["bmi"] == pytest.approx(table.columns["Weight"][1])
+    assert "jumps aside" in table.meaning(1)
+
+
+def test_the_target_and_the_baselines_follow_their_columns():
+    project = Project(table=TABLE, settings=Settings("log(cost)", ("area",), baselines=(("area", "west"),)))
+    renamed = with_name(with_name(project, "cost", "the bill"), "area", "zone")
+    assert (renamed.settings.target, renamed.settings.baselines) == ("log(`the bill`)", (("zone", "west"),))
+    assert with_table(project, replace(TABLE, columns=TABLE.columns[1:])).settings == project.settings
+    assert with_table(project, replace(TABLE, columns=TABLE.columns[:-1])).settings.target in TABLE.by_name
