@@ -108,7 +108,7 @@ class ContourPanel(PlotCard):
             keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
             marks["legend"] = Legend(keys, "bottom right")
         if view.equal_axes and position and scene.falls_short and not self.plot.zoom.chosen:
-            marks["hint"] = Caption("Tiny path: zoom in, or Axes › Stretch", look.text, "bottom")
+            marks = {"hint": Caption("Tiny path: zoom in, or Axes › Stretch", look.text, "bottom"), **marks}
         self.plot.set_moving(marks | {"caption": self._caption(scene, results, "current escape" in marks)})
 
     def _show(self, region: Region, scene: ContourScene, results: Results) -> None:

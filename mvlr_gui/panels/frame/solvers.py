@@ -13,7 +13,7 @@ from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Card
 
 DIGITS = 6
-BESIDE_THE_WORKING = 51  # The digits' widths that the other four columns need.
+BESIDE_THE_WORKING = 49  # The digits' widths that the other four columns need.
 
 
 class SolversPanel(Card):

@@ -94,7 +94,7 @@ class ContourScene:
             for track in self.tracks:
                 still |= track.still()
             plot.set_still(still)
-            plot.landmark = self.cost_slice.optimum
+            plot.landmark = self._charted[-1][-1] if self.falls_short else self.cost_slice.optimum
             self.cut = cut
         # Between redraws the levels stay where they are, and only their heights change.
         self.cut = Slice(cut.root, self.cut.centre, cut.floor)
