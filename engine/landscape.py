@@ -38,12 +38,6 @@ class Plane:
         axes[0, first] = axes[1, second] = 1
         return Plane.of(problem, axes)
 
-    def turned(self, rotation: Array) -> "Plane":
-        """The same plane, with the rows of `rotation` as its axes."""
-        return Plane(
-            rotation @ self.axes, rotation @ self._curvature, rotation @ self._at_zero, self.root @ rotation.T
-        )
-
     def coordinates(self, thetas: Array) -> Array:
         """Where θ, or each row of `thetas`, falls when projected onto the plane."""
         return thetas @ self.axes.T
