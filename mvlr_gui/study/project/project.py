@@ -19,6 +19,12 @@ class View:
     """The panels of the Descent tab: the large one, then up to two beside it."""
     comparison: str = "pins"
     """The page of the Compare tab, by its key in `tabs/compare.py`."""
+    dial: float = 4.0
+    """How many times as wide, or as narrow, the valley dial makes its feature. Past its end means the end."""
+    dial_terms: tuple[str, ...] = ()
+    """The term that the dial widens and the one it is set against, by name; "" is x₀. Empty picks them."""
+    sides: tuple[str, ...] = ()
+    """The two runs of Before and after: current, pin 1, pin 2, … or a key of `SCALINGS`. Empty picks them."""
     model_page: str = ""
     """The page of the Model tab, by its key in `tabs/model.py`."""
     predict_from: str = "exact"
