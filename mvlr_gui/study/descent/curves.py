@@ -79,7 +79,9 @@ class Surface:
         values = {
             each.name: np.full(
                 side**2,
-                encoding.levels[each.name][0] if each.name in encoding.levels else each.usable[rows].mean(),
+                encoding.baselines.get(each.name, encoding.levels[each.name][0])
+                if each.name in encoding.levels
+                else each.usable[rows].mean(),
                 float,
             )
             for each in encoding.inputs
