@@ -88,7 +88,7 @@ def blend(first: str, second: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
-def _palette(look: Look) -> QPalette:
+def palette_for(look: Look) -> QPalette:
     palette, role = QPalette(QColor(look.card), QColor(look.window)), QPalette.ColorRole
     inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
     colours = {
@@ -159,6 +159,6 @@ def apply_look(look: Look, window: QWidget) -> None:
     font.setPointSizeF(font.pointSizeF() * look.text_scale)
     app.setFont(font)
     app.styleHints().setColorScheme(Qt.ColorScheme.Dark if look.dark else Qt.ColorScheme.Light)
-    app.setPalette(_palette(look))
+    app.setPalette(palette_for(look))
     # On the application, a style sheet takes five times as long to apply.
     window.setStyleSheet(_style_sheet(look))

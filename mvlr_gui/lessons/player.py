@@ -13,8 +13,9 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.lessons.figures import filled, placeholders_in, work_out
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
 from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.report import Report
 from mvlr_gui.study.text.notation import NOTATIONS
-from mvlr_gui.study.text.numbers import counted
+from mvlr_gui.study.text.numbers import counted, listed
 
 Phase: TypeAlias = Literal["asking", "running", "answered"]
 
@@ -127,14 +128,19 @@ class LessonPlayer(QObject):
         """Bring the user's own work back, and add to it what was written during the lesson."""
         written, own = self.lab.document.project, self._workspace.aside
         assert own is not None
-        is_new = bool(written.notes) or written.answers != own.history.project.answers
+        is_new = written.notes or written.report != Report() or written.answers != own.history.project.answers
         if is_new:
             own.history = _throughout(own.history, written)
         self.lesson = Lesson()
         self._workspace.bring_back()
         self._end()
         if is_new:
-            what = counted(len(written.answers), "answer") + (" and your notes" if written.notes else "")
+            parts = {
+                counted(len(written.answers), "answer"): written.answers,
+                "your notes": written.notes,
+                "what you added to the report": written.report != Report(),
+            }
+            what = listed([words for words, held in parts.items() if held]) or "no answers"
             self.lab.notify(f"“{own.name}” now holds {what}. Save it, or export the lab report.", "info")
 
     def _end(self) -> None:
@@ -161,7 +167,9 @@ class LessonPlayer(QObject):
                 )
             )
         else:
-            self._workspace.set_aside(replace(project, answers=old.project.answers, notes=""))
+            self._workspace.set_aside(
+                replace(project, answers=old.project.answers, notes="", report=Report())
+            )
         rows = [row - 1 for row in sorted(set(step.rows)) if 0 < row <= project.table.row_count]
         lab.selection.select(np.array(rows, np.intp))
         self.staged.emit()
@@ -208,7 +216,7 @@ class LessonPlayer(QObject):
 
 
 def _written_on(project: Project, source: Project) -> Project:
-    return replace(project, answers=source.answers, notes=source.notes)
+    return replace(project, answers=source.answers, notes=source.notes, report=source.report)
 
 
 def _throughout(history: History, written: Project) -> History:
@@ -216,7 +224,9 @@ def _throughout(history: History, written: Project) -> History:
 
     def added(project: Project) -> Project:
         notes = "\n\n".join(filter(None, [project.notes, written.notes]))
-        return replace(project, answers=written.answers, notes=notes)
+        return replace(
+            project, answers=written.answers, notes=notes, report=project.report.joined(written.report)
+        )
 
     past, future = (
         tuple(replace(step, project=added(step.project)) for step in steps)

@@ -8,6 +8,7 @@ from mvlr_gui.lessons.panel import LessonPanel
 from mvlr_gui.lessons.player import LessonPlayer
 from mvlr_gui.panels.speed.experiments import SolverSpeedPanel, VectorisationPanel
 from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.project.report import Report
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.window import MainWindow
 
@@ -38,11 +39,11 @@ class LessonStage(QObject):
         self._lab.jobs.activity.connect(self._follow_timing, Qt.ConnectionType.QueuedConnection)
 
     def captured(self) -> LessonStep:
-        """The window as it stands. The lecturer's own notes and answers stay behind."""
+        """The window as it stands. The lecturer's own notes, answers and report stay behind."""
         window, playhead = self._window, self._lab.playhead
         card = window.enlarger.card
         step = LessonStep(
-            replace(self.player.project, notes="", answers=()),
+            replace(self.player.project, notes="", answers=(), report=Report()),
             action="play" if window.plays else "show",
             playhead=None if playhead.at_end else playhead.step,
             with_table=window.tables.isVisibleTo(window),

@@ -73,9 +73,12 @@ class FigureOptions:
         preferences().setValue("picture_caption", "on" if self.has_caption else "off")
 
     def caption(self) -> str:
+        return self.run_on_show() if self.has_caption else ""
+
+    def run_on_show(self) -> str:
         """What a picture of the page on show needs said, once it is away from the controls."""
         lab, names, parts = self._window.lab, self._window.page.captioned, []
-        if not (self.has_caption and (results := lab.results)):
+        if not (results := lab.results):
             return ""
         is_one_run = "alpha" in names
         if names:

@@ -1,4 +1,4 @@
-"""The Export menu, each plot's right-click menu, and the notes. What they need is imported on first use."""
+"""The Export menu, and each plot's right-click menu. What they need is imported on first use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QTableView, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.commands.export.figure_options import FigureOptions
+from mvlr_gui.commands.export.reporting import Reporting
 from mvlr_gui.dialogs.files import ask_save_path
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.window import MainWindow
@@ -73,13 +74,11 @@ def install(window: MainWindow) -> None:
         add(f"copy_equation_{name}", text, run, group=2, tip="The exact solution, in full")
     tip = "A short script that repeats this run, with its data beside it"
     add("export_script", "&NumPy script…", exports.save_script, group=3, tip=tip)
-    tip = "Data, settings, results, plots, pinned runs, and your answers and notes"
-    add("export_report", "&Lab report (HTML or PDF)…", exports.save_report, group=3, tip=tip)
-    tip = "Your own notes, which are saved with the project and printed in the lab report"
-    window.commands.add("edit_notes", "&Notes…", exports.edit_notes, menu=window.menus.edit, group=6, tip=tip)
+    reporting = Reporting(window, options, exports.save_report)
+    reporting.add_to(menu)
     # A right click that a plot ignores reaches the stack, whichever tab the plot is in.
     window.stack.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    window.stack.customContextMenuRequested.connect(exports.offer_menu)
+    window.stack.customContextMenuRequested.connect(partial(exports.offer_menu, reporting.add))
 
 
 class Exports(QObject):
@@ -87,7 +86,6 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._lab, self._options = window, window.lab, options
         self.recording = window.lab.jobs.lane(writes=True)
-        self._notes: QDialog | None = None
         window.closing.connect(window.statusBar().clearMessage)
 
     def save_picture(self, plot: Plot | None = None) -> None:
@@ -115,18 +113,20 @@ class Exports(QObject):
         QGuiApplication.clipboard().setImage(self._picture(plot).image())
         self._say("Copied the picture.")
 
-    def offer_menu(self, place: QPoint) -> None:
+    def offer_menu(self, add_to_report: Callable[[QWidget], None], place: QPoint) -> None:
         stack = self._window.stack
-        under = (plot for plot in self._plots(stack) if plot.rect().contains(plot.mapFrom(stack, place)))
-        if not (plot := next(under, None)):
+        under = stack.childAt(place)
+        while under and not isinstance(under, Plot | QTableView):
+            under = under.parentWidget()
+        if not under:
             return
         menu = QMenu(self._window)
         menu.setObjectName("plot_menu")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("&Copy this plot", partial(self.copy_picture, plot)).setObjectName("copy_plot")
-        menu.addAction("&Save this plot as a picture…", partial(self.save_picture, plot)).setObjectName(
-            "save_plot"
-        )
+        if isinstance(under, Plot):
+            menu.addAction("&Copy this plot", partial(self.copy_picture, under))
+            menu.addAction("&Save this plot as a picture…", partial(self.save_picture, under))
+        menu.addAction("&Add to report", partial(add_to_report, under))
         menu.popup(stack.mapToGlobal(place))
 
     def save_animation(self) -> None:
@@ -168,20 +168,11 @@ class Exports(QObject):
             self._write(path, partial(write_script, path, results, self._lab.notation))
 
     def save_report(self) -> None:
-        from mvlr_gui.commands.export.report import Report
+        from mvlr_gui.commands.export.report import ReportFile
 
         path = self._ask("the lab report", "report", {".html": "Web page", ".pdf": "PDF document"})
-        if path and self._lab.results:
-            self._write(path, partial(Report(self._lab, self._window.stack).write, path))
-
-    def edit_notes(self) -> None:
-        from mvlr_gui.dialogs.notes import NotesEditor
-
-        if not self._notes:
-            self._notes = NotesEditor(self._window, self._lab.document)
-            self._window.closing.connect(self._notes.close)
-        self._notes.show()
-        self._notes.activateWindow()
+        if path:
+            self._write(path, partial(ReportFile(self._lab).write, path))
 
     @property
     def _area(self) -> QWidget:

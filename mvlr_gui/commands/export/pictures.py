@@ -37,11 +37,13 @@ class Picture:
         look: Look,
         caption: Callable[[], str] = str,
         pixels: QSize | None = None,
+        *,
+        titled: bool = True,
     ) -> None:
         """Given `pixels`, the plots are drawn afresh to fill that size, and their type keeps its own."""
         self.area, self.look, self._caption = area, look, caption
         self.plots = plots = sorted(plots, key=lambda plot: place_in(area, plot))
-        self._line = area.fontMetrics().height() + 6
+        self._line = area.fontMetrics().height() + 6 if titled else 0
         shown = [
             QRect(plot.mapTo(area, QPoint()), plot.size()).adjusted(0, -self._line, 0, 0) for plot in plots
         ]
@@ -107,9 +109,9 @@ class Picture:
         with _resized(self.plots, [place.size() for place in self._places]):
             for plot, place in zip(self.plots, self._places, strict=True):
                 plot.paint_to(painter, QRectF(place))
-                self._write(
-                    painter, place.left(), place.top() - self._line, place.width(), plot.accessibleName()
-                )
+                if self._line:
+                    top = place.top() - self._line
+                    self._write(painter, place.left(), top, place.width(), plot.accessibleName())
         painter.setFont(self.area.font())
         painter.setPen(QColor(self.look.text))
         painter.drawText(

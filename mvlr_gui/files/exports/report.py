@@ -1,22 +1,22 @@
-"""The lab report, as one HTML page. It keeps to the part of HTML that Qt can also set as a PDF."""
+"""What the lab report says: the items collected, the fit as it stands, and the answers and notes."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from html import escape
 
 import numpy as np
 
 from engine import Model
 from engine.progress import Progress
 from mvlr_gui import __version__
+from mvlr_gui.files.exports.report_markup import item_html, page, paragraph, pictures, table
 from mvlr_gui.study.data.table import Column, date_text
 from mvlr_gui.study.descent.comparison import RUN_HEADERS, run_rows
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.equation import IN_FULL, Equation
 from mvlr_gui.study.model.inference import Coefficients, fit_figures
 from mvlr_gui.study.project.project import Pin, Project
+from mvlr_gui.study.project.report import MOST_ROWS, Illustration
 from mvlr_gui.study.project.settings import SETTINGS
 from mvlr_gui.study.solvers.solvability import has_inverse
 from mvlr_gui.study.text.latex import Latex
@@ -24,115 +24,52 @@ from mvlr_gui.study.text.notation import notation_named
 from mvlr_gui.study.text.numbers import counted, format_number, listed
 from mvlr_gui.study.text.typesetting import formula_html
 
-MOST_ROWS = 100
-PAGE_WIDTH = 640
-"""In pixels. It fits between the margins of A4 and of Letter."""
-
-_BROWSER_STYLE = f"body {{ max-width: {PAGE_WIDTH}px; margin: 24px auto; }} img {{ max-width: 100%; }}"
-_STYLE = """
-body { font-family: sans-serif; font-size: 10pt; color: #1b2330; background: #ffffff; }
-h2 { color: #0068b0; margin-top: 22px; margin-bottom: 6px; }
-h3 { margin-top: 14px; margin-bottom: 4px; }
-p { margin-top: 6px; margin-bottom: 6px; }
-table { border-collapse: collapse; margin-top: 6px; margin-bottom: 6px; font-size: 9pt; }
-th, td { padding: 3px 6px; border-bottom: 1px solid #d3d8e0; overflow-wrap: anywhere; }
-table.wide { font-size: 7.5pt; }
-table.wide th, table.wide td { padding: 3px; }
-th { background: #f1f3f6; }
-.muted { color: #5b6676; }
-.equation { font-weight: bold; }
-.typed { white-space: pre-wrap; }
-"""
-
-
-@dataclass(frozen=True)
-class Illustration:
-    title: str
-    png: bytes
-    width: float
-    """As shown. The picture itself has twice the pixels."""
-
 
 def report_html(
     project: Project,
-    results: Results,
+    results: Results | None,
     pinned: Mapping[Pin, Results],
     illustrations: Sequence[Illustration],
     progress: Progress,
     *,
     for_browser: bool = True,
 ) -> str:
-    style = _STYLE + _BROWSER_STYLE if for_browser else _STYLE
-    sections = {
-        "Data": _data(project, results),
-        "Settings": _settings(project, results),
-        "Method": _method(project, results),
-        "Results": _results(project, results, progress),
-        "Plots": [f'<p align="center">{" ".join(map(_image, illustrations))}</p>'] if illustrations else [],
-        "Pinned runs": _pins(results, pinned),
-        "Answers": _answers(project),
-        "Notes": [_paragraph(project.notes, "typed")] if project.notes.strip() else [],
+    """With no `results`, it leaves out the fit."""
+    report = project.report
+    sections: dict[str, Iterable[str]] = {
+        "Work": [item_html(item, number) for number, item in enumerate(report.items, start=1)]
     }
-    bodies = {title: "\n".join(parts) for title, parts in sections.items()}
-    return "\n".join(
-        [
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(project.title)}: lab report</title><style>{style}</style></head>",
-            f"<body><h1>{escape(project.title)}</h1>",
-            _paragraph(f"Lab report, {date.today().isoformat()}. Made with MVLR Lab {__version__}.", "muted"),
-            *(f"<h2>{title}</h2>\n{body}" for title, body in bodies.items() if body),
-            "</body></html>\n",
-        ]
-    )
-
-
-def _paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>' if text else ""
-
-
-def _table(headers: Sequence[str], rows: Iterable[Sequence[str]], words: Sequence[int] = (0,)) -> str:
-    """`words` are the columns that are not numbers, and so stand to the left."""
-
-    def line(tag: str, cells: Sequence[str]) -> str:
-        sides = ("left" if place in words else "right" for place in range(len(cells)))
-        pairs = zip(sides, map(escape, cells), strict=True)
-        return "<tr>" + "".join(f'<{tag} align="{side}">{text}</{tag}>' for side, text in pairs) + "</tr>"
-
-    head = f"<thead>{line('th', headers)}</thead>" if headers else ""
-    kind = "wide" if len(headers) > 6 else "plain"
-    return "\n".join(
-        [f'<table class="{kind}" width="100%">{head}', *(line("td", row) for row in rows), "</table>"]
-    )
+    if results:
+        sections |= {
+            "Data": _data(project, results),
+            "Settings": _settings(project, results),
+            "Method": _method(project, results),
+            "Results": _results(project, results, progress),
+            "Plots": [pictures(illustrations)],
+            "Pinned runs": _pins(results, pinned),
+        }
+    sections |= {"Answers": _answers(project), "Notes": [paragraph(project.notes, "typed")]}
+    made = f"{report.author.strip() or 'Lab report'}, {date.today().isoformat()}."
+    byline = f"{made} Made with MVLR Lab {__version__}."
+    return page(report.title.strip() or project.title, byline, sections, for_browser)
 
 
 def _left_out(total: int, where: str = "") -> str:
     text = f"The first {MOST_ROWS} of {total:,} are listed. {where}"
-    return _paragraph(text, "muted") if total > MOST_ROWS else ""
-
-
-def _image(illustration: Illustration) -> str:
-    source = f"data:image/png;base64,{b64encode(illustration.png).decode()}"
-    # A narrow plot takes half the page, so that two stand side by side.
-    width = (
-        PAGE_WIDTH - 4
-        if illustration.width > 0.7 * PAGE_WIDTH
-        else min(round(illustration.width), PAGE_WIDTH // 2 - 8)
-    )
-    return f'<img src="{source}" width="{width}" alt="{escape(illustration.title)}">'
+    return paragraph(text, "muted") if total > MOST_ROWS else ""
 
 
 def _data(project: Project, results: Results) -> Iterator[str]:
-    data, table = results.data, results.data.table
-    size = f"{counted(table.row_count, 'row')} and {counted(len(table.columns), 'column')}"
-    yield _paragraph(project.origin)
-    yield _paragraph(
+    data, whole = results.data, results.data.table
+    size = f"{counted(whole.row_count, 'row')} and {counted(len(whole.columns), 'column')}"
+    yield paragraph(project.origin)
+    yield paragraph(
         f"The table has {size}. The fit uses {counted(len(data.training), 'row')}, summed up here."
     )
-    yield from (_paragraph(note, "muted") for note in project.reading_notes)
+    yield from (paragraph(note, "muted") for note in project.reading_notes)
     columns = (data.target, *data.encoding.inputs)
     rows = [_column_summary(column, results) for column in columns[:MOST_ROWS]]
-    yield _table(["Column", "Kind", "Minimum", "Mean", "Maximum", "σ"], rows, words=(0, 1))
+    yield table(["Column", "Kind", "Minimum", "Mean", "Maximum", "σ"], rows, words=(0, 1))
     yield _left_out(len(columns))
 
 
@@ -154,11 +91,11 @@ def _settings(project: Project, results: Results) -> Iterator[str]:
         text, is_automatic = SETTINGS[name].text(value), value and getattr(results.settings, name) is None
         rows.append((SETTINGS[name].title, f"{text} (automatic)" if is_automatic else text))
     rows.append(("Notation", notation_named(project.view.notation).title.partition(": ")[2]))
-    yield _table([], rows, words=(0, 1))
+    yield table([], rows, words=(0, 1))
 
 
 def _equation(results: Results, model: Model) -> str:
-    return _paragraph(Equation.of(results, model, replace(IN_FULL, most_terms=MOST_ROWS)).text, "equation")
+    return paragraph(Equation.of(results, model, replace(IN_FULL, most_terms=MOST_ROWS)).text, "equation")
 
 
 def _method(project: Project, results: Results) -> Iterator[str]:
@@ -177,7 +114,7 @@ def _method(project: Project, results: Results) -> Iterator[str]:
             yield f'<tr><td valign="middle">{title}</td><td>{written}</td></tr>'
     yield "</table>"
     if results.problem.ridge:
-        yield _paragraph("D is diagonal: 1 for each scaled term, and 0 for an intercept.", "muted")
+        yield paragraph("D is diagonal: 1 for each scaled term, and 0 for an intercept.", "muted")
 
 
 def _results(project: Project, results: Results, progress: Progress) -> Iterator[str]:
@@ -186,30 +123,28 @@ def _results(project: Project, results: Results, progress: Progress) -> Iterator
     yield _equation(results, exact.model)
     coefficients = Coefficients.of(results)
     places = range(min(len(coefficients), MOST_ROWS))
-    yield _table(coefficients.headers, [coefficients.row(place, notation) for place in places])
+    yield table(coefficients.headers, [coefficients.row(place, notation) for place in places])
     yield _left_out(len(coefficients), "The CSV export of the coefficients has them all.")
-    yield _paragraph(coefficients.omission, "muted")
+    yield paragraph(coefficients.omission, "muted")
     figures = [(figure.name, figure.text, figure.meaning) for figure in fit_figures(results, progress)]
-    yield _table(["Figure", "Value", "Meaning"], figures, words=(0, 2))
-    yield from (_paragraph(message.text) for message in results.notes)
+    yield table(["Figure", "Value", "Meaning"], figures, words=(0, 2))
+    yield from (paragraph(message.text) for message in results.notes)
     yield "<h3>Gradient descent</h3>"
     if run.model:
         yield _equation(results, run.model)
-    yield from (_paragraph(message.text) for message in results.diagnoses)
+    yield from (paragraph(message.text) for message in results.diagnoses)
     first, last, least = (format_number(cost, 6) for cost in (run.costs[0], run.costs[-1], exact.cost))
-    yield _paragraph(
-        f"J went from {first} to {last} in {counted(run.steps, 'step')}. Its minimum is {least}."
-    )
+    yield paragraph(f"J went from {first} to {last} in {counted(run.steps, 'step')}. Its minimum is {least}.")
 
 
 def _pins(results: Results, pinned: Mapping[Pin, Results]) -> Iterator[str]:
     if not pinned:
         return
     runs = {f"Pin {pin.number}": each for pin, each in pinned.items()} | {"Current": results}
-    yield _table(RUN_HEADERS, run_rows(runs), words=(0, 1, 2))
+    yield table(RUN_HEADERS, run_rows(runs), words=(0, 1, 2))
 
 
 def _answers(project: Project) -> Iterator[str]:
     for question, answer in project.answers:
-        yield _paragraph(question, "muted")
-        yield _paragraph(answer, "typed")
+        yield paragraph(question, "muted")
+        yield paragraph(answer, "typed")

@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from engine.errors import InputError
 
-MOST_PICTURE_BYTES = 40 * 1024**2  # As text. A project's index holds 64 MB.
+MOST_ROWS = 100
+MOST_PICTURE_BYTES = 30 * 1024**2  # As text. A project's index holds 64 MB, and a lesson may add to it.
 LONGEST_SIDE = 8_000
 _PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
@@ -66,10 +67,14 @@ class Report:
     with_fit: bool = True
     """Whether the items are followed by the fit as it stands at the export."""
 
-    def adding(self, *items: ReportItem) -> "Report":
-        parts = (part for item in (*self.items, *items) for part in item.parts)
+    def adding(self, item: ReportItem) -> "Report":
+        parts = (part for each in (*self.items, item) for part in each.parts)
         if sum(len(part.png) for part in parts if isinstance(part, Illustration)) > MOST_PICTURE_BYTES:
             raise InputError(
                 f"The report has room for {MOST_PICTURE_BYTES >> 20} MB of pictures. Remove some to add more."
             )
-        return replace(self, items=(*self.items, *items))
+        return replace(self, items=(*self.items, item))
+
+    def joined(self, later: "Report") -> "Report":
+        title, author = self.title or later.title, self.author or later.author
+        return replace(self, title=title, author=author, items=self.items + later.items)
