@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QRegion
@@ -133,12 +132,13 @@ def _listing(view: QTableView) -> Iterator[Part]:
     columns = _excerpt(width, view.columnAt(0), MOST_COLUMNS, MOST_COLUMNS)
     if not (rows and columns):
         return
-    across, down = (partial(model.headerData, orientation=each) for each in Qt.Orientation)
-    lines = [[across(j) for j in columns], *([model.index(i, j).data() for j in columns] for i in rows)]
+    across = [model.headerData(j, Qt.Orientation.Horizontal) for j in columns]
+    lines = [across, *([model.index(i, j).data() for j in columns] for i in rows)]
     words: Sequence[int] = view.cells.words if isinstance(view, TextGrid) else ()
     words = [place for place, j in enumerate(columns) if j in words]
     if view.verticalHeader().isVisible():
-        lines = [[title, *line] for title, line in zip(["", *map(down, rows)], lines, strict=True)]
+        down = ["", *(model.headerData(i, Qt.Orientation.Vertical) for i in rows)]
+        lines = [[title, *line] for title, line in zip(down, lines, strict=True)]
         words = [0, *(place + 1 for place in words)]
     headers, *cells = (tuple(str(cell or "").strip()[:LONGEST_CELL] for cell in line) for line in lines)
     yield Listing(headers, tuple(cells), tuple(words))
