@@ -1,7 +1,7 @@
 """Turns what any part of the window shows into the parts of a report's item. No panel need take part."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -19,12 +19,13 @@ from mvlr_gui.widgets.messages import NoticeLine
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.widgets.sheet.view import SheetView
+from mvlr_gui.widgets.text import LineLabel
 
 EXCERPT_ROWS = 20  # Of a table with more than `MOST_ROWS`.
 MOST_COLUMNS = 30
 LONGEST_CELL = 300
 PAGE_LINES = 42  # The page is as wide as this many lines of a plot's text are high.
-SHAPES = 0.45, 0.85  # The least and the most that a lone plot's height is of its width.
+HALF_SHAPE, FLATTEST, TALLEST = 0.85, 0.4, 0.62  # A plot's height, as a share of its width.
 
 
 def illustration(title: str, image: QImage, is_half: bool = False) -> Illustration:
@@ -60,9 +61,7 @@ def _pieces(widget: QWidget) -> Iterator[QWidget]:
     if isinstance(widget, NoticeLine):
         yield widget.words
     elif isinstance(widget, QLabel):
-        # Muted words beside a control say how to use it.
-        is_hint = widget.property("muted") and not widget.wordWrap()
-        if widget.text() and not is_hint:
+        if widget.text() and _is_finding(widget):
             yield widget
     elif isinstance(widget, Plot | QTableView) or _is_drawing(widget):
         yield widget
@@ -71,6 +70,12 @@ def _pieces(widget: QWidget) -> Iterator[QWidget]:
             children = [child for child in children if widget.header.indexOf(child) < 0]
         for child in sorted(children, key=lambda child: (child.y(), child.x())):
             yield from _pieces(child)
+
+
+def _is_finding(words: QLabel) -> bool:
+    """Any other label names a control, or says how to use it."""
+    is_headline = isinstance(words, LineLabel) and not words.property("muted")
+    return is_headline or words.wordWrap() or words.textFormat() == Qt.TextFormat.RichText
 
 
 def _is_drawing(widget: QWidget) -> bool:
@@ -105,7 +110,7 @@ def _in_light(lab: Lab, area: QWidget) -> Iterator[None]:
 def _plots(lab: Lab, plot: QWidget, among: int) -> Illustration:
     is_half = among > 1 and plot.width() < 2.2 * plot.height()
     width = PAGE_LINES * plot.fontMetrics().height() * (0.56 if is_half else 1)
-    shape = min(max(plot.height() / plot.width(), 0.7 if is_half else SHAPES[0]), SHAPES[1])
+    shape = HALF_SHAPE if is_half else min(max(plot.height() / plot.width(), FLATTEST), TALLEST)
     pixels = QSize(round(width), round(width * shape)) * SHARPNESS
     picture = Picture(plot, drawn_plots(plot), lab.look, pixels=pixels, titled=among > 1)
     return illustration(picture.title, picture.image(), is_half)
@@ -134,8 +139,7 @@ def _listing(view: QTableView) -> Iterator[Part]:
         return
     across = [model.headerData(j, Qt.Orientation.Horizontal) for j in columns]
     lines = [across, *([model.index(i, j).data() for j in columns] for i in rows)]
-    words: Sequence[int] = view.cells.words if isinstance(view, TextGrid) else ()
-    words = [place for place, j in enumerate(columns) if j in words]
+    words = [place for place, j in enumerate(columns) if _holds_words(view, j)]
     if view.verticalHeader().isVisible():
         down = ["", *(model.headerData(i, Qt.Orientation.Vertical) for i in rows)]
         lines = [[title, *line] for title, line in zip(down, lines, strict=True)]
@@ -145,6 +149,12 @@ def _listing(view: QTableView) -> Iterator[Part]:
     for name, taken, total in (("rows", rows, height), ("columns", columns, width)):
         if len(taken) < total:
             yield f"{len(taken)} of {total:,} {name} are listed."
+
+
+def _holds_words(view: QTableView, place: int) -> bool:
+    if isinstance(view, SheetView):
+        return bool((column := view.cells.sheet.stored(place)) and column.levels)
+    return isinstance(view, TextGrid) and place in view.cells.words
 
 
 def _excerpt(total: int, first_in_view: int, most: int, length: int) -> range:

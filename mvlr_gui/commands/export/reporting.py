@@ -11,6 +11,7 @@ from engine.errors import InputError
 from mvlr_gui.actions import Menu
 from mvlr_gui.commands.export.figure_options import FigureOptions
 from mvlr_gui.state.lab import Notice
+from mvlr_gui.study.project.project import View
 from mvlr_gui.study.project.report import ReportItem
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.window import MainWindow
@@ -25,7 +26,7 @@ class Reporting(QObject):
         self._window, self._lab, self._options, self._export = window, window.lab, options, export
         self._editor: ReportEditor | None = None
         self._notes: QDialog | None = None
-        self._awaited: list[QWidget] = []
+        self._awaited: dict[QWidget, View] = {}
         self._told: Notice | None = None
         self._lab.reporting_asked.connect(self.add)
         self._lab.jobs.activity.connect(self._add_awaited, Qt.ConnectionType.QueuedConnection)
@@ -54,7 +55,7 @@ class Reporting(QObject):
     def add(self, area: QWidget) -> None:
         """It waits for work in the background, so that the picture and its caption agree."""
         self._window.finish_typing()
-        self._awaited.append(area)
+        self._awaited[area] = self._lab.view
         self._add_awaited()
 
     def edit(self, item: int | None = None) -> None:
@@ -81,11 +82,13 @@ class Reporting(QObject):
         self.add(self._window.enlarger.card or self._window.stack)
 
     def _add_awaited(self) -> None:
-        if not self._awaited or self._lab.jobs.running:
+        if any(lane.is_busy and not lane.writes for lane in self._lab.jobs.lanes):
             return
-        areas, self._awaited = dict.fromkeys(self._awaited), []
-        for area in areas:
+        areas, self._awaited = self._awaited, {}
+        for area, view in areas.items():
             try:
+                if view != self._lab.view or not area.isVisible():
+                    raise InputError("Nothing was added to the report: the view changed before it was ready.")
                 self._keep(self._item(area))
             except InputError as error:
                 self._lab.notify(str(error), "warning")
@@ -99,8 +102,6 @@ class Reporting(QObject):
         for page in window.stack.findChildren(Panel):
             if page.reported_as and page.isVisible() and (page.isAncestorOf(area) or area is window.stack):
                 area, title = page, page.reported_as
-        if not area.isVisible():
-            raise InputError("Nothing was added to the report: that panel was closed before it was ready.")
         if not (parts := collect(lab, area)):
             raise InputError(f"“{title}” shows nothing to add to the report yet.")
         sources = [described_fit(lab.results), self._options.run_on_show()] if lab.results else []

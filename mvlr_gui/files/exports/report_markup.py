@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
+from math import ceil
 
 from mvlr_gui.study.project.report import Illustration, Listing, Part, ReportItem
 
 PAGE_WIDTH = 640
 """In pixels. It fits between the margins of A4 and of Letter."""
 TALLEST_PICTURE = 760
-LINE_CHARACTERS = 100  # What a row of a wide table holds, with the gaps between its cells.
-WRAPPED_CHARACTERS = 18  # What a column of words is sure to get.
+LINE_CHARACTERS = 96  # What a row of a wide table holds, with the gaps between its cells.
+WRAPPED_CHARACTERS = 18  # A longer cell may take several lines.
 
 _BROWSER_STYLE = f"""
 body {{ max-width: {PAGE_WIDTH}px; margin: 24px auto; }}
@@ -28,6 +29,7 @@ table { border-collapse: collapse; margin-top: 6px; margin-bottom: 6px; font-siz
 th, td { padding: 3px 6px; border-bottom: 1px solid #d3d8e0; overflow-wrap: anywhere; }
 table.wide { font-size: 7.5pt; }
 table.wide th, table.wide td { padding: 3px; }
+td.short { white-space: nowrap; }
 th { background: #f1f3f6; }
 .muted { color: #5b6676; }
 .said { font-size: 9pt; margin-top: 3px; margin-bottom: 3px; }
@@ -68,8 +70,7 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], words: Sequence
     kind = "wide" if count > 6 else "plain"
 
     def line(tag: str, cells: Sequence[str], places: Sequence[int]) -> str:
-        sides = {place: "left" if place in words else "right" for place in places if place < len(cells)}
-        tags = (f'<{tag} align="{side}">{escape(cells[place])}</{tag}>' for place, side in sides.items())
+        tags = (_cell(tag, cells[place], place in words) for place in places if place < len(cells))
         return f"<tr>{''.join(tags)}</tr>"
 
     def piece(places: Sequence[int]) -> str:
@@ -82,14 +83,23 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], words: Sequence
         heading = headers[place].split() if place < len(headers) else []
         return 2 + max(min(cells, WRAPPED_CHARACTERS), *map(len, heading), 0)
 
-    return "\n".join(map(piece, _side_by_side(list(map(width, range(count))), 0 in words)))
+    return "\n".join(map(piece, _side_by_side(list(map(width, range(count))), len(rows) > 1 or 0 in words)))
+
+
+def _cell(tag: str, text: str, is_words: bool) -> str:
+    kind = ' class="short"' if len(text) <= WRAPPED_CHARACTERS else ""
+    return f'<{tag} align="{"left" if is_words else "right"}"{kind}>{escape(text)}</{tag}>'
 
 
 def _side_by_side(widths: Sequence[int], first_names_the_rows: bool) -> Iterator[list[int]]:
     repeated = [0] if first_names_the_rows else []
+    # Pieces of about one width, and not a full one and a lone column.
+    share = sum(widths) / ceil(sum(widths) / LINE_CHARACTERS or 1)
     places: list[int] = []
     for place, width in enumerate(widths):
-        if len(places) > len(repeated) and sum(widths[each] for each in places) + width > LINE_CHARACTERS:
+        used = sum(widths[each] for each in places)
+        is_full = used + width > LINE_CHARACTERS or used - sum(widths[: len(repeated)]) >= share
+        if is_full and len(places) > len(repeated):
             yield places
             places = [*repeated]
         places.append(place)

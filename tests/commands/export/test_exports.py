@@ -248,19 +248,20 @@ def test_the_report_is_whole_and_light_from_any_tab(app, export):
     assert {"A slow e", "Will it zigzag?", "No <i>way", "Pin 1", "α = 0.1", "Method", f"{weight:.4f}"} <= set(
         page.texts
     )
-    assert list(page.images)[:3] == ["Cost contours", "Cost curve", "Fit at this step"]
-    assert [image.getpixel((30, image.height - 20)) for image in page.images.values()] == [(255,) * 3] * 4
+    assert list(page.images) == ["Cost contours", "Cost curve", "Fit at this step"]
+    assert [image.getpixel((30, image.height - 20)) for image in page.images.values()] == [(255,) * 3] * 3
     assert app.plot("ranges_before").look.dark
     assert app.lab.playhead.position == 1
     pdf = export("export_report", "report.pdf").read_bytes()
-    assert pdf.startswith(b"%PDF") and pdf.count(b"/Subtype /Image") >= 4
+    assert pdf.startswith(b"%PDF") and pdf.count(b"/Subtype /Image") >= 3
 
 
 def test_a_sweep_is_reported_in_the_light_themes_colours(app, export):
     app.trigger("dark_theme")
     app.trigger("sweep_alpha")
     app.lab.playhead.seek(3)
-    curves = list(Page(export("export_report", "report.html")).images.values())[-1]
+    app.press("R")
+    curves = list(Page(export("export_report", "report.html")).images.values())[1]
     assert pixels_in(curves, LIGHT.runs[2]) > 200 > pixels_in(curves, DARK.runs[2])
     assert (app.lab.look, app.lab.playhead.position) == (DARK, 3)
 

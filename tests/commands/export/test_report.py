@@ -1,0 +1,205 @@
+import base64
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine import InputError
+from engine.progress import no_progress
+from mvlr_gui.files.project import from_record, read_project, to_record
+from mvlr_gui.files.project.draft import Belonging, Draft
+from mvlr_gui.study.project import report as limits
+from mvlr_gui.study.project.report import Illustration, Listing, Report, ReportItem
+from mvlr_gui.widgets.panel import Card
+
+Key = Qt.Key
+
+
+def items(app):
+    return app.document.project.report.items
+
+
+def parts(item, kind):
+    return [part for part in item.parts if isinstance(part, kind)]
+
+
+def number(text):
+    return float(text.replace(",", "").replace("−", "-"))
+
+
+def weights(app):
+    columns = app.document.table.by_name
+    X = np.column_stack([np.ones(60), columns["size"].values, columns["bathrooms"].values])
+    return np.linalg.lstsq(X, columns["price"].values)[0]
+
+
+def exported(app, path):
+    with app.answering(path):
+        app.trigger("export_report")
+    return path
+
+
+def show(app, **view):
+    app.document.show(**view)
+    app.settle()
+
+
+def test_an_item_keeps_what_it_showed_through_changes_saving_and_a_crash(app, tmp_path):
+    show(app, tab="model", model_page="coefficients")
+    app.click("report_coefficients")
+    [item], expected = items(app), weights(app)
+    listing = parts(item, Listing)[0]
+    assert [number(row[1]) for row in listing.rows] == pytest.approx(expected, rel=1e-3)
+    assert item.source.startswith("price from size and bathrooms") and "60 rows" in item.source
+    app.toggle_feature("bathrooms")
+    app.press("R")
+    assert items(app)[0] == item and len(parts(items(app)[1], Listing)[0].rows) == 2
+    assert parts(items(app)[1], Illustration)
+
+    with app.answering(tmp_path / "work.mvlr"):
+        app.trigger("save")
+    assert read_project(tmp_path / "work.mvlr").report.items == items(app)
+    (folder := tmp_path / "draft").mkdir()
+    Draft(folder).write(app.document.project, Belonging("work"), no_progress)
+    assert Draft(folder).read(no_progress)[0].report.items == items(app)
+
+
+def test_a_plot_is_kept_light_and_at_its_step(app):
+    app.trigger("dark_theme")
+    app.lab.playhead.seek(2)
+    shown = app.plot("contours").frame
+    app.press("Space", on=app.find("report_contours"))
+    [picture] = items(app)[0].parts
+    assert Image.open(BytesIO(base64.b64decode(picture.png))).getpixel((20, 20)) == (255, 255, 255)
+    assert "step 2 of" in items(app)[0].source
+    assert app.plot("contours").frame == shown and app.plot("contours").look.dark
+    app.trigger("undo")
+    assert not items(app) and not app.banner()
+
+
+def test_a_prediction_is_added_whole(app):
+    show(app, tab="model", model_page="predict")
+    app.document.edit("Type", inputs=(("size", "100"), ("bathrooms", "2")))
+    app.click("report_inputs")  # While the answer is still being worked out.
+    [item] = items(app)
+    assert [row[:2] for row in parts(item, Listing)[0].rows] == [("size", "100"), ("bathrooms", "2")]
+    answer = re.search(r"price = ([\d.,]+)", "\n".join(parts(item, str)))[1]
+    assert number(answer) == pytest.approx(weights(app) @ [1, 100, 2], rel=1e-5)
+
+
+def test_a_table_has_a_menu_and_a_long_one_is_cut_where_it_is_scrolled_to(app):
+    app.load("houses", alpha=0.001, steps=500)
+    show(app, panels=("steps",))
+    app.lab.playhead.seek(300)
+    app.settle()
+    view = app.find("steps_table").viewport()
+    place = view.rect().center()
+    QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Mouse, place, view.mapToGlobal(place)))
+    menu = app.find("plot_menu")
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center())
+    listing, remark = items(app)[0].parts
+    assert "300" in [row[0] for row in listing.rows] and remark == "20 of 501 rows are listed."
+
+
+@pytest.mark.parametrize("tab", ["descent", "compare", "model", "normal"])
+def test_every_card_can_be_added(app, tab):
+    show(app, tab=tab)
+    cards = [card for card in app.window.findChildren(Card) if card.isVisible()]
+    for card in cards:
+        app.click(f"report_{card.objectName()}")
+    assert [item.title for item in items(app)] == [card.accessibleName() for card in cards]
+
+
+def test_items_are_annotated_moved_and_removed_by_keys_and_undone(app, tmp_path):
+    app.click("report_cost")
+    app.click("report_fit")
+    app.click(app.window.banner.line.buttons[0])
+    editor = app.find("report_editor")
+    QTest.keyClicks(editor.focusWidget(), "It <b>fits")
+    app.type("report_title", "Lab <2>")
+    app.type("report_author", "Ada")
+    app.click("item_up")
+    assert [(item.title, item.note) for item in items(app)] == [
+        ("Fit at this step", "It <b>fits"),
+        ("Cost curve", ""),
+    ]
+    editor.activateWindow()
+    editor.items.setFocus()
+    app.settle()
+    QTest.keyClick(editor.items, Key.Key_Delete)
+    QTest.qWait(150)  # A button's shortcut shows the click first.
+    assert [item.title for item in items(app)] == ["Cost curve"]
+    QTest.keyClick(editor.items, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert editor.items.count() == 2 and editor.note.toPlainText() == "It <b>fits"
+    app.click("report_with_fit")
+    with app.answering(tmp_path / "r.html"):
+        app.click("report_export")
+    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+    marks = ["<h1>Lab &lt;2&gt;", "Ada, ", "1. Fit at this step", "It &lt;b&gt;fits", "2. Cost curve"]
+    assert sorted(marks, key=html.index) == marks and "Method" not in html
+
+
+def test_what_was_collected_is_exported_when_there_is_no_fit(app, tmp_path):
+    app.click("report_cost")
+    app.document.set("None", features=())
+    app.settle()
+    app.click("report_cost")
+    assert "nothing to add" in app.banner() and len(items(app)) == 1
+    assert "1. Cost curve" in exported(app, tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_full_report_says_so(app, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PICTURE_BYTES", 1_000)
+    app.click("report_cost")
+    assert "Remove some" in app.banner() and not items(app)
+
+
+def test_what_is_added_during_a_lesson_joins_the_users_own_report(app):
+    app.click("report_cost")
+    app.trigger(next(name for name in app.window.commands.by_name if name.startswith("lesson_gradient")))
+    assert not items(app)
+    app.press("R")
+    app.press("PgDown")
+    app.trigger("close_lesson")
+    assert len(items(app)) == 2 and items(app)[0].title == "Cost curve"
+
+
+@pytest.mark.parametrize(
+    "png",
+    [
+        "plot.png",
+        'x" onerror="',
+        base64.b64encode(b'<svg><image href="plot.png"/></svg>').decode(),
+        base64.b64encode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"\0\1\0\0" * 2).decode(),
+    ],
+)
+def test_a_saved_picture_is_a_png_of_a_fair_size_or_is_refused(png):
+    record = to_record(Report(items=(ReportItem("t", ()),)))
+    record["items"][0]["parts"] = [{"title": "t", "png": png}]
+    with pytest.raises(InputError, match="A picture in the report"):
+        from_record(Report, record)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_the_pdf_splits_no_row_and_loses_no_column(app, tmp_path):
+    rows = tuple((f"start{i} " + "long words " * (8 + i % 7 * 5) + f"end{i}", f"{i}.5") for i in range(60))
+    wide = Listing(tuple(f"head{j}" for j in range(30)), (tuple(f"1.23456e{j}" for j in range(30)),) * 2)
+    odd = Listing(("a",), ((), ("b", "c"), ("huge " * 3_000 + "last",)), (7,))
+    added = tuple(ReportItem("<i>t", (each,)) for each in (Listing(("Words", "Figure"), rows), wide, odd))
+    app.document.edit("Add", report=replace(Report(), items=added, with_fit=False))
+    command = ["pdftotext", "-raw", exported(app, tmp_path / "r.pdf"), "-"]
+    text = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    pages = [page for page in text.split("\f") if "start" in page]
+    assert len(pages) > 2 and all("Figure" in page for page in pages)
+    assert all(re.findall(r"start(\d+)", page) == re.findall(r"end(\d+)", page) for page in pages)
+    assert re.findall(r"start(\d+)", text) == [str(i) for i in range(60)]
+    assert {*wide.headers, *wide.rows[0], "<i>t", "last"} <= set(text.split())
