@@ -18,7 +18,7 @@ from mvlr_gui.state.workspace import Workspace
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results, analyse
 from mvlr_gui.study.project.project import Pin, Project, View
-from mvlr_gui.study.text.messages import Level
+from mvlr_gui.study.text.messages import Fix, FixableError, Level
 from mvlr_gui.study.text.notation import Notation, notation_named
 from mvlr_gui.theme import Look
 
@@ -62,6 +62,7 @@ class Lab(QObject):
         """The newest that are ready. They trail the document by one computation."""
         self.fault = ""
         """Why there are no results. Empty while the first are on their way."""
+        self.fault_fix: Fix | None = None
         self.was_cancelled = False
         self.pinned: dict[Pin, Results] = {}
         self._compared_steps = 0
@@ -148,6 +149,7 @@ class Lab(QObject):
         self, outcome: Results | InputError, pinned: dict[Pin, Results], cancelled: bool = False
     ) -> None:
         self.results, self.fault = (outcome, "") if isinstance(outcome, Results) else (None, str(outcome))
+        self.fault_fix = outcome.fix if isinstance(outcome, FixableError) else None
         self.pinned, self.was_cancelled = pinned, cancelled
         self._measure_playhead()
         self.results_changed.emit()
