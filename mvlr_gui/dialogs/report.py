@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QTextCursor
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit, QTextEdit, QWidget
 
 from mvlr_gui.actions import Actions
@@ -26,6 +26,7 @@ class ReportEditor(QDialog):
         self.setWindowTitle("Lab report")
         self._document, self._export_action = document, actions["export_report"]
         self._previewed = ""
+        self._listed: tuple[ReportItem, ...] = ()
         self.title = described(QLineEdit(), "report_title", "Title", "")
         self.author = described(QLineEdit(), "report_author", "Author", "")
         self.items = described(QListWidget(), "report_items", "Items", "")
@@ -81,9 +82,8 @@ class ReportEditor(QDialog):
         wanted = QSize(order.sizeHint().width() + PAGE_WIDTH + 60, 40 * line)
         self.resize(wanted.boundedTo(self.screen().availableSize() * 0.9))
 
-    def annotate(self, place: int) -> None:
-        self.items.setCurrentRow(place)
-        self.note.setFocus()
+    def start_typing(self) -> None:
+        (self.note if self._item else self.title).setFocus()
 
     @property
     def _report(self) -> Report:
@@ -120,17 +120,22 @@ class ReportEditor(QDialog):
         self._show_item()
 
     def _follow(self) -> None:
-        report, place = self._report, self.items.currentRow()
+        report = self._report
         self.title.setPlaceholderText(self._document.project.title)
         _show(self.title, report.title)
         _show(self.author, report.author)
         self.with_fit.setChecked(report.with_fit)
         titles = [f"{number}. {item.title}" for number, item in enumerate(report.items, start=1)]
         if titles != [self.items.item(each).text() for each in range(self.items.count())]:
+            # The item that has come, or come back, is the one to look at.
+            old = {id(item) for item in self._listed}
+            new = [place for place, item in enumerate(report.items) if id(item) not in old]
+            place = new[-1] if new else self.items.currentRow()
             with QSignalBlocker(self.items):
                 self.items.clear()
                 self.items.addItems(titles)
                 self.items.setCurrentRow(min(max(place, 0), len(titles) - 1))
+        self._listed = report.items
         self._show_item()
 
     def _show_item(self) -> None:
@@ -143,6 +148,7 @@ class ReportEditor(QDialog):
         if (note := item.note if item else "") != self.note.toPlainText():
             with QSignalBlocker(self.note):
                 self.note.setPlainText(note)
+                self.note.moveCursor(QTextCursor.MoveOperation.End)
         if (shown := contents_html(item) if item else paragraph(EMPTY, "muted")) != self._previewed:
             self._previewed = shown
             self.preview.setHtml(fragment(shown))

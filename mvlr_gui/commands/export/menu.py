@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QTableView, QWidget
 
 from engine.progress import Progress
 from mvlr_gui.commands.export.figure_options import FigureOptions
-from mvlr_gui.commands.export.reporting import Reporting
+from mvlr_gui.commands.export.reporting import MESSAGE_MS, Reporting
 from mvlr_gui.dialogs.files import ask_save_path
 from mvlr_gui.widgets.plot import Plot
 from mvlr_gui.window import MainWindow
@@ -19,7 +19,6 @@ from mvlr_gui.window import MainWindow
 if TYPE_CHECKING:
     from mvlr_gui.commands.export.pictures import Picture
 
-MESSAGE_MS = 8_000
 PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 TABLES = {
     "steps": ("S&teps as CSV…", "J, α and the parameters at each step"),

@@ -5,12 +5,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.errors import InputError
 from mvlr_gui.actions import Menu
 from mvlr_gui.commands.export.figure_options import FigureOptions
-from mvlr_gui.state.lab import Notice
 from mvlr_gui.study.project.project import View
 from mvlr_gui.study.project.report import ReportItem
 from mvlr_gui.widgets.panel import Panel
@@ -18,6 +18,8 @@ from mvlr_gui.window import MainWindow
 
 if TYPE_CHECKING:
     from mvlr_gui.dialogs.report import ReportEditor
+
+MESSAGE_MS = 8_000
 
 
 class Reporting(QObject):
@@ -27,10 +29,8 @@ class Reporting(QObject):
         self._editor: ReportEditor | None = None
         self._notes: QDialog | None = None
         self._awaited: dict[QWidget, View] = {}
-        self._told: Notice | None = None
         self._lab.reporting_asked.connect(self.add)
         self._lab.jobs.activity.connect(self._add_awaited, Qt.ConnectionType.QueuedConnection)
-        self._lab.document.changed.connect(self._withdraw)
 
     def add_to(self, exports: Menu) -> None:
         window, lab = self._window, self._lab
@@ -48,7 +48,7 @@ class Reporting(QObject):
         tip = "Keep the enlarged panel, or else all that this page shows, as it is now"
         add("add_to_report", "Add to re&port", self._add_page, keys=["R"], tip=tip)
         tip = "Give the report a title, and arrange and annotate what you added"
-        add("edit_report", "&Lab report…", self.edit, keys=["Ctrl+R"], tip=tip)
+        add("edit_report", "&Lab report…", self._edit, keys=["Ctrl+R"], tip=tip)
         tip = "Your own notes, which are saved with the project and printed in the lab report"
         add("edit_notes", "&Notes…", self._edit_notes, tip=tip)
 
@@ -58,14 +58,13 @@ class Reporting(QObject):
         self._awaited[area] = self._lab.view
         self._add_awaited()
 
-    def edit(self, item: int | None = None) -> None:
+    def _edit(self) -> None:
         from mvlr_gui.dialogs.report import ReportEditor
 
         if not self._editor:
             self._editor = ReportEditor(self._window, self._lab.document, self._window.commands)
         self._open(self._editor)
-        if item is not None:
-            self._editor.annotate(item)
+        self._editor.start_typing()
 
     def _edit_notes(self) -> None:
         from mvlr_gui.dialogs.notes import NotesEditor
@@ -112,11 +111,11 @@ class Reporting(QObject):
         document = self._lab.document
         document.edit(f"Add {item.title} to the report", report=document.project.report.adding(item))
         number = len(document.project.report.items)
-        write = "Write a note…", partial(self.edit, number - 1)
-        self._lab.notify(f"Added “{item.title}” to the report, as item {number}.", "good", write)
-        self._told = self._lab.latest_notice
-
-    def _withdraw(self) -> None:
-        if told := self._told:
-            self._told = None
-            self._lab.withdraw(told)
+        keys = (
+            self._window.commands["edit_report"].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        )
+        text = f"Added “{item.title}” to the report, as item {number}. {keys} opens it, to write a note."
+        if self._window.statusBar().isVisible():
+            self._window.statusBar().showMessage(text, MESSAGE_MS)
+        else:
+            self._lab.notify(text, "good")

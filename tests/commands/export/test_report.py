@@ -83,7 +83,7 @@ def test_a_plot_is_kept_light_and_at_its_step(app):
     assert "step 2 of" in items(app)[0].source
     assert app.plot("contours").frame == shown and app.plot("contours").look.dark
     app.trigger("undo")
-    assert not items(app) and not app.banner()
+    assert not items(app)
 
 
 def test_a_prediction_is_added_whole(app):
@@ -122,7 +122,7 @@ def test_every_card_can_be_added(app, tab):
 def test_items_are_annotated_moved_and_removed_by_keys_and_undone(app, tmp_path):
     app.click("report_cost")
     app.click("report_fit")
-    app.click(app.window.banner.line.buttons[0])
+    app.press("Ctrl+R")
     editor = app.find("report_editor")
     QTest.keyClicks(editor.focusWidget(), "It <b>fits")
     app.type("report_title", "Lab <2>")
