@@ -67,7 +67,7 @@ class XlsxBook:
             if not loaded.width or not loaded.height:
                 return Sheet(pl.Series(dtype=pl.String), np.empty((0, 0)))
             written = loaded.to_polars()
-            self._progress(0.4)
+            self._progress(0 if most_rows else 0.4)
             texts = self._with_clocks(name, pl.concat(written.get_columns()), written.height)
             numbers = np.full(written.shape[::-1], np.nan) if most_rows else self._numbers(name, written)
             return Sheet(
