@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QMargins, QSize
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
 
 from engine import SCALINGS
@@ -151,9 +151,9 @@ class ControlsPanel(Scroller):
 
     def sizeHint(self) -> QSize:
         digits = 26 if self.lab.look.projector else 30
-        return QSize(
-            self.fontMetrics().horizontalAdvance("0") * digits, self.form.minimumSize().height() + 16
-        )
+        least = self.form.minimumSize().grownBy(QMargins(8, 8, 8, 8))
+        needed = least.width() + self.verticalScrollBar().sizeHint().width()
+        return QSize(max(self.fontMetrics().horizontalAdvance("0") * digits, needed), least.height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.sizeHint().width(), min(self.sizeHint().height(), 100))

@@ -59,6 +59,7 @@ class _EffectPlot(CloudPlot[Effect]):
         groups = list(zip(look.runs, value.curves, strict=False))
         if len(groups) > 1:
             plain = Dots.of_rows(dots, "")
+            plain = replace(plain, opacity=plain.opacity / 2)  # Or they would hide the curve of their colour.
             marks["rows"] = replace(plain, points=dots[:0], colour=look.accent)
             for colour, curve in groups:
                 marks[f"rows {curve.group}"] = replace(plain, points=dots[curve.rows], colour=colour)
@@ -72,13 +73,11 @@ class _EffectPlot(CloudPlot[Effect]):
             marks["levels"] = Labels(feet, levels[:MOST_LEVELS_NAMED], look.text)
         if len(groups) > 1:
             marks["legend"] = Legend([(colour, curve.group) for colour, curve in groups], "top left")
-        if value.holds_others:
+        if value.holds_others and value.is_arbitrary:
             warning = "Redundant features: the data cannot decide this curve"
-            marks["held"] = Caption(
-                warning if value.is_arbitrary else "Dots and curve: as if the rest were typical",
-                look.muted,
-                "top" if len(groups) == 1 else "top right",
-            )
+            marks["held"] = Caption(warning, look.muted, "top" if len(groups) == 1 else "bottom left")
+        elif value.holds_others and len(groups) == 1:
+            marks["held"] = Caption("Dots and curve: as if the rest were typical", look.muted, "top")
         self.show_clouds(value.cloud, marks)
 
 

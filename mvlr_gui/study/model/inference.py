@@ -136,6 +136,12 @@ def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[Fi
         add("F", found.f, f"Explained over unexplained variance, on {degrees}.")
         meaning = "The chance of so large an F, if no term mattered."
         figures.append(FitStatistic("p of F", format_p(found.f_p), meaning))
+    noise = f"s = √(Σe²/{found.freedom:,}), the estimate of the noise."
+    add(
+        "Residual std. error",
+        found.residual_std_error,
+        f"{noise} Unlike RMSE, it divides by the rows less the parameters.",
+    )
     add(
         "RMSE",
         exact.rmse,

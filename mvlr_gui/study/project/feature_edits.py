@@ -13,7 +13,7 @@ from mvlr_gui.study.data.outcome import Outcome
 from mvlr_gui.study.data.parsing import CALLS, CATEGORY, as_operand, as_text, parse_formula, readable
 from mvlr_gui.study.data.table import Table, date_text
 from mvlr_gui.study.project.column_roles import examined
-from mvlr_gui.study.project.defaults import target_columns
+from mvlr_gui.study.project.defaults import in_model_order, target_columns
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.numbers import rounded, typed_number
 
@@ -143,7 +143,7 @@ def with_formula(project: Project, formula: Formula, use_columns: bool | None = 
     # A column that is now read as levels cannot also be a number.
     recast = {name for name in formula.categories if not table.column(name).levels}
     chosen = {*features, formula.text} - recast
-    ordered = tuple(name for name in (*table.by_name, *formulas) if name in chosen)
+    ordered = in_model_order(table, [name for name in (*table.by_name, *formulas) if name in chosen])
     return replace(project, formulas=formulas, settings=project.settings.changed(features=ordered))
 
 

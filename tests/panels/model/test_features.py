@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tests.support.model_pages import cells, columns, ols, open_page, texts, with_town
+from tests.support.model_pages import cells, columns, number, ols, open_page, texts, with_town
 
 
 def assert_fits(app, *terms):
@@ -101,3 +101,60 @@ def test_the_effect_of_a_redundant_column_is_marked_as_arbitrary(app):
     app.choose("effect_column", "c")
     assert app.marks("effect")["held"].text == "Dots and curve: as if the rest were typical"
     assert app.find("effect_plot").titles[1] == "adjusted y"
+
+
+def test_a_comparison_times_a_category_is_built_and_drawn_for_each_group(app):
+    app.load(with_town("houses"), features=("size", "town"))
+    size, town = columns(app, "size", "town")
+    app.click("formula_button")
+    app.click("formula_compare")
+    QTest.keyClicks(app.find("formula"), "1500")
+    app.click("formula_add")
+    app.choose("formula_a", "size>1500")
+    assert not app.find("formula_ratio").isEnabled()
+    app.click("formula_product")
+    app.choose("baseline_level", "west")
+    large = size > 1500
+    assert_fits(app, size, large, large & (town == 0), large & (town == 1), town == 0, town == 1)
+    weights, marks = app.results.exact.model.parameters, app.marks("effect")
+    x, y = marks["curve town=north"].points.T
+    np.testing.assert_allclose(y, weights[[0, 6]].sum() + weights[1] * x + weights[[2, 4]].sum() * (x > 1500))
+    np.testing.assert_allclose(marks["rows town=north"].points[:, 0], size[town == 1])
+
+
+def test_a_code_becomes_levels_in_the_place_of_its_number(app):
+    app.load("cars", features=("age", "doors"))
+    age, doors = columns(app, "age", "doors")
+    app.click("formula_button")
+    app.choose("formula_a", "doors")
+    app.click("formula_category")
+    assert_fits(app, age, *(doors == level for level in np.unique(doors)[1:]))
+
+
+def test_a_formula_becomes_the_target_and_intervals_follow_the_confidence(app):
+    app.load("houses", features=("size",))
+    size, price = columns(app, "size", "price")
+    app.click("formula_button")
+    QTest.keyClicks(app.find("formula"), "price/size")
+    app.click("formula_target")
+    np.testing.assert_allclose(app.results.data.training.y, price / size)
+    app.choose("target", "price")
+    app.choose("target", "log(price)")
+    open_page(app, "Coefficients")
+    app.click("more")
+    app.choose("confidence", "90%")
+    want = sm.OLS(np.log(price), sm.add_constant(size)).fit().conf_int(0.1)
+    shown = [[number(text) for text in line[5:7]] for line in cells(app, "coefficient_grid")]
+    np.testing.assert_allclose(shown, want, rtol=1e-3)
+
+
+def test_costly_gaps_offer_the_fill(app):
+    a, b, y = np.random.default_rng(0).normal(size=(3, 20))
+    a[:10], b[10:] = np.nan, np.nan
+    app.load({"a": a, "b": b, "price": y}, features=("a",))
+    app.fix("Left out 10 of 20 rows")
+    assert_fits(app, np.nan_to_num(a, nan=np.nanmedian(a)))
+    app.trigger("undo")
+    app.toggle_feature("b")
+    app.fix("No row in use")
+    assert_fits(app, *(np.nan_to_num(x, nan=np.nanmedian(x)) for x in (a, b)))
