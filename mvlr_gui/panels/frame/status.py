@@ -40,6 +40,10 @@ class StatusPanel(Panel):
         lab, results = self.lab, self.lab.results
         if results:
             self.notices.show_notices([notice_for(lab, message) for message in self._messages(results)])
+        elif lab.fault_fix:
+            self.notices.show_notices(
+                [notice_for(lab, Message("no_fit", "warning", lab.fault, lab.fault_fix))]
+            )
         else:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()
             self.notices.show_notices([Notice(lab.fault, "warning", again)] if lab.fault else [])

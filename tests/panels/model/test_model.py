@@ -30,6 +30,7 @@ def test_coefficients_and_figures_agree_with_statsmodels(app):
     found = figures(app)
     assert found.pop("p of F") == pytest.approx(fit.f_pvalue, rel=10 * SHOWN, abs=0)
     errors = {"RMSE": np.sqrt(fit.ssr / 80), "MAE": abs(fit.resid).mean()}
+    errors["Residual std. error"] = np.sqrt(fit.scale)
     assert found == pytest.approx(
         {"Rows fitted": 80, "R²": fit.rsquared, "Adjusted R²": fit.rsquared_adj, "F": fit.fvalue, **errors},
         rel=SHOWN,
