@@ -51,7 +51,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(prog="mvlr-fit", description=about, argument_default=argparse.SUPPRESS)
     parser.add_argument("file", type=Path, metavar="FILE", help="a data or project file")
     parser.add_argument("--version", action="version", version=__version__)
-    for add_group in (_reading, _model, _solver, _output, _file_prediction):
+    for add_group in (_reading, _model, _solver, _judging, _output, _file_prediction):
         add_group(parser)
     arguments = parser.parse_args(argv)
     for option, needed in _NEEDS:
@@ -123,6 +123,14 @@ def _solver(parser: argparse.ArgumentParser) -> None:
     add("--optimizer", "--optimiser", dest="optimiser", choices=list(RULES), help="default: plain")
     add("--beta", type=_number, metavar="B", help="the share of its velocity that momentum keeps")
     add("--batch-size", type=_count, metavar="B", help="rows a step; 1 is stochastic descent")
+
+
+def _judging(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("judging the exact solution").add_argument
+    smaller = "the F test against the smaller model of these features, on the same rows"
+    add("--against", nargs="+", action="extend", metavar="F", help=smaller)
+    add("--forward", action="store_true", help="suggest features, by forward selection among the columns")
+    add("--diagnose", action="store_true", help="look for curvature, uneven spread and an influential row")
 
 
 def _output(parser: argparse.ArgumentParser) -> None:

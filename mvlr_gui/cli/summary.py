@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from engine import InputError, Run
 from engine.model import Model
+from mvlr_gui.cli.judging import asked_for, exact_tests
 from mvlr_gui.cli.options import DESCENT_OPTIONS
 from mvlr_gui.files.predicting import predict_file, refuse_input
 from mvlr_gui.files.reading import ReadOptions
@@ -38,6 +39,11 @@ class Fit:
         """The chosen solver's. None after divergence."""
         return self.run.model if self.run else self.found.exact.model
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the weights are the exact solution's, to which standard errors and tests belong."""
+        return not self.run or self.run.status == "converged"
+
 
 def columns_summary(table: Table) -> Summary:
     columns = [{"name": column.name, "kind": column.kind} for column in table.columns]
@@ -67,9 +73,7 @@ def _weights(fit: Fit) -> Summary:
     found, exact, model = fit.found, fit.found.exact, fit.model
     if not model:
         return dict.fromkeys(["equation", "coefficients", "theta", "rmse", "r_squared"])
-    # Standard errors belong to the exact solution, which an unfinished descent is not.
-    settled = not fit.run or fit.run.status == "converged"
-    errors = [error if settled and isfinite(error) else None for error in exact.std_errors.tolist()]
+    errors = [error if fit.is_settled and isfinite(error) else None for error in exact.std_errors.tolist()]
     rows = zip(found.data.parameter_names, model.parameters.tolist(), errors, strict=True)
     rmse, r_squared = (
         found.scores_at(found.run.steps) if isinstance(found, Results) else (exact.rmse, exact.r_squared)
@@ -81,6 +85,10 @@ def _weights(fit: Fit) -> Summary:
         "rmse": rmse,
         "r_squared": r_squared,
     }
+
+
+def _judgement(fit: Fit) -> Summary:
+    return exact_tests(fit.found, fit.is_settled) | asked_for(fit.found, fit.arguments, fit.notes)
 
 
 def _validation(fit: Fit) -> Summary:
@@ -127,6 +135,7 @@ def _predicted_file(fit: Fit) -> Summary:
 PARTS: tuple[Callable[[Fit], Summary], ...] = (
     _outcome,
     _weights,
+    _judgement,
     _validation,
     _prediction,
     _fitted,

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 from mvlr_gui.cli.summary import Summary
+from mvlr_gui.study.model.inference import format_p
 from mvlr_gui.study.text.numbers import counted, format_number
 
 DIGITS = 8
 _FIGURES = {
     "cost": "Cost J",
     "rmse": "RMSE",
+    "residual_std_error": "Residual std. error",
     "r_squared": "R²",
+    "aic": "AIC",
+    "bic": "BIC",
     "cv_rmse": "Cross-validated RMSE",
     "holdout_rmse": "Hold-out RMSE",
     "prediction": "Prediction",
@@ -17,7 +21,8 @@ _FIGURES = {
 
 
 def summary_text(summary: Summary) -> str:
-    sections = (_how, _equation, _coefficients, _figures, _fitted) if "status" in summary else (_columns,)
+    of_a_fit = _how, _equation, _coefficients, _figures, _tests, _forward, _verdicts, _fitted
+    sections = of_a_fit if "status" in summary else (_columns,)
     return "\n\n".join("\n".join(lines) for section in sections if (lines := section(summary)))
 
 
@@ -52,6 +57,29 @@ def _figures(summary: Summary) -> list[str]:
     return _aligned(
         [(name, format_number(summary[key], DIGITS)) for key, name in _FIGURES.items() if key in summary]
     )
+
+
+def _tests(summary: Summary) -> list[str]:
+    tests = [(f"without {row['feature']}", row) for row in summary["anova"] or () if row["f"] is not None]
+    if "comparison" in summary:
+        tests.append(("given by --against", summary["comparison"]))
+    rows = [(name, format_number(test["f"], DIGITS), format_p(test["p"])) for name, test in tests]
+    return _aligned([("against the model", "F", "p"), *rows]) if rows else []
+
+
+def _forward(summary: Summary) -> list[str]:
+    if "forward" not in summary:
+        return []
+    rows = [(f"+ {step['feature']}", format_number(step["cv_rmse"], DIGITS)) for step in summary["forward"]]
+    suggested = ", ".join(summary["suggested"]) or "none"
+    return [*_aligned([("forward selection", "cross-validated RMSE"), *rows]), f"Suggested: {suggested}"]
+
+
+def _verdicts(summary: Summary) -> list[str]:
+    return [
+        f"{each['text']} {each['cure']}." if each["cure"] else each["text"]
+        for each in summary.get("verdicts", ())
+    ]
 
 
 def _fitted(summary: Summary) -> list[str]:

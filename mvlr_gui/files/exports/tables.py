@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine import influence
 from engine.progress import Progress, stage
 from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.study.data.table import Column
@@ -60,4 +61,13 @@ def write_predictions(path: Path, results: Results, progress: Progress) -> None:
         "residual (actual − predicted)": target.usable - predicted,
         "row was": Column("", "category", roles, ROLES),
     }
+    found = influence(results.exact, stage(progress, 1, 4, span=0))
+    measures = {
+        "leverage": found.leverage,
+        "studentised residual": found.studentised,
+        "Cook's distance": found.cooks_distance,
+    }
+    for name, measured in measures.items():
+        added[name] = cells = np.full(table.row_count, np.nan)
+        cells[data.training.positions] = measured
     write_csv(path, beside(table, added), stage(progress, 1, 4, span=3))

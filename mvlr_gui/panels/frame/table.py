@@ -58,7 +58,9 @@ class TablePanel(Card):
 
     def refresh(self) -> None:
         lab, old = self.lab, self.cells.sheet
-        sheet = Sheet(lab.document.table, lab.document.settings.target, lab.results, lab.view.table_mode)
+        document, view = lab.document, lab.view
+        is_diagnosing = (view.tab, view.model_page) == ("model", "residuals")
+        sheet = Sheet(document.table, document.settings.target, lab.results, view.table_mode, is_diagnosing)
         is_restyled, self._look = lab.look != self._look, lab.look
         if is_restyled:
             self.view.restyle()
@@ -73,6 +75,9 @@ class TablePanel(Card):
             self._show(sheet, refit)
         self.sorting.resume(sheet, self.cells.step)
         self.picking.catch_up()
+        if sheet.shows_influence != old.shows_influence:  # They stand last, often out of sight.
+            bar = self.view.horizontalScrollBar()
+            bar.setValue(bar.maximum() if sheet.shows_influence else 0)
         self._measure(sheet.unmeasured())
 
     def show_step(self) -> None:
@@ -168,6 +173,7 @@ def _layout_of(sheet: Sheet) -> tuple[object, ...]:
     return (
         sheet.table,
         sheet.mode,
+        sheet.shows_influence,
         settings and (settings.surface_key if sheet.mode == "scaled" else settings.rows_key),
     )
 

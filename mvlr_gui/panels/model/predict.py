@@ -13,8 +13,10 @@ from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.inputs import value_text
-from mvlr_gui.study.model.prediction import Prediction, Predictor
+from mvlr_gui.study.model.judging.answers import SOURCES, both_answers, predictor_from
+from mvlr_gui.study.model.prediction import Prediction
 from mvlr_gui.study.text.numbers import format_number, parse_number, typed_number
+from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.text import LineLabel, Scroller, button, column, holding, row, splitter
@@ -24,7 +26,7 @@ ANSWER_SCALE = 1.4
 TIPS = {
     "Value": "Type a raw value. A grey one is the column’s mean or its commonest level.",
     "In the data": "What the fitted rows hold.",
-    "Weight": "The exact solution’s, in grey. Type over it to try your own.",
+    "Weight": "The fitted weight, in grey. Type over it to try your own.",
     "× value": "The term’s value, worked out from the raw ones.",
     "= adds": "The weight times the value. These add up to the answer.",
 }
@@ -36,6 +38,8 @@ def _with_entry(entries: tuple[tuple[str, object], ...], name: str, value: objec
 
 
 class PredictPage(Panel):
+    reported_as = "Prediction"
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "predict_page")
         self.prediction = Calculation(self, "Predicting", self._plan)
@@ -53,6 +57,9 @@ class PredictPage(Panel):
         self.reset = button("Use the fitted weights", "fitted_weights", "Forget the typed weights.", forget)
         tip = "Predict every row of another file that has these columns, and save the result."
         self.whole_file = button("Predict a file…", "predict_file", tip, self._predict_file)
+        tip = "Whose weights to add up: the exact solution’s, or those at which descent stopped."
+        self.source = Choice("predict_from", "Predict from", tip, SOURCES.items())
+        self.source.chosen.connect(lambda source: lab.document.show(predict_from=source))
         self._lay_out()
         self.prediction.changed.connect(self.invalidate)
         lab.document.changed.connect(self._follow_document)
@@ -72,15 +79,15 @@ class PredictPage(Panel):
         parts.setSizes([4500, 5500])
         result = Panel(self.lab, "result")
         result.setProperty("card", True)
-        headline = row(self.answer, self.reset, self.whole_file, grow=self.answer)
+        headline = row(self.source, self.answer, self.reset, self.whole_file, grow=self.answer)
         result.setLayout(lines := column(headline, self.notes, margin=6))
         lines.setSpacing(0)
         self.setLayout(column(parts, result, grow=parts))
 
     def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Prediction]]:
         project = self.lab.document.project
-        work = partial(Prediction.of, Predictor(results, dict(project.typed_weights)), dict(project.inputs))
-        return (results.exact, project.inputs, project.typed_weights), work
+        key = results.run, project.inputs, project.typed_weights, project.view.predict_from
+        return key, partial(both_answers, results, project)
 
     def _follow_document(self) -> None:
         self._fault = ""
@@ -95,6 +102,7 @@ class PredictPage(Panel):
         self.sum.show_rows(["Term", "Weight", "× value", "= adds"], terms, self._term_row)
         self.answer.setStyleSheet(f"font-size: {ANSWER_SCALE * self.font().pointSizeF():.0f}pt")
         self.answer.setText(found.headline if found else "")
+        self.source.show_value("descent" if shown and shown.predictor.descended else "exact")
         self.notes.setFixedHeight((2 if self.lab.look.projector else 3) * line_height(self))
         notices = [notice_for(self.lab, note) for note in found.notes] if found else []
         if text := self._fault or self.prediction.excuse:
@@ -139,4 +147,4 @@ class PredictPage(Panel):
     def _predict_file(self) -> None:
         self.whole_file.setFocus()  # Which enters a weight that is still being typed.
         if results := self.lab.results:
-            self._files.start(Predictor(results, dict(self.lab.document.project.typed_weights)))
+            self._files.start(predictor_from(results, self.lab.document.project))

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 
 from mvlr_gui.panels.model.parts.calculated_plots import CloudPlot, row_labels
 from mvlr_gui.state.calculation import Calculation
-from mvlr_gui.state.lab import Lab
+from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.model.residuals import Residuals
+from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.plot import Caption, Legend, Line, Mark, Rule, padded
 from mvlr_gui.widgets.text import column, splitter
@@ -17,7 +18,8 @@ from mvlr_gui.widgets.text import column, splitter
 class _AgainstFitted(CloudPlot[Residuals]):
     def __init__(self, lab: Lab, source: Calculation[Residuals]) -> None:
         tip = (
-            "y − h(x) for each row. A curve calls for another term; a funnel means that the noise is uneven."
+            "y − h(x) for each row, with a smooth line through them. A curve calls for another term; "
+            "a funnel means that the noise is uneven."
         )
         super().__init__(lab, "residuals", "Residuals against fitted", tip, source)
 
@@ -27,6 +29,7 @@ class _AgainstFitted(CloudPlot[Residuals]):
         self.plot.set_axes(padded(fitted.X, held.X), padded(fitted.y, held.y, 0, margin=0.1), titles)
         marks: dict[str, Mark] = {
             "zero": Rule(0, look.muted),
+            "trend": Line(value.trend, look.runs[0]),
             "legend": Legend([(look.runs[2], "held out")] if len(held) else [], "top left"),
         }
         self.show_clouds(value.against_fitted, marks, value.held_out if len(held) else None)
@@ -69,7 +72,26 @@ class _Influence(CloudPlot[Residuals]):
         self.show_clouds(value.influence, marks)
 
 
+class _Verdicts(Panel):
+    def __init__(self, lab: Lab, source: Calculation[Residuals]) -> None:
+        super().__init__(lab, "verdicts")
+        self.setProperty("card", True)
+        self.source, self.notices = source, NoticeList(lab)
+        self.setLayout(column(self.notices, margin=4))
+        source.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        found = self.source.get()
+        notices = [notice_for(self.lab, verdict) for verdict in found.verdicts] if found else []
+        # Those that find nothing share a line, which leaves the plots their room.
+        clear = " ".join(notice.text for notice in notices if notice.level == "good")
+        notices = [notice for notice in notices if notice.level != "good"]
+        self.notices.show_notices([*notices, Notice(clear, "good")] if clear else notices)
+
+
 class ResidualsPage(Panel):
+    reported_as = "Residuals"
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "residuals_page")
         residuals = Calculation(
@@ -78,4 +100,4 @@ class ResidualsPage(Panel):
         cards = (card(lab, residuals) for card in (_AgainstFitted, _Quantiles, _Influence))
         parts = splitter(Qt.Orientation.Horizontal, *cards)
         parts.setSizes([3700, 3100, 3200])
-        self.setLayout(column(parts))
+        self.setLayout(column(parts, _Verdicts(lab, residuals), grow=parts))

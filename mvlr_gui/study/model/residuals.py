@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import infer, influence, normal_quantiles
+from engine.judging.patterns import LEAST_FREEDOM, smoothed
 from engine.progress import Progress
 from engine.statistics import FULL_LEVERAGE
 from engine.types import Array, Indices
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.study.model.inference import NO_TESTS
+from mvlr_gui.study.model.judging.verdicts import verdicts
+from mvlr_gui.study.text.messages import Message
 from mvlr_gui.study.text.numbers import listed_rows
 
 PLOTTED_ROWS = 2_000
@@ -63,6 +66,9 @@ class Residuals:
     """Why a cloud is empty, if one is."""
     unmeasured: str
     """Names the rows that have no Cook's distance."""
+    trend: Array
+    """A smooth curve through the residuals against fitted. Too few rows have none."""
+    verdicts: list[Message]
 
     @staticmethod
     def of(solution: Solution, progress: Progress) -> "Residuals":
@@ -77,6 +83,7 @@ class Residuals:
         expected[order] = normal_quantiles(len(order))
         unseen = exact.model.predict(held.X)
         pinned = positions[found.leverage >= FULL_LEVERAGE]
+        has_trend = len(positions) >= 2 * LEAST_FREEDOM and obstacle != "perfect_fit"
         return Residuals(
             solution,
             Cloud.of(positions, found.fitted, found.residuals),
@@ -86,6 +93,8 @@ class Residuals:
             Cloud.of(positions, found.leverage, found.cooks_distance),
             f"Left out: {NO_TESTS[obstacle]}." if obstacle else "",
             f"Not plotted, as leverage is 1: {listed_rows(pinned.data)}" if len(pinned) else "",
+            smoothed(found.fitted, found.residuals) if has_trend else np.empty((0, 2)),
+            verdicts(solution, found),
         )
 
     @property

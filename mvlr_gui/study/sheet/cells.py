@@ -10,10 +10,11 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.progress import Progress
+from engine.statistics import influence_of
 from engine.types import Array, Indices, Mask
 from mvlr_gui.study.data.edits import among
 from mvlr_gui.study.data.table import Column
-from mvlr_gui.study.sheet.sheet import Sheet
+from mvlr_gui.study.sheet.sheet import FIT_NAMES, Sheet
 from mvlr_gui.study.text.numbers import format_number, rounded, typed_number
 from mvlr_gui.study.text.spreadsheets import inert
 
@@ -48,7 +49,10 @@ class Excerpt:
         if column := self.sheet.stored(place):
             return column.usable[self.rows]
         values = np.full(len(self.rows), np.nan)
-        if self._results:
+        if self._results and (measure := place - len(self.sheet.names) - len(FIT_NAMES)) >= 0:
+            fitted, measures = self._influence
+            values[fitted] = measures[measure]
+        elif self._results:
             seen, _, y = self._inputs
             if (beyond := place - len(self.sheet.names)) < 0:
                 values[seen] = (self._scaled if self.sheet.mode == "scaled" else self._unscaled)[:, place]
@@ -79,6 +83,15 @@ class Excerpt:
         seen = np.concatenate([np.flatnonzero(among(self.rows, part.positions)) for part in parts])
         taken = [part.take(part.places_of(self.rows)) for part in parts]
         return seen, np.concatenate([part.X for part in taken]), np.concatenate([part.y for part in taken])
+
+    @cached_property
+    def _influence(self) -> tuple[Mask, tuple[Array, ...]]:
+        """Which of the rows were fitted, and their values in the order of `INFLUENCE_REMARKS`."""
+        assert self._results
+        training = self._results.data.training
+        taken = training.take(training.places_of(self.rows))
+        found = influence_of(self._results.exact, taken.X, taken.y)
+        return among(self.rows, training.positions), (found.leverage, found.studentised, found.cooks_distance)
 
     @cached_property
     def _unscaled(self) -> Array:

@@ -13,6 +13,11 @@ from mvlr_gui.study.text.numbers import SUBSCRIPT, counted, quoted, typed_number
 
 MODES = {"raw": "Raw data", "design": "Design matrix", "scaled": "Scaled matrix"}
 FIT_NAMES = ("ŷ", "residual")
+INFLUENCE_REMARKS = {
+    "leverage": "How unusual the row’s features are: xᵀ(XᵀX)⁻¹x.",
+    "studentised": "The residual over its own standard error, s·√(1 − leverage).",
+    "Cook’s D": "Cook’s distance: how far the fit would move without the row.",
+}
 
 _terms_by_column: WeakKeyDictionary[Dataset, dict[str, list[int]]] = WeakKeyDictionary()
 
@@ -35,6 +40,7 @@ class Sheet:
     results: Results | None = None
     """They may trail the table."""
     wanted_mode: str = "raw"
+    shows_influence: bool = False
 
     @cached_property
     def design(self) -> Results | None:
@@ -61,11 +67,15 @@ class Sheet:
         return list(self.table.by_name)
 
     @property
+    def fit_names(self) -> tuple[str, ...]:
+        return (*FIT_NAMES, *INFLUENCE_REMARKS) if self.shows_influence else FIT_NAMES
+
+    @property
     def width(self) -> int:
-        return len(self.names) + len(FIT_NAMES) if self.names else 0
+        return len(self.names) + len(self.fit_names) if self.names else 0
 
     def name(self, place: int) -> str:
-        return self.names[place] if place < len(self.names) else FIT_NAMES[place - len(self.names)]
+        return self.names[place] if place < len(self.names) else self.fit_names[place - len(self.names)]
 
     def stored(self, place: int) -> Column | None:
         """The table's own column at this place, unless what stands there is worked out."""
@@ -104,6 +114,8 @@ class Sheet:
             return self._column_heading(column)
         if self.design and place < len(self.names):
             return _term_heading(self.design, place, self.mode == "scaled")
+        if remark := INFLUENCE_REMARKS.get(self.name(place)):
+            return Heading(self.name(place), "", Facts("exact" if self.results else ""), remark)
         model = "the exact solution" if step is None else f"descent at step {step:,}"
         facts = Facts(("exact" if step is None else f"step {step:,}") if self.results else "")
         if place == len(self.names):

@@ -1,0 +1,1 @@
+"""Judging the model: its features, its rivals and its residuals."""
