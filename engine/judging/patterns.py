@@ -1,6 +1,6 @@
 """Patterns in residuals that plain noise would not make. Each must be both unlikely and large."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.normal import Exact
 from engine.numerics.distributions import t_tails
+from engine.numerics.reduction import SMALLEST
 from engine.statistics import FULL_LEVERAGE, Influence
 from engine.types import Array, Indices
 
@@ -24,11 +25,10 @@ SMOOTHED_POINTS = 60
 
 @dataclass(frozen=True)
 class Bend:
-    column: int | None
-    """Of X. None is along the fitted values."""
-    power: int
+    factors: tuple[int, ...]
+    """The columns of X whose product the model lacks: (0, 0) is a square. Empty is ŷ²."""
     share: float
-    """Of the squared error, which that power would remove."""
+    """Of the squared error, which that term would remove."""
     is_upward: bool
     p: float
 
@@ -64,7 +64,7 @@ def smoothed(x: Array, y: Array) -> Array:
     return np.column_stack([places, heights])
 
 
-class _PowerTrials:
+class _Trials:
     """What one more column would do to the fit."""
 
     def __init__(self, exact: Exact, X: Array, residuals: Array) -> None:
@@ -79,37 +79,39 @@ class _PowerTrials:
     def _unexplained(self, values: Array) -> Array:
         return np.asarray(values - self.Q @ (values @ self.Q))
 
-    def bends(self, column: int | None, values: Array, powers: Sequence[int]) -> Iterator[Bend]:
-        """Powers that the model has already are passed over."""
-        values = values - values.mean() * self.is_centred
-        for power in powers if values.any() else ():
-            raised = (values / np.abs(values).max()) ** power
-            new = self._unexplained(raised)
-            if (length := np.linalg.norm(new)) <= 1e-7 * np.linalg.norm(raised):
-                continue
-            new /= length
-            weight = float(new @ self.residuals)
-            left, slack = self.residuals - weight * new, 1 - self.leverage - new**2
-            # The larger of the usual variance and HC3, so that uneven noise or one far row is no bend.
-            robust = np.square(new * left / np.maximum(slack, 1 - FULL_LEVERAGE)).sum()
-            variance = max(left @ left / self.freedom, robust)
-            p = t_tails(weight / sqrt(variance), self.freedom) if variance else 0.0
-            if (slack[new**2 > 0.1] > 1 - FULL_LEVERAGE).all():
-                yield Bend(column, power, weight**2 / (self.residuals @ self.residuals), weight > 0, p)
+    def bend(self, factors: tuple[int, ...], values: Array) -> Bend | None:
+        """For the product of the columns of `values`. None if the model has it already."""
+        values = values - values.mean(axis=0) * self.is_centred
+        added = np.prod(values / np.maximum(np.abs(values).max(axis=0), SMALLEST), axis=1)
+        new = self._unexplained(added)
+        if (length := np.linalg.norm(new)) <= 1e-7 * np.linalg.norm(added):
+            return None
+        new /= length
+        weight = float(new @ self.residuals)
+        left, slack = self.residuals - weight * new, 1 - self.leverage - new**2
+        if not weight or (slack[new**2 > 0.1] < 1 - FULL_LEVERAGE).any():
+            return None  # One row would decide it.
+        # The larger of the usual variance and HC3, so that uneven noise or a far row is no bend.
+        robust = np.square(new * left / np.maximum(slack, 1 - FULL_LEVERAGE)).sum()
+        variance = max(left @ left / self.freedom, robust)
+        p = t_tails(weight / sqrt(variance), self.freedom) if variance else 0.0
+        return Bend(factors, weight**2 / float(self.residuals @ self.residuals), weight > 0, p)
 
 
-def find_bend(exact: Exact, found: Influence, columns: Sequence[int], degree: int) -> Bend | None:
-    """The further power, of one of these columns of X or of ŷ, that would help most, if any clearly would."""
+def find_bend(exact: Exact, found: Influence, products: Sequence[tuple[int, ...]]) -> Bend | None:
+    """Of these products of the columns of X, and ŷ², the one that would help most, if any clearly would."""
     rows = _some_rows(exact.problem.m, max(min(MOST_ROWS, MOST_CELLS // exact.rank), 3 * exact.rank))
+    rows = rows[rows != find_swaying_row(exact, found)]  # It could hide a bend, or fake one.
     X = exact.problem.reduction.checked_rows()[0][rows]
-    trials = _PowerTrials(exact, X, found.residuals[rows])
-    tried = [bend for j in columns for bend in trials.bends(j, X[:, j], (degree + 1, degree + 2))]
+    trials = _Trials(exact, X, found.residuals[rows])
+    bends = [trials.bend(factors, X[:, factors]) for factors in products]
     if X.shape[1] > 1:
-        tried += trials.bends(None, found.fitted[rows], (2,))
-    clear = [bend for bend in tried if bend.p * len(tried) < FALSE_ALARMS and bend.share >= LEAST_BEND]
+        bends.append(trials.bend((), found.fitted[rows, None][:, [0, 0]]))
+    tried = [bend for bend in bends if bend]
+    clear = {b.factors: b for b in tried if b.p * len(tried) < FALSE_ALARMS and b.share >= LEAST_BEND}
     # A power is no use to try before the one below it.
-    lowest = {bend.column: bend for bend in reversed(clear)}
-    return max(lowest.values(), key=lambda bend: bend.share, default=None)
+    first = (bend for factors, bend in clear.items() if len(factors) < 3 or factors[1:] not in clear)
+    return max(first, key=lambda bend: bend.share, default=None)
 
 
 def _ranks(values: Array) -> Array:
@@ -122,11 +124,14 @@ def find_widening(found: Influence) -> Widening | None:
     """By Spearman's correlation between the fitted values and the size of the studentised residuals."""
     rows = _some_rows(len(found.fitted), MOST_ROWS)
     rows = rows[np.isfinite(found.studentised[rows])]
-    sizes, freedom = np.abs(found.studentised[rows]), len(rows) - 2
-    if freedom < LEAST_FREEDOM:
+    fitted, residuals, freedom = found.fitted[rows], found.studentised[rows], len(rows) - 2
+    if freedom < LEAST_FREEDOM or not np.ptp(fitted):
         return None
-    along, ranked = _ranks(found.fitted[rows]), _ranks(sizes)
-    if not along.any() or not ranked.any():
+    # Sizes are taken from a parabola, since a curve would otherwise widen both ends.
+    powers = np.vander((fitted - fitted.mean()) / np.ptp(fitted), 3)
+    sizes = np.abs(residuals - powers @ np.linalg.lstsq(powers, residuals)[0])
+    along, ranked = _ranks(fitted), _ranks(sizes.round(9))
+    if not ranked.any():
         return None
     r = along @ ranked / np.linalg.norm(along) / np.linalg.norm(ranked)
     p = t_tails(r * sqrt(freedom / max(1 - r * r, 1e-15)), freedom)

@@ -17,10 +17,14 @@ from mvlr_gui.cli.summary import Fit, Summary, columns_summary, fit_summary
 from mvlr_gui.cli.text import summary_text
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.reading import Ambiguous, ReadOptions
-from mvlr_gui.study.fit.analysis import analyse, solve
+from mvlr_gui.study.data.parsing import as_category
+from mvlr_gui.study.data.table import Table, level_place
+from mvlr_gui.study.fit.analysis import Solution, analyse, solve
 from mvlr_gui.study.project.defaults import retargeted
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.text.messages import FixableError
+from mvlr_gui.study.text.numbers import quoted
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # The second is how Windows reports it.
 
@@ -34,7 +38,29 @@ def _settings(project: Project, changes: dict[str, Any]) -> Settings:
             )
     elif changes.get("target", settings.target) != settings.target:
         settings = retargeted(project.table, settings, changes["target"])
+    if "baselines" in changes:
+        changes["baselines"] = tuple(_baseline(project.table, text) for text in changes["baselines"])
     return settings.changed(**changes)
+
+
+def _baseline(table: Table, text: str) -> tuple[str, str]:
+    """A column's name may hold = too, so the table decides where it ends."""
+    for name in sorted(table.by_name, key=len, reverse=True):
+        for spelling in (name, as_category(name)):
+            if text.startswith(f"{spelling}="):
+                return name, text[len(spelling) + 1 :]
+    hint = table.suggestion(text.partition("=")[0]) if "=" in text else ""
+    raise InputError(f"--baseline takes a column, = and a level, not “{text}”.{hint}")
+
+
+def _check_baselines(found: Solution) -> None:
+    """A project keeps baselines that no longer apply, but one that was just asked for must."""
+    encoding = found.data.encoding
+    for name, level in found.settings.baselines:
+        if name not in encoding.baselines:
+            raise InputError(f"“{name}” is no category of this model, so it has no baseline.")
+        if level_place(seen := encoding.level_names(name), level) is None:
+            raise InputError(f"The fit saw no “{level}” in “{name}”. Its levels are {quoted(seen)}.")
 
 
 def _summary(arguments: Namespace) -> Summary:
@@ -47,6 +73,8 @@ def _summary(arguments: Namespace) -> Summary:
         return summary
     find = analyse if arguments.solver == "descent" else solve
     fit = Fit(arguments, find(project.table, _settings(project, given(arguments, Settings))), [])
+    if "baselines" in arguments:
+        _check_baselines(fit.found)
     summary |= fit_summary(fit)
     _tell_notes(fit.notes)
     return summary | {"notes": notes + fit.notes}
@@ -73,6 +101,9 @@ def _run(arguments: Namespace) -> int:
         print(json.dumps(summary, allow_nan=False) if arguments.json else summary_text(summary))
     except Ambiguous as error:
         _tell(f"mvlr-fit: {error} {_how_to_choose(error)}")
+    except FixableError as error:
+        options = " ".join(f"--{name} {value}" for name, value in error.fix.changes.items())
+        _tell(f"mvlr-fit: {error} {error.fix.label} with {options}.")
     except InputError as error:
         _tell(f"mvlr-fit: {error}")
     except MemoryError:

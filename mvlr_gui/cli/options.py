@@ -11,10 +11,13 @@ from engine import SCALINGS, InputError
 from engine.optimisers import RULES
 from mvlr_gui import __version__
 from mvlr_gui.files.reading.options import Override, Way
-from mvlr_gui.study.project.settings import SETTINGS, Settings, Stage
+from mvlr_gui.study.project.settings import GAP_RULES, SETTINGS, Settings, Stage
 from mvlr_gui.study.text.numbers import parse_count, parse_number
 
-DESCENT_OPTIONS = {name for name, each in SETTINGS.items() if each.stage is Stage.DESCENT} - {"folds"}
+DESCENT_OPTIONS = {name for name, each in SETTINGS.items() if each.stage is Stage.DESCENT} - {
+    "folds",
+    "confidence",
+}
 _NEEDS = (("predict_file", "output"), ("output", "predict_file"), ("keep", "predict_file"))
 
 
@@ -40,6 +43,13 @@ def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def _separator(text: str) -> str:
     return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+
+
+def _share(text: str) -> float:
+    share = parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    if not 0 < share < 1:
+        raise InputError(f"“{text}” must lie between 0 and 1, as 0.9 and 90% do.")
+    return share
 
 
 _number, _count = _typed(parse_number), _typed(parse_count)
@@ -90,12 +100,22 @@ def _reading(parser: argparse.ArgumentParser) -> None:
 
 def _model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--target", metavar="NAME", help="the column to predict")
+    add("--target", metavar="F", help="the column to predict, or a formula such as log(price)")
     add(
         "--features", nargs="+", action="extend", metavar="F", help="columns, or formulas such as width*depth"
     )
+    add(
+        "--baseline",
+        dest="baselines",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN=LEVEL",
+        help="the level that the others are measured against",
+    )
+    add("--missing", choices=list(GAP_RULES), help="drop rows with gaps (the default), or fill the gaps")
+    add("--confidence", type=_typed(_share), metavar="C", help="of every interval; default: 0.95")
     add("--degree", type=_count, metavar="D", help="powers of each numeric feature, up to D")
-    add("--interactions", action="store_true", help="add cross terms")
+    add("--interactions", action="store_true", help="add cross terms, of numbers only")
     add("--no-intercept", dest="intercept", action="store_false", help="fit through the origin")
     add("--scaling", choices=list(SCALINGS), help="default: z-score")
     add(

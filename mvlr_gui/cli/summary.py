@@ -16,6 +16,7 @@ from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Results, Solution
 from mvlr_gui.study.fit.equation import Equation
 from mvlr_gui.study.fit.folds import validation_error
+from mvlr_gui.study.model.errors import own_errors
 from mvlr_gui.study.model.prediction import Predictor
 
 Summary: TypeAlias = dict[str, Any]
@@ -102,11 +103,20 @@ def _validation(fit: Fit) -> Summary:
     return summary
 
 
+def _own_units(fit: Fit) -> Summary:
+    if fit.run or not fit.found.data.outcome.transform:
+        return {}
+    own = own_errors(fit.found, fit.found.settings.folds)
+    errors = {"rmse": own.training, "holdout_rmse": own.held_out, "cv_rmse": own.cross_validated}
+    known = {key: error if isfinite(error) else None for key, error in errors.items() if error is not None}
+    return {"own_units": {"column": own.name, **known}}
+
+
 def _prediction(fit: Fit) -> Summary:
     if fit.arguments.predict is None:
         return {}
     row = fit.found.data.encoding.typed_row(fit.arguments.predict)
-    prediction = float(fit.model.predict(row)[0]) if fit.model else None
+    prediction = float(fit.found.data.outcome.restore(fit.model.predict(row))[0]) if fit.model else None
     if prediction is not None and not isfinite(prediction):
         raise InputError("The prediction for these values is too large to hold as a number.")
     return {"prediction": prediction}
@@ -137,6 +147,7 @@ PARTS: tuple[Callable[[Fit], Summary], ...] = (
     _weights,
     _judgement,
     _validation,
+    _own_units,
     _prediction,
     _fitted,
     _predicted_file,

@@ -54,9 +54,10 @@ def _coefficients(summary: Summary) -> list[str]:
 
 
 def _figures(summary: Summary) -> list[str]:
-    return _aligned(
-        [(name, format_number(summary[key], DIGITS)) for key, name in _FIGURES.items() if key in summary]
-    )
+    rows = [(name, summary[key]) for key, name in _FIGURES.items() if key in summary]
+    if own := summary.get("own_units"):
+        rows += [(f"{name} in {own['column']}", own[key]) for key, name in _FIGURES.items() if key in own]
+    return _aligned([(name, format_number(value, DIGITS)) for name, value in rows])
 
 
 def _tests(summary: Summary) -> list[str]:

@@ -1,3 +1,5 @@
+from itertools import combinations_with_replacement
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -114,9 +116,10 @@ def test_the_smoother_is_lowess(rows):
 
 def alarms(X, y):
     exact = fit(X, y)
-    found = influence(exact)
+    found, columns = influence(exact), range(X.shape[1])
+    products = [*combinations_with_replacement(columns, 2), *((j, j, j) for j in columns)]
     patterns = (
-        find_bend(exact, found, range(X.shape[1]), 1),
+        find_bend(exact, found, products),
         find_widening(found),
         find_swaying_row(exact, found),
     )

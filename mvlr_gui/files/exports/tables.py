@@ -10,7 +10,7 @@ from mvlr_gui.files.csv_writing import Cells, beside, write_csv
 from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.inference import Coefficients
-from mvlr_gui.study.model.inputs import known_values, over_rows
+from mvlr_gui.study.model.inputs import over_rows, usable_values
 from mvlr_gui.study.text.notation import Notation
 
 ROLES = ("fitted", "held out", "switched off", "incomplete")
@@ -47,7 +47,7 @@ def write_coefficients(path: Path, results: Results, notation: Notation, progres
 def write_predictions(path: Path, results: Results, progress: Progress) -> None:
     """The whole table, with the exact solution's prediction for every row that can have one."""
     data, table, target = results.data, results.data.table, results.data.target
-    values = known_values(data.encoding, data.encoding.inputs)
+    values = usable_values(data.encoding, [table.column(name) for name in data.encoding.by_name])
     predicted = over_rows(data.encoding, values, results.exact.model.predict, stage(progress, 0, 4))
     # As in the hold-out error, a level that the fit never saw counts as the baseline there.
     if len(data.held_out):
@@ -70,4 +70,6 @@ def write_predictions(path: Path, results: Results, progress: Progress) -> None:
     for name, measured in measures.items():
         added[name] = cells = np.full(table.row_count, np.nan)
         cells[data.training.positions] = measured
+    if data.outcome.transform:
+        added = {f"predicted {data.outcome.title}": data.outcome.restore(predicted), **added}
     write_csv(path, beside(table, added), stage(progress, 1, 4, span=3))

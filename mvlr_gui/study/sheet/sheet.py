@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.fit.analysis import Results
-from mvlr_gui.study.fit.dataset import Dataset
 from mvlr_gui.study.sheet.facts import QUICK_CELLS, Facts, Source, is_at_hand, measure
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import SUBSCRIPT, counted, quoted, typed_number
@@ -18,8 +16,6 @@ INFLUENCE_REMARKS = {
     "studentised": "The residual over its own standard error, s·√(1 − leverage).",
     "Cook’s D": "Cook’s distance: how far the fit would move without the row.",
 }
-
-_terms_by_column: WeakKeyDictionary[Dataset, dict[str, list[int]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,8 +42,11 @@ class Sheet:
     def design(self) -> Results | None:
         """The results whose design matrix is on show. Without any, the raw data is."""
         results = self.results
-        is_wanted = self.wanted_mode in ("design", "scaled")
-        return results if is_wanted and results and results.data.target.name in self.table.by_name else None
+        if self.wanted_mode not in ("design", "scaled") or not results:
+            return None
+        if not results.data.outcome.formula.is_column:
+            return self.aligned
+        return results if results.data.target.name in self.table.by_name else None
 
     @property
     def mode(self) -> str:
@@ -80,7 +79,8 @@ class Sheet:
     def stored(self, place: int) -> Column | None:
         """The table's own column at this place, unless what stands there is worked out."""
         if self.design:
-            return self.table.column(self.names[-1]) if place == len(self.names) - 1 else None
+            y = self.design.data.target
+            return self.table.by_name.get(y.name, y) if place == len(self.names) - 1 else None
         return self.table.columns[place] if 0 <= place < len(self.names) else None
 
     def editable(self, place: int) -> Column | None:
@@ -94,16 +94,19 @@ class Sheet:
             return []
         data = self.results.data
         if self.design:
-            return [term + data.reduction.intercept for term in _terms_of(data).get(name, [])]
+            return [term + data.reduction.intercept for term in data.terms_using.get(name, [])]
         if name not in data.term_names:
             return []
         term = data.term_names.index(name)
-        return [place for place, known in enumerate(self.names) if term in _terms_of(data).get(known, [])]
+        return [place for place, known in enumerate(self.names) if term in data.terms_using.get(known, [])]
 
     def unmeasured(self) -> list[Source]:
         """What must be measured in the background before every heading has its facts."""
         if self.design:
-            sources: list[Source] = [self.design.data.reduction, self.table.column(self.names[-1])]
+            sources: list[Source] = [
+                self.design.data.reduction,
+                *filter(None, [self.stored(len(self.names) - 1)]),
+            ]
         else:
             sources = list(self.table.columns) if self.table.row_count > QUICK_CELLS else []
         return [source for source in sources if not is_at_hand(source)]
@@ -119,7 +122,9 @@ class Sheet:
         model = "the exact solution" if step is None else f"descent at step {step:,}"
         facts = Facts(("exact" if step is None else f"step {step:,}") if self.results else "")
         if place == len(self.names):
-            return Heading(FIT_NAMES[0], "", facts, f"What {model} predicts for each row.")
+            return Heading(
+                FIT_NAMES[0], "", facts, f"What {model} predicts for each row’s {self.target or 'target'}."
+            )
         return Heading(FIT_NAMES[1], "", facts, f"y − ŷ, for {model}.")
 
     def why_left_out(self, row: int) -> str:
@@ -129,7 +134,9 @@ class Sheet:
             return ""
         data = self.aligned.data
         if data.incomplete[row]:
-            lacking = [each.name for each in (data.target, *data.encoding.inputs) if each.missing[row]]
+            lacking = [
+                each.name for each in (*data.outcome.sources, *data.encoding.inputs) if each.missing[row]
+            ]
             return f"Left out of the fit: this row lacks {quoted(lacking)}."
         return "Held out: the fit is judged on this row, not fitted to it." * (row in data.held_out.positions)
 
@@ -150,7 +157,9 @@ class Sheet:
         return Heading(title, symbol, facts, remark + f" Marked as missing: {codes}." * bool(codes))
 
     def _symbol(self, name: str) -> str:
-        if not self.results or not (terms := _terms_of(self.results.data).get(name)):
+        if self.results and self.results.data.outcome.formula.columns == (name,):
+            return "in y"
+        if not self.results or not (terms := self.results.data.terms_using.get(name)):
             return ""
         own = [term for term in terms if self.results.data.features_of(term) == [name]]
         if not own:
@@ -160,20 +169,6 @@ class Sheet:
 
 def _x(number: int) -> str:
     return "x" + str(number).translate(SUBSCRIPT)
-
-
-def _terms_of(data: Dataset) -> dict[str, list[int]]:
-    """For each raw column, the terms that it goes into."""
-    if data not in _terms_by_column:
-        columns = [formula.columns for formula, _ in data.encoding.sources]
-        found: dict[str, list[int]] = {}
-        for term, factors in enumerate(data.reduction.basis.terms.table):
-            for feature, _ in factors:
-                for name in columns[feature]:
-                    if term not in found.setdefault(name, [])[-1:]:
-                        found[name].append(term)
-        _terms_by_column[data] = found
-    return _terms_by_column[data]
 
 
 def _term_heading(results: Results, place: int, scaled: bool) -> Heading:

@@ -36,6 +36,10 @@ def test_each_verdict_offers_a_cure_that_works(app):
     cure(app, "curve along b")
     assert app.document.settings.features == ("a", "b", "c", "b^2")
 
+    load(app, A * C + NOISE, "Residuals")
+    cure(app, "a depends on c")
+    assert app.document.settings.features == ("a", "b", "c", "a*c")
+
     load(app, np.exp(A / 4 + NOISE / 2), "Residuals")
     cure(app, "spread grows")
     assert app.document.settings.target == "log(y)"

@@ -9,9 +9,10 @@ from engine import InputError
 from engine.judging.selection import ForwardPath, forward_path
 from engine.progress import Progress, no_progress, stage
 from mvlr_gui.study.data.formulas import Formula
+from mvlr_gui.study.data.model_columns import usable_rows
 from mvlr_gui.study.data.parsing import readable
 from mvlr_gui.study.fit.analysis import Solution
-from mvlr_gui.study.fit.dataset import FILL, build_dataset, usable_rows
+from mvlr_gui.study.fit.dataset import FILL, build_dataset
 from mvlr_gui.study.fit.folds import FoldEncoding
 from mvlr_gui.study.model.tuning import USUAL_FOLDS
 from mvlr_gui.study.project.column_roles import is_identifier, restates

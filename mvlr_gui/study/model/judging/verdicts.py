@@ -1,13 +1,15 @@
 """What the residuals say in plain words, each with the usual cure to try."""
 
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
-from engine.judging.patterns import LEAST_FREEDOM, Bend, find_bend, find_swaying_row, find_widening
+from engine.judging.patterns import LEAST_FREEDOM, find_bend, find_swaying_row, find_widening
 from engine.statistics import Influence, obstacle_to_tests
 from engine.terms import MAX_DEGREE
 from mvlr_gui.study.data.edits import with_rows_switched
+from mvlr_gui.study.data.formulas import Formula
 from mvlr_gui.study.data.parsing import as_operand
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Solution
@@ -17,7 +19,7 @@ from mvlr_gui.study.text.messages import Fix, Message
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import format_number
 
-MOST_CROSSED = 10  # Features. More would have too many cross terms to offer.
+MOST_CROSSED = 8  # More columns have too many pairs to try or to offer.
 LARGE_COOK = 1
 
 
@@ -31,43 +33,66 @@ def verdicts(solution: Solution, found: Influence) -> list[Message]:
     return [verdict(solution, found) for verdict in (_curvature, _spread, _influence)]
 
 
-def _curvature(solution: Solution, found: Influence) -> Message:
-    encoding, degree = solution.data.encoding, solution.settings.degree
+def _products(solution: Solution) -> list[tuple[int, ...]]:
+    """The terms worth trying: each number's next two powers, and pairs of the strongest columns."""
+    encoding, degree, reduction = solution.data.encoding, solution.settings.degree, solution.data.reduction
     plain = {formula.text for formula in encoding.formulas if formula.is_column}
     # Beside x, the powers of x^2 or log(x) would only be clumsier ways to bend along x.
-    columns = [
-        place
+    own = {
+        place: formula
         for place, (formula, _) in enumerate(encoding.sources)
-        if formula.takes_powers and (formula.is_column or not plain.issuperset(formula.columns))
-    ]
-    if not (bend := find_bend(solution.exact, found, columns, degree)):
+        if formula.is_column or not plain.issuperset(formula.columns)
+    }
+    powers = [(j,) * (degree + more) for j, formula in own.items() if formula.takes_powers for more in (1, 2)]
+    strengths = np.abs(solution.exact.model.coefficients) * reduction.sigma
+    strongest = sorted(own, key=lambda j: -strengths[reduction.basis.terms.position[((j, 1),)]])
+    return [*powers, *combinations(sorted(strongest[:MOST_CROSSED]), 2)]
+
+
+def _curvature(solution: Solution, found: Influence) -> Message:
+    if not (bend := find_bend(solution.exact, found, _products(solution))):
         return Message("curvature", "good", "No clear curve is left in the residuals.")
-    along = "the fitted values" if bend.column is None else display_name(encoding.names[bend.column])
-    text = f"The residuals curve along {along}. That is {bend.share:.0%} of the squared error."
-    return Message("curvature", "warning", text, _straightened(solution, bend))
-
-
-def _straightened(solution: Solution, bend: Bend) -> Fix | None:
-    settings, encoding = solution.settings, solution.data.encoding
-    if bend.column is None:
-        if bend.is_upward and (squeezed := _squeezed_target(solution)):
-            return squeezed
-        can_cross = (
-            not settings.interactions and 1 < len(encoding.sources) - len(encoding.indicators) <= MOST_CROSSED
+    formulas = [solution.data.encoding.sources[j].formula for j in dict.fromkeys(bend.factors)]
+    names = [display_name(formula.text) for formula in formulas]
+    if len(formulas) == 2:
+        text = f"The residuals curve: the effect of {names[0]} depends on {names[1]}."
+        fix = _adding(solution, ["*".join(map(_operand, formulas))])
+    elif formulas:
+        text, fix = (
+            f"The residuals curve along {names[0]}.",
+            _raised(solution, formulas[0], len(bend.factors)),
         )
-        return Fix("Try cross terms", {"interactions": True}) if can_cross else None
-    formula = encoding.sources[bend.column].formula
-    # Powers of a date, unlike the degree's, would not be centred.
+    else:
+        text = "The residuals curve along the fitted values."
+        fix = (_squeezed_target(solution) if bend.is_upward else None) or _crossed(solution)
+    return Message("curvature", "warning", f"{text} That is {bend.share:.0%} of the squared error.", fix)
+
+
+def _operand(formula: Formula) -> str:
+    if formula.is_column:
+        return as_operand(formula.text)
+    return formula.text if formula.categories else f"({formula.text})"
+
+
+def _adding(solution: Solution, formulas: list[str]) -> Fix:
+    features = tuple(dict.fromkeys((*solution.settings.features, *formulas)))
+    return Fix(f"Try adding {display_name(formulas[-1])}", {"features": features})
+
+
+def _raised(solution: Solution, formula: Formula, power: int) -> Fix | None:
+    if solution.data.reduction.basis.terms.is_linear:
+        return _adding(solution, [f"{_operand(formula)}^{each}" for each in range(2, power + 1)])
+    return Fix(f"Try degree {power}", {"degree": power}) if power <= MAX_DEGREE else None
+
+
+def _crossed(solution: Solution) -> Fix | None:
+    encoding = solution.data.encoding
     if (
-        settings.degree > 1
-        or settings.interactions
-        or any(encoding.by_name[n].kind == "date" for n in formula.columns)
+        solution.settings.interactions
+        or not 1 < len(encoding.sources) - len(encoding.indicators) <= MOST_CROSSED
     ):
-        return Fix(f"Try degree {bend.power}", {"degree": bend.power}) if bend.power <= MAX_DEGREE else None
-    base = as_operand(formula.text) if formula.is_column else f"({formula.text})"
-    powers = [f"{base}^{power}" for power in range(2, bend.power + 1)]
-    features = tuple(dict.fromkeys((*settings.features, *powers)))
-    return Fix(f"Try adding {display_name(powers[-1])}", {"features": features})
+        return None
+    return Fix("Try cross terms", {"interactions": True})
 
 
 def _squeezed_target(solution: Solution) -> Fix | None:
