@@ -15,6 +15,16 @@ class View:
 
     tab: str = "descent"
     """A key in `tabs/pages.py`."""
+    data_page: str = ""
+    """The page of the Data tab, by its key in `tabs/data.py`."""
+    data_columns: tuple[str, ...] = ()
+    """The columns of the scatterplot matrix and the correlation map. Empty picks them."""
+    pair: tuple[str, ...] = ()
+    """The columns across and up in the plot of two columns. Empty picks them."""
+    histogram: str = ""
+    """A column whose histogram is on show, where they do not all fit."""
+    colour_by: str = ""
+    """The column whose levels colour the rows in every plot of them."""
     panels: tuple[str, ...] = ("contours", "cost", "fit")
     """The panels of the Descent tab: the large one, then up to two beside it."""
     comparison: str = "pins"
