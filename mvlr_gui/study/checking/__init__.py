@@ -1,0 +1,1 @@
+"""Checking the descent of the user's own program."""
