@@ -14,7 +14,9 @@ _VECTOR = rf"(?:(?=\(?\[\s*[\[(])[\[(\s]*{_FLAT}(?:(?<!\]\])[\s,]+(?:{_FLAT}|\.\
 _RUN = rf"{_PLAIN}(?:[ \t,;]+{_PLAIN})*"
 _COLUMN = rf"(?:\n[ \t]*{_RUN}[ \t]*(?=\n))+"
 # After a name may come an aside in brackets, or words that lead up to a colon.
-_GAP = r"(?:[ \t]*\([^\d\n()]*\))?(?:(?: (?! *(?:inf|nan)\b)[a-z ]+(?:\d+ [a-z ]+)?)?[:=]|[ \t]+(?:is|of)\b|(?=[ \t\[]))[ \t]*"
+_ASIDE = r"[ \t]*\([^\d\n()]*\)"
+_WORDS = r" (?! *(?:inf|nan)\b)[a-z ]+(?:\d+ [a-z ]+)?"
+_GAP = rf"(?:{_ASIDE})?(?:(?:{_WORDS}| *)[:=]|[ \t]+(?:is|of)\b|(?=[ \t\[]))[ \t]*"
 _FIELD = re.compile(
     rf"(?<![\w/∂])(?:(?P<step>{STEP_NAMES})[ \t:=#\[]*(?P<count>\d+(?:,\d{{3}})*)(?![\d.]\d)"
     rf"|(?:final_)?(?P<cost>{COST_NAMES}){_GAP}(?:(?P<amounts>{_VECTOR})|(?P<amount>{_NUMBER}))"
