@@ -165,6 +165,7 @@ def _output(parser: argparse.ArgumentParser) -> None:
         help="a raw value for each column the features use",
     )
     add("--fitted", action="store_true", default=False, help="include the fitted value of each row used")
+    add("--check", type=Path, metavar="LOG", help="check another program's log of θ or J, step by step")
     add("--json", action="store_true", default=False, help="print one JSON object")
 
 

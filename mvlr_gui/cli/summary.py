@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from engine import InputError, Run
 from engine.model import Model
+from mvlr_gui.cli.checking import check_summary
 from mvlr_gui.cli.judging import asked_for, exact_tests
 from mvlr_gui.cli.options import DESCENT_OPTIONS
 from mvlr_gui.files.predicting import predict_file, refuse_input
@@ -58,7 +59,7 @@ def fit_summary(fit: Fit) -> Summary:
 def _outcome(fit: Fit) -> Summary:
     found, run = fit.found, fit.run
     fit.notes.extend(note.text for note in (found.messages if isinstance(found, Results) else found.notes))
-    if not run and DESCENT_OPTIONS & vars(fit.arguments).keys():
+    if not run and "check" not in fit.arguments and DESCENT_OPTIONS & vars(fit.arguments).keys():
         fit.notes.append("The options for descent have no effect without --solver descent.")
     return {
         "target": found.settings.target,
@@ -142,6 +143,10 @@ def _predicted_file(fit: Fit) -> Summary:
     return {"predicted_file": {"rows": result.written.row_count, "blank": result.blank_rows}}
 
 
+def _check(fit: Fit) -> Summary:
+    return {"check": check_summary(fit.arguments, fit.found)} if "check" in fit.arguments else {}
+
+
 PARTS: tuple[Callable[[Fit], Summary], ...] = (
     _outcome,
     _weights,
@@ -151,4 +156,5 @@ PARTS: tuple[Callable[[Fit], Summary], ...] = (
     _prediction,
     _fitted,
     _predicted_file,
+    _check,
 )

@@ -21,9 +21,17 @@ _FIGURES = {
 
 
 def summary_text(summary: Summary) -> str:
+    if "check" in summary:
+        return "\n\n".join(_check(summary["check"]))
     of_a_fit = _how, _equation, _coefficients, _figures, _tests, _forward, _verdicts, _fitted
     sections = of_a_fit if "status" in summary else (_columns,)
     return "\n\n".join("\n".join(lines) for section in sections if (lines := section(summary)))
+
+
+def _check(check: Summary) -> list[str]:
+    rows = [(row["symbol"], row["theirs"], row["right"], row["working"]) for row in check["values"]]
+    table = "\n".join(_aligned([("", "yours", "right", "worked out"), *rows])) if rows else ""
+    return [part for part in (check["message"], table, check["fix"]) if part]
 
 
 def _columns(summary: Summary) -> list[str]:

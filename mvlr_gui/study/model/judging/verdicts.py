@@ -54,6 +54,7 @@ def _curvature(solution: Solution, found: Influence) -> Message:
         return Message("curvature", "good", "No clear curve is left in the residuals.")
     formulas = [solution.data.encoding.sources[j].formula for j in dict.fromkeys(bend.factors)]
     names = [display_name(formula.text) for formula in formulas]
+    fix: Fix | None
     if len(formulas) == 2:
         text = f"The residuals curve: the effect of {names[0]} depends on {names[1]}."
         fix = _adding(solution, ["*".join(map(_operand, formulas))])
