@@ -262,7 +262,7 @@ def test_a_sweep_is_reported_in_the_light_themes_colours(app, export):
     app.lab.playhead.seek(3)
     app.press("R")
     curves = list(Page(export("export_report", "report.html")).images.values())[1]
-    assert pixels_in(curves, LIGHT.runs[2]) > 200 > pixels_in(curves, DARK.runs[2])
+    assert pixels_in(curves, LIGHT.runs[2]) > 100 > pixels_in(curves, DARK.runs[2])
     assert (app.lab.look, app.lab.playhead.position) == (DARK, 3)
 
 
