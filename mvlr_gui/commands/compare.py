@@ -1,9 +1,23 @@
-"""The Run menu's comparisons: pinned runs, the α sweep and the scaling race."""
+"""The Run menu's comparisons: pinning a run, and the pages of the Compare tab."""
 
 from functools import partial
 
 from mvlr_gui.study.project.project import MOST_PINS, Pin
 from mvlr_gui.window import MainWindow
+
+# The action's name, its text, its key, the page and the tip.
+PAGES = (
+    (
+        "before_after",
+        "Before an&d after",
+        "B",
+        "before_after",
+        "Two runs side by side, each on its own contours",
+    ),
+    ("sweep_alpha", "&Sweep α", "A", "sweep", "Try …, 0.01, 0.03, 0.1, … around this data’s limit"),
+    ("valley_dial", "&Valley dial", "V", "dial", "Widen one feature, and watch the bowl become a valley"),
+    ("compare_scalings", "Race the s&calings", "S", "race", "Run every scaling side by side"),
+)
 
 
 def install(window: MainWindow) -> None:
@@ -28,17 +42,6 @@ def install(window: MainWindow) -> None:
     add("pin_run", "P&in run", pin, keys=["P"], tip=tip, enabled=can_pin)
     unpin = partial(document.edit, "Unpin all runs", pins=())
     add("unpin_all", "&Unpin all", unpin, keys=["Shift+P"], enabled=lambda: document.project.pins)
-    tip = "Try …, 0.01, 0.03, 0.1, … around this data’s limit"
-    add(
-        "sweep_alpha", "&Sweep α", partial(compare, "sweep"), keys=["A"], tip=tip, enabled=lambda: lab.results
-    )
-    tip = "Run every scaling side by side, each at its own best α"
-    add(
-        "compare_scalings",
-        "Race the s&calings",
-        partial(compare, "race"),
-        keys=["S"],
-        tip=tip,
-        enabled=lambda: lab.results,
-    )
+    for name, text, key, page, tip in PAGES:
+        add(name, text, partial(compare, page), keys=[key], tip=tip, enabled=lambda: lab.results)
     window.transport.attach(window.commands)

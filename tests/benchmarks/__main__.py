@@ -14,7 +14,18 @@ from importlib import import_module
 
 from mvlr_gui.app import leave_cores_for_drawing
 
-GROUPS = ("fits", "files", "frames", "zooming", "changes", "features", "start", "idle")
+GROUPS = (
+    "fits",
+    "files",
+    "frames",
+    "zooming",
+    "dialling",
+    "exploring",
+    "changes",
+    "features",
+    "start",
+    "idle",
+)
 
 
 def main():
@@ -26,7 +37,15 @@ def main():
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
     if arguments.here:
-        if arguments.groups[0] in ("frames", "zooming", "changes", "features", "idle"):
+        if arguments.groups[0] in (
+            "frames",
+            "zooming",
+            "dialling",
+            "exploring",
+            "changes",
+            "features",
+            "idle",
+        ):
             leave_cores_for_drawing()
         import_module(f"tests.benchmarks.{arguments.groups[0]}").measure(arguments.long)
         return 0

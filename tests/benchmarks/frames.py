@@ -12,6 +12,8 @@ VIEWS = {
     "Bowl, 3D fit, parameters": {"panels": ("bowl", "surface", "parameters")},
     "Worked step, steps, by hand": {"panels": ("worked", "steps", "hand")},
     "α sweep": {"tab": "compare", "comparison": "sweep"},
+    "Before and after": {"tab": "compare", "comparison": "before_after"},
+    "Valley dial": {"tab": "compare", "comparison": "dial"},
     "Scaling race": {"tab": "compare", "comparison": "race"},
 }
 

@@ -8,8 +8,21 @@ from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.startup import launch
 from mvlr_gui.study.descent.pacing import Pace
+from tests.benchmarks.common import ms
 
 FRAME = 1 / 60
+
+
+def slow_frame(actions):
+    """By the clock, and in the processor time of the window's thread, which other programs cannot inflate."""
+    times = []
+    for action in actions:
+        start = time.perf_counter(), time.thread_time()
+        action()
+        QApplication.processEvents()
+        QApplication.processEvents()
+        times.append(np.subtract((time.perf_counter(), time.thread_time()), start))
+    return map(ms, np.percentile(times, 95, axis=0))
 
 
 class Screen:

@@ -1,13 +1,10 @@
 """Frame time while zooming, pointing and following, at a million rows, with real paints."""
 
-import time
-
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.widgets.plot import Plot
-from tests.benchmarks.common import heading, line, ms, project
-from tests.benchmarks.screen import Screen
+from tests.benchmarks.common import heading, line, project
+from tests.benchmarks.screen import Screen, slow_frame
 from tests.support.plot_reading import turn_wheel
 
 VIEWS = (
@@ -17,18 +14,6 @@ VIEWS = (
 )
 
 
-def _slow_frame(actions):
-    """By the clock, and in the processor time of the window's thread, which other programs cannot inflate."""
-    times = []
-    for action in actions:
-        start = time.perf_counter(), time.thread_time()
-        action()
-        QApplication.processEvents()
-        QApplication.processEvents()
-        times.append(np.subtract((time.perf_counter(), time.thread_time()), start))
-    return map(ms, np.percentile(times, 95, axis=0))
-
-
 def _zoom(screen, title=""):
     for plot in filter(Plot.isVisible, screen.window.findChildren(Plot)):
         middle = plot.box.geometry().center()
@@ -36,7 +21,7 @@ def _zoom(screen, title=""):
         turns = (
             lambda plot=plot, by=by, at=middle: turn_wheel(plot, at, by) for by in [0.5] * 40 + [-0.5] * 40
         )
-        line(plot.accessibleName() + title, *_slow_frame(turns))
+        line(plot.accessibleName() + title, *slow_frame(turns))
         plot.point_at(None)
         plot.reset_zoom()
 
@@ -51,7 +36,7 @@ def measure(long):
     screen.show(tab="descent", follow=True, **VIEWS[0])
     playhead = screen.lab.playhead
     glides = (lambda at=at: playhead.glide_to(at) for at in np.linspace(0, playhead.length, 150))
-    line("Playing with Follow", *_slow_frame(glides))
+    line("Playing with Follow", *slow_frame(glides))
     screen.show(follow=False, panels=("contours",))
     screen.trigger("projector_mode")
     screen.act(lambda: screen.window.setGeometry(screen.window.screen().geometry()))

@@ -57,7 +57,7 @@ def views():
         yield {"tab": "descent", "panels": tuple(names[first : first + 3]), "mistake": True}
     yield {"tab": "descent", "panels": ("contours", "bowl", "cost"), "plane": "principal", "log_cost": True}
     yield {"tab": "descent", "panels": ("contours",), "plane": "optimum", "equal_axes": False}
-    for page in ("pins", "sweep", "race", "ranges"):
+    for page in ("pins", "before_after", "sweep", "dial", "race", "ranges"):
         yield {"tab": "compare", "comparison": page}
     for page in ("coefficients", "features", "validation", "residuals", "predict"):
         yield {"tab": "model", "model_page": page}

@@ -5,8 +5,10 @@ from PySide6.QtCore import QModelIndex
 from mvlr_gui.actions import Actions
 from mvlr_gui.panels.compare.parts.overlay import Overlay
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.compare.sides import on_other_surfaces
 from mvlr_gui.study.descent.comparison import RUN_HEADERS, run_rows
-from mvlr_gui.study.project.project import Pin
+from mvlr_gui.study.project.project import MOST_PINS, Pin
+from mvlr_gui.study.text.numbers import listed
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.scenes.tracks import keys_for, runs_on_show
@@ -18,26 +20,45 @@ class PinsPanel(Panel):
         super().__init__(lab, "pins")
         self.overlay, self.hint = Overlay(lab, "pins"), LineLabel(muted=True)
         self.grid = TextGrid("pins_table", "Pinned runs", words=(0, 1, 2))
+        self._ended: int | None = None
+        """How many runs the table gives an outcome for."""
         self.grid.clicked.connect(self._restore)
         self.grid.activated.connect(self._restore)
         self.unpin = button("Unpin", "unpin", "Unpin the run that is marked in the table.", self._unpin)
-        tools = row(self.hint, self.unpin, action_button(actions["unpin_all"]), grow=self.hint)
+        self.apart = action_button(actions["before_after"])
+        tools = row(self.hint, self.apart, self.unpin, action_button(actions["unpin_all"]), grow=self.hint)
         self.setLayout(column(self.overlay, tools, self.grid, grow=self.overlay))
         self.grid.selectionModel().selectionChanged.connect(self._follow_marked)
 
     def refresh(self) -> None:
         shown = runs_on_show(self.lab)
         self.overlay.show_runs(shown, keys_for(shown))
-        rows = run_rows({name.capitalize(): results for name, results, _ in shown})
-        self.grid.show_list(RUN_HEADERS, rows, [colour for _, _, colour in shown])
+        self._ended = None
         self.grid.setFixedHeight(
-            self.grid.height_for(min(max(len(rows), 2), 3 if self.lab.look.projector else 6))
+            self.grid.height_for(min(max(len(shown), 2), 3 if self.lab.look.projector else 6))
         )
-        if self.lab.pinned:
+        apart = on_other_surfaces(self.lab.results, self.lab.pinned) if self.lab.results else []
+        self.apart.setVisible(bool(apart))
+        if apart:
+            numbers = listed([str(pin.number) for pin in apart], most=MOST_PINS)
+            subject = (
+                f"Pins {numbers} have other cost surfaces"
+                if apart[1:]
+                else f"Pin {numbers} has a cost surface of its own"
+            )
+            self.hint.setText(f"{subject}.")
+        elif self.lab.pinned:
             self.hint.setText("Click a pinned run to get its settings back.")
         else:
             self.hint.setText("Press Pin run, then change anything: both runs play here.")
-        self._follow_marked()
+
+    def show_step(self) -> None:
+        shown, position = runs_on_show(self.lab), self.lab.playhead.position
+        if (ended := sum(position >= results.run.steps for _, results, _ in shown)) != self._ended:
+            self._ended = ended
+            rows = run_rows({name.capitalize(): results for name, results, _ in shown}, position)
+            self.grid.show_list(RUN_HEADERS, rows, [colour for _, _, colour in shown])
+            self._follow_marked()
 
     def _marked(self) -> Pin | None:
         pins, marked = list(self.lab.pinned), self.grid.selectionModel().selectedIndexes()
@@ -52,7 +73,7 @@ class PinsPanel(Panel):
         document, data = self.lab.document, self.lab.pinned[pin].data
         # Settings that name a column which is gone are of no use without their own table.
         still_there = all(
-            each.name in document.table.by_name for each in (data.target, *data.encoding.inputs)
+            each.name in document.table.by_name for each in (*data.outcome.sources, *data.encoding.inputs)
         )
         document.edit(f"Go back to pin {pin.number}", settings=pin.settings)
         if not still_there:

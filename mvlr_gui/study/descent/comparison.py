@@ -1,17 +1,18 @@
-"""Runs side by side: what sets them apart, the α sweep and the scaling race."""
+"""Runs side by side: what sets them apart, how far each has come, and the α sweep."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
-from engine import SCALINGS, fastest_alpha, forecast_steps
+from engine import Run, forecast_steps
 from engine.progress import Progress, no_progress, stage
-from engine.run import DEFAULT_STEPS
 from engine.spectrum import ladder, rung_below
-from mvlr_gui.study.fit.analysis import Results, analyse, solve
+from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.fit.analysis import Results, analyse
 from mvlr_gui.study.fit.diagnoses import Pace, pace_of
 from mvlr_gui.study.project.settings import SETTINGS, Settings
-from mvlr_gui.study.text.numbers import format_number, format_roughly
+from mvlr_gui.study.text.messages import Level
+from mvlr_gui.study.text.numbers import counted, format_number, format_roughly
 
 RUNGS = 7
 SWEEP_STEPS = 100  # Enough to tell the curves apart; the rest is forecast.
@@ -19,8 +20,8 @@ RUN_HEADERS = ("Run", "Settings", "Status", "Steps", "Final J")
 STATUS_WORDS = {"converged": "converged", "step_limit": "stopped short", "diverged": "diverged"}
 
 
-def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]:
-    """Each run by the settings in which the runs differ. The last run's data counts as today's."""
+def run_titles(runs: Sequence[Results], always: Sequence[str] = (), today: Table | None = None) -> list[str]:
+    """Each run by the settings in which the runs differ. Unless given, today's data is the last run's."""
     phrases = [
         {name: SETTINGS[name].phrase_for(value) for name, value in each.as_run.in_play.items()}
         for each in runs
@@ -34,13 +35,13 @@ def run_titles(runs: Sequence[Results], always: Sequence[str] = ()) -> list[str]
     names = [name for name in differing if name != "steps"] or differing
     return [
         (", ".join(filter(None, map(each.get, names))) or each["alpha"])
-        + ("" if results.data.table is runs[-1].data.table else ", earlier data")
+        + ("" if results.data.table is (today or runs[-1].data.table) else ", earlier data")
         for each, results in zip(phrases, runs, strict=True)
     ]
 
 
-def run_rows(runs: Mapping[str, Results]) -> list[list[str]]:
-    """A table of named runs, under `RUN_HEADERS`."""
+def run_rows(runs: Mapping[str, Results], position: float = inf) -> list[list[str]]:
+    """A table of named runs, under `RUN_HEADERS`. A run that has not ended by `position` has no outcome."""
     titles = run_titles(list(runs.values()), always=("alpha", "scaling")) if runs else []
     return [
         [
@@ -50,6 +51,8 @@ def run_rows(runs: Mapping[str, Results]) -> list[list[str]]:
             f"{each.run.steps:,}",
             format_number(each.run.costs[-1], 6),
         ]
+        if position >= each.run.steps
+        else [name, title, "on its way", "", ""]
         for (name, each), title in zip(runs.items(), titles, strict=True)
     ]
 
@@ -60,6 +63,8 @@ class ComparedRun:
     steps_needed: float | None
     """To converge. Infinite if it never does, and None where that cannot be known."""
     verdict: Pace | None = None
+    cause: str = ""
+    """What about its cost surface holds it back."""
 
     @staticmethod
     def of(results: Results) -> "ComparedRun":
@@ -72,19 +77,36 @@ class ComparedRun:
 
     @property
     def steps_text(self) -> str:
-        if self.steps_needed is None:
-            return f"more than {self.results.run.steps:,}"
-        if self.results.run.status == "converged":
-            return f"{self.results.run.steps:,}"
-        return (
-            "never" if self.steps_needed == inf else f"about {format_roughly(self.steps_needed)} (forecast)"
-        )
+        run, needed = self.results.run, self.steps_needed
+        if needed is None:
+            return f"more than {run.steps:,}"
+        if run.status == "converged":
+            return f"{run.steps:,}"
+        return "never" if needed == inf else f"about {format_roughly(needed)} (forecast)"
+
+
+def progress_in_words(run: Run, needed: float | None, position: float) -> tuple[str, Level]:
+    """How far a run has come. Its outcome is told only once the playhead has reached it."""
+    if position < run.steps:
+        return f"step {int(position):,}", "info"
+    if run.status == "converged":
+        return f"✓ {counted(run.steps, 'step')}", "good"
+    if run.status == "diverged":
+        return "✕ diverges", "error"
+    if needed is None or needed == inf:
+        return f"not there in {counted(run.steps, 'step')}", "warning"
+    return f"needs about {format_roughly(needed)} steps", "warning"
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     entries: tuple[ComparedRun, ...]
     best: ComparedRun
+
+    @staticmethod
+    def of(entries: Sequence[ComparedRun]) -> "Comparison":
+        """Where the quickest is the best."""
+        return Comparison(tuple(entries), min(entries, key=_rank))
 
     @property
     def quickest(self) -> ComparedRun:
@@ -132,22 +154,3 @@ def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
 
     entries = [replace(each, verdict=verdict(place)) for place, each in enumerate(entries)]
     return Comparison(tuple(entries), entries[best])
-
-
-def race_settings(results: Results) -> Settings:
-    """What a race depends on. It is always plain batch descent from zero."""
-    settings = results.settings.changed(scaling="none", alpha=None, start=None, early_stop=True)
-    steps = DEFAULT_STEPS if settings.steps is None else settings.steps  # The rest is forecast.
-    return replace(settings, optimiser="plain", batch_size=None, steps=steps)
-
-
-def race(results: Results, progress: Progress = no_progress) -> Comparison:
-    """Every scaling, each at the α that suits it best."""
-    table, entries = results.data.table, []
-    for done, scaling in enumerate(SCALINGS):
-        solution = solve(table, replace(race_settings(results), scaling=scaling), [results])
-        tried = replace(solution.settings, alpha=fastest_alpha(solution.exact))
-        entries.append(
-            ComparedRun.of(analyse(table, tried, [solution], stage(progress, done, len(SCALINGS))))
-        )
-    return Comparison(tuple(entries), min(entries, key=_rank))

@@ -24,7 +24,7 @@ def test_a_pinned_run_plays_beside_the_current_one(app):
         assert marks["pin 1 point"].point == pytest.approx(book(app).descend(0.3, 1)[1, 1:])
         assert marks["current point"].point == pytest.approx(book(app).descend(0.05, 1)[1, 1:])
         assert marks["pin 1 point"].colour == app.lab.look.runs[1]
-        app.press("Ctrl+2")
+        app.trigger("tab_compare")
     name, settings, status, steps, cost = app.find("pins_table").texts(0)
     assert (name, settings, status) == ("Pin 1", "α = 0.3, z-score", "converged")
     assert book(app).descend(0.3, int(steps))[-1] == pytest.approx(book(app).best, rel=1e-6)
@@ -45,10 +45,14 @@ def test_paths_share_a_plot_only_on_the_same_surface(app):
     assert "pin 1 path" in app.marks("cost")
     app.press("Ctrl+Z")
     app.document.edit("Edit", table=with_number(app.document.table, "price", 0, 9000))
-    app.press("Ctrl+2")
-    assert "1 run on another cost surface" in app.marks("pins_paths")["apart"].text
+    app.trigger("tab_compare")
+    assert "pin 1 path" not in app.marks("pins_paths")
     assert app.marks("pins_costs")["pin 1 path"].points[0, 1] == pytest.approx(before.cost(np.zeros(3)))
     assert "earlier data" in app.find("pins_table").texts(0)[1]
+    app.click("before_after_button")
+    assert app.marks("before")["optimum"].point == pytest.approx(before.best[1:])
+    assert app.marks("after")["optimum"].point == pytest.approx(book(app).best[1:])
+    assert "earlier data" in app.find("before_note").text()
 
 
 @pytest.mark.parametrize("scaling", ["z-score", "none"])
@@ -87,30 +91,77 @@ def test_a_sweep_of_another_optimiser_claims_no_zigzag_or_forecast(app):
     assert "forecast" not in text
 
 
-def test_the_race_gives_each_scaling_its_best_alpha(app):
+def test_the_sweep_and_the_pins_tell_no_outcome_before_it_happens(app):
+    app.press("P")
+    app.type("alpha", "0.05")
+    app.press("A")
+    app.press("Home")
+    assert app.find("sweep_table").texts(6) == ["α = 3", "", "", "", ""]
+    assert app.marks("sweep_costs")["legend"].entries[0][1] == "α = 3"
+    app.press("End")
+    assert app.marks("sweep_costs")["legend"].entries[0][1] == "α = 3: diverging"
+    app.document.show(comparison="pins")
+    app.lab.playhead.seek(100)
+    assert [app.find("pins_table").texts(row)[2] for row in (0, 1)] == ["converged", "on its way"]
+
+
+def test_the_race_runs_each_scaling_under_one_rule(app):
     app.press("S")
-    for row, scaling in enumerate(SCALINGS):
-        textbook = book(app, scaling=scaling)
+    for scaling in SCALINGS:
+        textbook, name = book(app, scaling=scaling), f"race_{scaling}"
         steep, flat = textbook.eigenvalues[[0, -1]]
-        _, _, alpha, condition, steps = app.find("race_table").texts(row)
-        assert (number(alpha), number(condition)) == pytest.approx(
-            (2 / (steep + flat), steep / flat), rel=0.01
-        )
-        drawn = app.marks(f"race_{scaling}")["run path"].points[:5]
-        assert drawn == pytest.approx(textbook.descend(2 / (steep + flat), 4)[:, 1:], rel=1e-4, abs=1e-5)
-        assert np.divide(*app.plot(f"race_{scaling}").frame.scale) == pytest.approx(-1)
+        alpha, condition = app.find(f"{name}_figures").text()[4:].split(", condition number ")
+        assert (number(alpha), number(condition)) == pytest.approx((1 / steep, steep / flat), rel=0.05)
+        directions = np.linalg.svd(textbook.X)[2][[-1, 0]]
+        directions *= np.sign(directions @ textbook.best)[:, None]
+        drawn = app.marks(name)["run path"].points[:5]
+        assert drawn == pytest.approx(textbook.descend(1 / steep, 4) @ directions.T, rel=1e-4, abs=1e-5)
+        assert np.divide(*app.plot(name).frame.scale) == pytest.approx(-1)
+        steps = number(app.find(f"{name}_steps").text().split()[-2])
         if scaling == "none":
-            assert steps.endswith("(forecast)")
-            assert number(steps.split()[1]) == pytest.approx(np.log(2e6) * steep / flat / 2, rel=0.2)
+            assert steps == pytest.approx(np.log(2e6) * steep / flat, rel=0.2)
         else:
-            assert textbook.descend(2 / (steep + flat), int(steps))[-1] == pytest.approx(
-                textbook.best, rel=1e-6
-            )
+            assert textbook.descend(1 / steep, int(steps))[-1] == pytest.approx(textbook.best, rel=1e-6)
+    assert app.find("race_mean_note").text() == "Narrower than x₀"
     assert app.lab.playhead.length == 1500
-    app.click_cell("race_table", 2)
-    assert app.results.settings.scaling == "min-max"
-    app.press("Ctrl+1")
+    app.press("Home")
+    assert "quickest" not in app.find("race").outcome.words.text()
+    assert app.find("race_z-score_steps").text() == "step 0"
+    app.press("End")
+    app.choose("scaling", "Min-max")
+    app.click(app.find("race").outcome.buttons[0])
+    assert app.results.settings.scaling == "z-score"
+    app.trigger("tab_descent")
     assert app.lab.playhead.length == app.results.run.steps
+
+
+def test_before_and_after_opens_on_the_unscaled_run(app):
+    app.press("B")
+    app.press("Home")
+    app.press("Right")
+    for side, scaling, alpha in (("before", "none", 3e-7), ("after", "z-score", 0.3)):
+        textbook, marks = book(app, scaling=scaling), app.marks(side)
+        assert marks["run point"].point == pytest.approx(textbook.descend(alpha, 1)[1, 1:])
+        assert marks["optimum"].point == pytest.approx(textbook.best[1:])
+        assert app.find(f"{side}_steps").text() == "step 1"
+    app.click(app.find("before_after").outcome.buttons[0])
+    assert app.plot("before").frame.y[1] < 0.1
+    app.choose("after_run", "Min-max")
+    assert app.lab.view.sides == ("none", "min-max")
+    assert app.marks("after")["optimum"].point == pytest.approx(book(app, scaling="min-max").best[1:])
+    assert app.results.settings.scaling == "z-score"
+
+
+def test_a_side_whose_pin_is_gone_falls_back(app):
+    app.press("P")
+    app.press("B")
+    app.choose("after_run", "Min-max")
+    assert app.lab.view.sides == ("pin 1", "min-max")
+    app.press("Shift+P")
+    assert [app.find(f"{side}_run").currentText() for side in ("before", "after")] == [
+        "Unscaled",
+        "Current run",
+    ]
 
 
 def test_ranges_before_and_after(app):

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from engine import InputError
-from mvlr_gui.study.descent.comparison import race, sweep
+from mvlr_gui.study.compare.race import race
+from mvlr_gui.study.descent.comparison import sweep
 from mvlr_gui.study.fit.analysis import analyse
 from mvlr_gui.study.project.examples import example_project
 

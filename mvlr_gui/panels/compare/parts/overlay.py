@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.cost_slice import CostSlice
-from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption
 from mvlr_gui.widgets.scenes.contours import ContourScene
@@ -48,9 +47,6 @@ class _Paths(_RunsCard):
         cost_slice, equal = CostSlice.of(leading, lab.view), lab.view.equal_axes
         self.scene = ContourScene(cost_slice, sharing)
         self.plot.set_axes(*self.scene.spans(equal), cost_slice.titles(lab.notation), equal=equal)
-        if apart := len(self.shown) - len(sharing):
-            text = f"Not drawn: {counted(apart, 'run')} on another cost surface"
-            self.scene.extra["apart"] = Caption(text, lab.look.muted, "bottom right")
 
     def reframe(self) -> None:
         if isinstance(self.scene, ContourScene):
@@ -63,7 +59,8 @@ class _Paths(_RunsCard):
         if isinstance(self.scene, ContourScene):
             text = self.scene.cost_slice.caption(self.scene.held_theta(position), self.lab.notation)
             self.plot.set_moving(
-                self.scene.draw(self.plot, position) | {"caption": Caption(text, self.lab.look.muted)}
+                self.scene.draw(self.plot, position, labelled=False)
+                | {"caption": Caption(text, self.lab.look.muted)}
             )
         elif self.scene:
             self.plot.set_moving(self.scene.moving(position))
@@ -102,8 +99,10 @@ class Overlay(QWidget):
         halves.setSizes([5000, 5000])
         self.setLayout(column(halves))
 
-    def show_runs(self, shown: Sequence[Shown], keys: Sequence[tuple[str, str]]) -> None:
-        """The last run decides which cost surface is drawn."""
-        for card in self.cards:
-            card.shown, card.keys = shown, keys
+    def show_runs(
+        self, shown: Sequence[Shown], keys: Sequence[tuple[str, str]], paths: Sequence[Shown] | None = None
+    ) -> None:
+        """The last run decides the cost surface. `paths` are the runs that have one, if not all do."""
+        for card, runs in zip(self.cards, (shown if paths is None else paths, shown), strict=True):
+            card.shown, card.keys = runs, keys
             card.invalidate()

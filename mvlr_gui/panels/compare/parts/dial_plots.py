@@ -1,0 +1,132 @@
+"""The valley dial's three pictures: the bowl, its first steps, and the steps that each width needs."""
+
+from math import inf, log10
+
+import numpy as np
+
+from engine.types import Array
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.compare.dial import Dial, DialledRun, curve_point
+from mvlr_gui.study.descent.cost_slice import rises_in_view
+from mvlr_gui.theme import blend
+from mvlr_gui.widgets.panel import PlotCard
+from mvlr_gui.widgets.plot import Frame, Labels, Line, Mark, Marker, Polygons, padded
+from mvlr_gui.widgets.scenes.shading import shaded_levels
+from mvlr_gui.widgets.scenes.tracks import Track, step_and_cost
+
+RINGS = np.arange(8, 0, -1) / 6  # Their radii, where the start's is 1.
+FIRST_STEPS = 12
+CLOSE = 9  # Pixels from one turn of a zigzag to the next.
+
+
+class DialCard(PlotCard):
+    shown: tuple[Dial, DialledRun] | None = None
+
+    def show_dialled(self, shown: tuple[Dial, DialledRun] | None) -> None:
+        self.shown = shown
+        self.invalidate()
+
+    def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
+        """Set the plot's axes and still marks."""
+
+    def refresh(self) -> None:
+        self.plot.set_look(self.lab.look)
+        if self.shown:
+            self.draw_dialled(*self.shown)
+        else:
+            self.plot.show_message("")
+
+
+class _PathCard(DialCard):
+    track: Track | None = None
+
+    def lay(self, dialled: DialledRun, points: Array, ground: dict[str, Mark]) -> None:
+        look, steps = self.lab.look, np.arange(len(points), dtype=float)
+        self.track = Track("run", points, steps, look.run_colour(0), tell=step_and_cost(dialled.run))
+        if len(points) > FIRST_STEPS + 1:
+            pitch = np.hypot(*(self.plot.frame.scale * (points[3] - points[1])))
+            if pitch < CLOSE * look.line_scale:
+                self.track.line.ink = 0  # Hairlines. In a wide pen, the zigzag would be a solid wedge.
+        self.plot.landmark = dialled.exact.theta
+        self.plot.set_still(ground | self.track.still())
+
+    def levels_in_view(self, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
+        rises = rises_in_view(dialled.cut, frame.middle, frame.half_size)
+        return {"levels": shaded_levels(dialled.cut, rises, frame)}
+
+    def advance(self) -> None:
+        if self.shown and (track := self.track):
+            marks: dict[str, Mark] = {
+                "optimum": Marker(self.shown[1].exact.theta, self.lab.look.text, "star", 27),
+                "run start": Marker(track.line.points[0], track.colour, "ring", 11),
+            }
+            self.plot.set_moving(
+                marks | track.moving(self.lab.playhead.position, dotted=bool(track.line.ink))
+            )
+
+
+class Bowl(_PathCard):
+    """The axes and the heights of the rings stay as they are at equal widths, so only the width shows."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "dial_bowl", "The bowl")
+
+    def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
+        held = np.vstack([dial.equal.run.thetas, dialled.exact.theta])
+        room = 0.16 * (np.ptp(held, axis=0).max() or 1)
+        (left, bottom), (right, top) = held.min(axis=0) - room, held.max(axis=0) + room
+        frame = self.plot.set_axes(
+            (left, right), (bottom, top), dial.titles(self.lab.notation), equal=True, subject=dial
+        )
+        is_whole = dialled.run.steps and not self.plot.zoom.chosen
+        ground = self._rings(dial, dialled, frame) if is_whole else self.levels_in_view(dialled, frame)
+        self.lay(dialled, dialled.run.thetas, ground)
+
+    def _rings(self, dial: Dial, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
+        look, equal, rises = frame.look, dial.equal, dialled.cut.rise(np.zeros(2)) * RINGS**2
+        marks: dict[str, Mark] = {}
+        # Once the valley has left the place where the bowl was, a trace of the bowl shows what has changed.
+        if dialled.cut.rise(equal.exact.theta) > 4 * rises[0]:
+            outlines = equal.cut.contours(rises[-3:], frame.middle, frame.half_size)
+            marks["was"] = Polygons(outlines, edge=look.muted, edge_opacity=0.5)
+            marks["was label"] = Labels(equal.exact.theta[None], ["at equal widths"], look.muted)
+        fills = [blend(look.card, look.deep, depth) for depth in np.linspace(0.15, 1, len(RINGS)).tolist()]
+        shapes = dialled.cut.contours(rises, frame.middle, frame.half_size)
+        return marks | {"levels": Polygons(shapes, fills, look.accent, edge_opacity=0.6)}
+
+
+class FirstSteps(_PathCard):
+    """Stretched along the valley, it shows a zigzag that is finer than a pixel of the bowl."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "dial_first", f"First {FIRST_STEPS} steps, close up")
+
+    def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
+        points = dialled.run.thetas[: FIRST_STEPS + 1]
+        across, up = (self.lab.notation.symbol(place, True) for place in dial.places)
+        spans = padded(points[:, 0], margin=0.12), padded(points[:, 1], margin=0.12)
+        # Stretched the other way, the valley would seem to run across its true direction.
+        is_tall = np.ptp(spans[1]) * self.plot.width() > np.ptp(spans[0]) * self.plot.height()
+        frame = self.plot.set_axes(*spans, (across, up), equal=bool(is_tall) != dial.narrows)
+        self.lay(dialled, points, self.levels_in_view(dialled, frame))
+
+
+class Climb(DialCard):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "dial_climb", "Steps needed")
+
+    def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
+        colour, curve = self.lab.look.run_colour(0), dial.curve
+        self.plot.set_axes(
+            padded(0, log10(dial.reach)),
+            padded(curve[:, 1], margin=0.12),
+            (f"times {dial.measure}", "steps"),
+            log=(True, True),
+        )
+        self.plot.set_still({"all widths": Line(curve, colour, 1.4, opacity=0.35)})
+        marks: dict[str, Mark] = {}
+        if dialled.steps_needed < inf:
+            point = curve_point(dialled)
+            so_far = np.vstack([curve[curve[:, 0] < point[0]], point])
+            marks = {"so far": Line(so_far, colour, 2.2), "width": Marker(point, colour, size=13)}
+        self.plot.set_moving(marks)
