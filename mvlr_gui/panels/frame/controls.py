@@ -67,6 +67,8 @@ class ControlsPanel(Scroller):
         lab.document.changed.connect(self._follow_document)
         lab.document.replaced.connect(self.features.search.clear)
         lab.look_changed.connect(self._follow_document)
+        # A new font reaches the controls later than the look does.
+        self.verticalScrollBar().rangeChanged.connect(self.updateGeometry)
         self._follow_document()
 
     def _build(self) -> None:

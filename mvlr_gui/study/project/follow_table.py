@@ -52,6 +52,7 @@ def with_name(project: Project, old: str, typed: str) -> Project:
     def features(texts: Sequence[str]) -> tuple[str, ...]:
         return tuple(name(text) if text in table.by_name else renamed(text, old, new) for text in texts)
 
+    view = project.view
     edited = replace(
         project,
         table=replace(
@@ -64,7 +65,14 @@ def with_name(project: Project, old: str, typed: str) -> Project:
             features=features(settings.features),
             baselines=tuple((name(column), level) for column, level in settings.baselines),
         ),
-        view=replace(project.view, effect=name(project.view.effect)),
+        view=replace(
+            view,
+            effect=name(view.effect),
+            data_columns=tuple(map(name, view.data_columns)),
+            pair=tuple(map(name, view.pair)),
+            histogram=name(view.histogram),
+            colour_by=name(view.colour_by),
+        ),
         formulas=features(project.formulas),
         inputs=tuple((name(column), text) for column, text in project.inputs),
     )

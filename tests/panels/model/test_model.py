@@ -214,7 +214,7 @@ def test_big_data_is_sampled_with_its_outliers_and_only_while_on_show(app):
 def test_cancelled_work_starts_again_when_its_page_is_next_opened(app):
     open_page(app, "Coefficients")
     bar = app.find("model_pages")
-    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(2).center())
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(3).center())
     app.lab.jobs.abandon()
     app.settle()
     assert "Cancelled" in app.marks("degree_curve")["message"].text

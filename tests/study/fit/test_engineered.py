@@ -1,5 +1,6 @@
 """Formula targets, comparisons, products with categories, baselines and fills, against statsmodels."""
 
+import json
 import runpy
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import statsmodels.formula.api as smf
 from engine import InputError
 from engine.progress import no_progress
 from engine.validation import fold_rows
+from mvlr_gui.cli import main
 from mvlr_gui.files.exports.script import write_script
 from mvlr_gui.files.predicting import predict_file
 from mvlr_gui.files.reading import ReadOptions
@@ -207,3 +209,16 @@ def test_the_target_and_the_baselines_follow_their_columns():
     assert (renamed.settings.target, renamed.settings.baselines) == ("log(`the bill`)", (("zone", "west"),))
     assert with_table(project, replace(TABLE, columns=TABLE.columns[1:])).settings == project.settings
     assert with_table(project, replace(TABLE, columns=TABLE.columns[:-1])).settings.target in TABLE.by_name
+
+
+def test_the_command_line_takes_all_of_it(tmp_path, capsys):
+    PEOPLE.to_csv(path := tmp_path / "people.csv", index=False)
+    model = [str(path), "--target", "log(cost)", "--features", "waist", "category(code)", "--missing", "fill"]
+    assert main([*model, "--baseline", "code=30", "--predict", "", "10", "--json"]) == 0
+    got, filled = json.loads(capsys.readouterr().out), {"waist": PEOPLE.waist.median()}
+    want = smf.ols("np.log(cost) ~ waist + C(code, Treatment(30))", PEOPLE.fillna(filled)).fit()
+    assert sorted(term["value"] for term in got["coefficients"]) == pytest.approx(sorted(want.params))
+    assert got["prediction"] == pytest.approx(np.exp(want.predict(filled | {"code": 10.0})[0]))
+    assert got["own_units"]["rmse"] == rmse(np.exp(want.fittedvalues) - PEOPLE.cost)
+    assert main([*model, "--baseline", "code=3"]) == 1
+    assert "The fit saw no “3”" in capsys.readouterr().err
