@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from mvlr_gui.commands.export.pictures import Picture
 
 PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+STARTER_KINDS = {".py": "Python script", ".ipynb": "Jupyter notebook", ".m": "Octave or MATLAB file"}
+STARTERS = {
+    "starter": ("&Starter for students…", "This run as an exercise: functions to write, checks and a log"),
+    "solutions": ("Starter &with solutions…", "The same, with the functions filled in"),
+}
 TABLES = {
     "steps": ("S&teps as CSV…", "J, α and the parameters at each step"),
     "coefficients": (
@@ -73,6 +78,8 @@ def install(window: MainWindow) -> None:
         add(f"copy_equation_{name}", text, run, group=2, tip="The exact solution, in full")
     tip = "A short script that repeats this run, with its data beside it"
     add("export_script", "&NumPy script…", exports.save_script, group=3, tip=tip)
+    for name, (text, tip) in STARTERS.items():
+        add(f"export_{name}", text, partial(exports.save_starter, name), group=3, tip=tip)
     reporting = Reporting(window, options, exports.save_report)
     reporting.add_to(menu)
     # A right click that a plot ignores reaches the stack, whichever tab the plot is in.
@@ -165,6 +172,14 @@ class Exports(QObject):
         results = self._lab.results
         if results and (path := self._ask("the script", "descent", {".py": "Python script"})):
             self._write(path, partial(write_script, path, results, self._lab.notation))
+
+    def save_starter(self, name: str) -> None:
+        from mvlr_gui.files.exports.starter import starter_path, write_starter
+
+        results = self._lab.results
+        if results and (path := self._ask(f"the {name}", name, STARTER_KINDS)):
+            path, solved = starter_path(path), name == "solutions"
+            self._write(path, partial(write_starter, path, results, self._lab.notation, solved))
 
     def save_report(self) -> None:
         from mvlr_gui.commands.export.report import ReportFile

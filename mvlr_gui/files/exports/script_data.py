@@ -7,27 +7,33 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import count
+from pathlib import Path
 from textwrap import fill
 from unicodedata import normalize
 
 import numpy as np
 
 from engine.optimisers import RULES
+from engine.progress import Progress
 from engine.terms import Term
 from engine.types import Array, Indices
+from mvlr_gui.files.csv_writing import write_csv
+from mvlr_gui.files.writing import replacing
 from mvlr_gui.study.data.formulas import Node
 from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.fit.dataset import Dataset
 
 MOST_NAMED = 12  # More plain columns than this are taken as a block.
+LONGEST_NAME = 40
 
 _OWN_NAMES = (
     "np csv sys Path path file data terms names name value X y m n held_out X_held y_held offset "
-    "theta w b alpha alpha_changes steps step error gradient dj_dw dj_db lam penalised cost beta batches "
-    "batch_size random rows weights intercept scale constant"
+    "theta w b alpha steps step error gradient dj_dw dj_db lam cost beta batches "
+    "batch_size random rows weights intercept scale"
 )
 _OPERATORS: dict[np.ufunc, ast.operator] = {
     np.add: ast.Add(),
@@ -49,6 +55,8 @@ _COMPARISONS: dict[np.ufunc, ast.cmpop] = {
 @dataclass(frozen=True, eq=False)
 class ScriptData:
     data: Dataset
+    reserved: Collection[str] = ()
+    """Further names that no column may take."""
 
     @cached_property
     def _rows(self) -> Indices:
@@ -80,21 +88,44 @@ class ScriptData:
     def _variables(self) -> dict[str, str]:
         """A Python name for each column that the features use."""
         memories = [name for rule in RULES.values() for name in rule.memory]
-        taken, variables = {*_OWN_NAMES.split(), *memories, *keyword.kwlist, *dir(builtins)}, {}
+        taken, variables = (
+            {*_OWN_NAMES.split(), *self.reserved, *memories, *keyword.kwlist, *dir(builtins)},
+            {},
+        )
         for column in self.data.encoding.inputs:
-            letters = normalize("NFKD", column.name).encode("ascii", "ignore").decode()
-            name = stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:30]
-            if not name[:1].isalpha():
-                name = stem = f"x{name}"
-            count = 0
+            name = stem = identifier(column.name)
+            number = 0
             while name in taken:
-                name = f"{stem}_{(count := count + 1)}"
+                name = f"{stem}_{(number := number + 1)}"
             taken.add(name)
             variables[column.name] = name
         return variables
 
-    def lines(self, file_name: str) -> Iterator[str]:
-        data, count = self.data, len(self.data.encoding.inputs)
+    def write(self, path: Path, program: str, data_path: Path, progress: Progress) -> None:
+        """The program takes its place only once its data is there."""
+        with replacing(path) as stream:
+            stream.write(program.encode())
+            write_csv(data_path, self.columns, progress)
+
+    def imports(self, *modules: str) -> str:
+        plain = [f"import {name}\n" for name in (("csv", *modules) if self.is_block else modules)]
+        return "".join(plain) + "from pathlib import Path\n\nimport numpy as np\n"
+
+    def lines(self, path: str) -> Iterator[str]:
+        """`path` is the expression for the data file."""
+        yield from self.remarks()
+        yield f"path = {path}"
+        yield 'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
+        if self.is_block:
+            yield 'with path.open(encoding="utf-8-sig") as file:'
+            yield f"    names = next(csv.reader(file))[:{len(self._variables)}]"
+            yield self.block
+        else:
+            yield from self._named_terms()
+        yield from self.target_and_rows()
+
+    def remarks(self) -> Iterator[str]:
+        data = self.data
         kinds = {column.kind for column in (*data.encoding.inputs, data.target)}
         if "category" in kinds:
             yield "# In the data file, each level of a category has a number."
@@ -102,15 +133,22 @@ class ScriptData:
             yield "# Dates count as days since 1970-01-01."
         if data.encoding.fills_gaps:
             yield "# Its gaps are filled: by the training rows' median, or by a level of their own."
-        yield f"path = Path(__file__).with_name({file_name!r})"
-        yield 'data = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8-sig")'
-        if self.is_block:
-            yield 'with path.open(encoding="utf-8-sig") as file:'
-            yield f"    names = next(csv.reader(file))[:{count}]"
-            yield f"X = data[:, :{count}]"
-        else:
-            yield from self._named_terms()
-        places = {each.name: f"data[:, {count + j}]" for j, each in enumerate(self._target_columns)}
+
+    @property
+    def block(self) -> str:
+        return f"X = data[:, :{len(self._variables)}]"
+
+    def unpacking(self) -> Iterator[str]:
+        return (f"{name} = data[:, {place}]" for place, name in enumerate(self._variables.values()))
+
+    def terms(self) -> Iterator[tuple[str, str]]:
+        """The name and the expression of each."""
+        expressions = (ast.unparse(self._term(term)) for term in self.data.reduction.basis.terms.table)
+        return zip(self.data.term_names, expressions, strict=True)
+
+    def target_and_rows(self) -> Iterator[str]:
+        data, first = self.data, len(self._variables)
+        places = {each.name: f"data[:, {first + j}]" for j, each in enumerate(self._target_columns)}
         y = places.get(data.target.name) or ast.unparse(_expression(data.outcome.formula.root, places))
         yield f"y = {y}  # {data.target.name!r}"
         if len(data.held_out):
@@ -122,13 +160,12 @@ class ScriptData:
 
     def _named_terms(self) -> Iterator[str]:
         names = list(self._variables.values())
-        if len(names) > 4:
-            yield from (f"{name} = data[:, {place}]" for place, name in enumerate(names))
+        if 1 < len(names) <= 4:
+            yield f"{', '.join(names)} = data[:, :{len(names)}].T"
         else:
-            yield f"{', '.join(names)} = " + (f"data[:, :{len(names)}].T" if names[1:] else "data[:, 0]")
+            yield from self.unpacking()
         yield "\nterms = ["
-        for name, term in zip(self.data.term_names, self.data.reduction.basis.terms.table, strict=True):
-            yield f"    ({name!r}, {ast.unparse(self._term(term))}),"
+        yield from (f"    ({name!r}, {expression})," for name, expression in self.terms())
         yield "]"
         yield "names = [name for name, _ in terms]"
         yield "X = np.column_stack([value for _, value in terms]).astype(float)"
@@ -167,6 +204,17 @@ def _expression(node: "Node | None", variables: Mapping[str, str]) -> ast.expr:
     return ast.Call(ast.Name(f"np.{operation.__name__}"), operands, [])
 
 
+def identifier(text: str) -> str:
+    letters = normalize("NFKD", text).encode("ascii", "ignore").decode()
+    name = "_".join(re.findall("[A-Za-z0-9]+", letters))[:LONGEST_NAME]
+    return name if name[:1].isalpha() else f"x{name}"
+
+
 def listing(values: list[float] | list[int]) -> str:
     """A list of numbers, with no digit lost, over as many lines as it takes."""
     return fill(repr(values), 90, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+
+
+def unused_path(beside: Path, stem: str, suffix: str, gap: str = " ") -> Path:
+    names = (f"{stem}{gap}{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+    return next(each for each in map(beside.with_name, names) if not (each.exists() or each.is_symlink()))

@@ -36,7 +36,7 @@ WIDE = [f"wide {j}" for j in range(14)]
 
 def make_table():
     random = np.random.default_rng(3)
-    numbers = {name: random.uniform(1, 4, 41) for name in ["a", "b", "c", *HOSTILE, *WIDE]}
+    numbers = {name: random.uniform(1, 4, 41) for name in ["a", "b", "c", "size", "end", "h", *HOSTILE, *WIDE]}
     numbers |= {"flat": np.full(41, 0.7), "zero": np.zeros(41)}
     numbers["t"] = 3 * numbers["a"] - numbers["b"] ** 2 + random.normal(size=41)
     numbers["b"][5] = np.nan
@@ -58,6 +58,7 @@ CASES = [
     {"features": ("town",)},
     {"features": ("a", "town"), "intercept": False},
     {"features": tuple(HOSTILE)},
+    {"features": ("size", "end", "h", "log(size)")},
     {"features": tuple(WIDE), "holdout": 0.2},
     {"ridge": 4.0},
     {"ridge": 4.0, "intercept": False, "start": (1.0, -2.0)},

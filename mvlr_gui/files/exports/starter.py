@@ -1,0 +1,177 @@
+"""A starter for students, or its solutions: a Python script, a Jupyter notebook, or a file for Octave."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.files.exports import starter_octave as octave
+from mvlr_gui.files.exports.script_data import ScriptData, identifier, unused_path
+from mvlr_gui.files.exports.script_recipe import Recipe
+from mvlr_gui.files.exports.starter_tasks import NAMES, Tasks
+from mvlr_gui.study.fit.analysis import Results
+from mvlr_gui.study.text.notation import Notation
+
+_TITLE = "Linear regression by gradient descent"
+_TO_DO = "Write the functions in turn, and run it after each: a check says whether the numbers are right."
+_DONE = "These are the solutions. A check after each function says whether the numbers are right."
+_LOG = "Every step goes into a log, which MVLR Lab can lay over the right run."
+
+_PYTHON_HELPERS = '''def show(name, value):
+    print(f"{{name}}:", *(f"{{number:.8g}}" for number in np.ravel(value)))
+
+
+def check(name, value, expected):
+    """Compares the first few values. It only tells, so that a wrong run still gets its log."""
+    found = np.ravel(value)[: len(expected)]
+    allowed = 1e-6 * np.abs(expected).max() + 1e-12
+    if len(found) == len(expected) and np.abs(found - expected).max() <= allowed:
+        print(f"{{name}}: right")
+    else:
+        show(f"{{name}}: WRONG. It should start with", expected)
+        show("  and yours starts with", found)
+
+
+def start_log():
+    log_file = open(path.with_name({log!r}), "w")
+    print("{header}", file=log_file)
+    return log_file
+
+
+def write_step(log_file, *values):
+    print(*(f"{{number:.17g}}" for value in values for number in np.ravel(value)), sep=",", file=log_file)'''
+
+_OCTAVE_HELPERS = """function show(name, value)
+    fprintf('%s:%s\\n', name, sprintf(' %.8g', value));
+end
+
+function check(name, value, expected)
+    % Compares the first few values. It only tells, so that a wrong run still gets its log.
+    found = reshape(value.', 1, []);
+    found = found(1:min(end, numel(expected)));
+    if numel(found) == numel(expected) && all(abs(found - expected) <= 1e-6 * max(abs(expected)) + 1e-12)
+        fprintf('%s: right\\n', name);
+    else
+        show([name, ': WRONG. It should start with'], expected);
+        show('  and yours starts with', found);
+    end
+end
+
+function log_file = start_log()
+    log_file = fopen(fullfile(fileparts(mfilename('fullpath')), '{log}'), 'w');
+    fprintf(log_file, '{header}\\n');
+end
+
+function write_step(log_file, step, varargin)
+    fprintf(log_file, '%d', step);
+    for k = 1:numel(varargin)
+        fprintf(log_file, ',%.17g', varargin{{k}});
+    end
+    fprintf(log_file, '\\n');
+end"""
+
+
+def starter_path(path: Path) -> Path:
+    """MATLAB runs a file by its name, so one that could not be a function's gives way to an unused one."""
+    stem = identifier(path.stem)
+    stem += "_lab" if stem in (*NAMES, *octave.RESERVED) else ""
+    is_usable = path.suffix.lower() != ".m" or path.name == f"{stem}.m"
+    return path if is_usable else unused_path(path, stem, ".m", "_")
+
+
+def write_starter(path: Path, results: Results, notation: Notation, solved: bool, progress: Progress) -> Path:
+    """The suffix picks the language. Gives the data file that it wrote beside it."""
+    kind, recipe = path.suffix.lower(), Recipe(results, notation.weight == "θ")
+    if kind == ".m" and recipe.in_batches:
+        raise InputError(
+            "Octave cannot shuffle the rows as MVLR Lab does. Use all rows a step, or export for Python."
+        )
+    source = ScriptData(results.data, [*NAMES, *octave.RESERVED] if kind == ".m" else NAMES)
+    data, log = (unused_path(path, f"{path.stem} {what}", ".csv") for what in ("data", "log"))
+    starter = _Starter(Tasks(recipe, notation), source, solved, path.stem, data.name, log.name)
+    write = {".py": starter.script, ".ipynb": starter.notebook, ".m": starter.octave}[kind]
+    source.write(path, write() + "\n", data, progress)
+    return data
+
+
+@dataclass(frozen=True, eq=False)
+class _Starter:
+    tasks: Tasks
+    source: ScriptData
+    solved: bool
+    name: str
+    data_name: str
+    log_name: str
+
+    @property
+    def _advice(self) -> str:
+        return f"{_DONE if self.solved else _TO_DO}\n{_LOG}"
+
+    def _preparation(self) -> Iterator[str]:
+        yield from self.tasks.recipe.clear_constants()
+        yield "X_raw = X"
+        yield from self.tasks.recipe.constants.values()
+
+    def _python_start(self, path: str) -> list[str]:
+        data = "\n".join([self.source.imports(), *self.source.lines(path), *self._preparation()])
+        return [data, _PYTHON_HELPERS.format(log=self.log_name, header=self.tasks.log_header)]
+
+    def script(self) -> str:
+        data, helpers = self._python_start(f"Path(__file__).with_name({self.data_name!r})")
+        parts = [f'"""{_TITLE}.\n\n{self._advice}\n"""\n\n{data}', helpers]
+        for task in self.tasks:
+            function = [task.function.source(self.solved) + "\n\n"] if task.function else []
+            parts.append("\n".join([task.comment, *function, *task.code]))
+        return "\n\n\n".join(parts)
+
+    def notebook(self) -> str:
+        cells = [_cell("markdown", f"# {_TITLE}\n\n{self._advice}")]
+        cells += [_cell("code", text) for text in self._python_start(f"Path({self.data_name!r})")]
+        for task in self.tasks:
+            cells.append(_cell("markdown", f"## {task.title}\n\n{task.brief}"))
+            if task.function:
+                cells.append(_cell("code", task.function.source(self.solved)))
+            cells.append(_cell("code", "\n".join(task.code)))
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        book = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
+        return json.dumps(book, ensure_ascii=False, indent=1)
+
+    def octave(self) -> str:
+        """One main function with the rest below it: the only layout that both Octave and MATLAB run."""
+        steps = ["X, y, m, n = load_data()", *self._preparation()]
+        for task in self.tasks:
+            steps += ["", f"# {task.title}" if task.function else task.comment, *task.code]
+        advice = f"{_TITLE}, for Octave or MATLAB.\n{self._advice}\nThe functions stand below this main one."
+        main = f"{indent(advice, '% ')}\n\n{octave.translated(chr(10).join(steps))}"
+        parts = [f"function {self.name}()\n{indent(main, '    ')}\nend"]
+        parts += [
+            octave.translated(f"{task.comment}\n{task.function.source(self.solved)}")
+            for task in self.tasks
+            if task.function
+        ]
+        loading = indent("\n".join(self._octave_data()), "    ")
+        parts.append(f"% The rest needs no change.\nfunction [X, y, m, n] = load_data()\n{loading}\nend")
+        parts.append(_OCTAVE_HELPERS.format(log=self.log_name, header=self.tasks.log_header))
+        return "\n\n".join(parts)
+
+    def _octave_data(self) -> Iterator[str]:
+        source = self.source
+        yield from map(octave.translated, source.remarks())
+        yield f"data = dlmread(fullfile(fileparts(mfilename('fullpath')), '{self.data_name}'), ',', 1, 0);"
+        if source.is_block:
+            yield octave.translated(source.block)
+        else:
+            yield from map(octave.translated, source.unpacking())
+            yield f"X = zeros(size(data, 1), {len(source.data.term_names)});"
+            for place, (name, term) in enumerate(source.terms()):
+                yield octave.translated(f"X[:, {place}] = {term}  # {name!r}")
+        yield octave.translated("\n".join(source.target_and_rows()))
+
+
+def _cell(kind: str, text: str) -> dict[str, Any]:
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "metadata": {}, "source": text, **unrun}
