@@ -14,6 +14,7 @@ from mvlr_gui.state.jobs import Jobs, window_first
 from mvlr_gui.state.looks import preferred_look
 from mvlr_gui.state.playhead import Playhead
 from mvlr_gui.state.selection import Selection
+from mvlr_gui.state.watched_log import WatchedLog
 from mvlr_gui.state.workspace import Workspace
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results, analyse
@@ -56,6 +57,7 @@ class Lab(QObject):
         self.document = Document(self, project)
         self.workspace = Workspace(self.document)
         self.jobs, self.playhead, self.selection = Jobs(self), Playhead(self), Selection(self)
+        self.my_log = WatchedLog(self, self.jobs)
         self.look = look
         self.latest_notice: Notice | None = None
         self.results: Results | None = None
