@@ -132,7 +132,7 @@ class _Starter:
         cells = [_cell("markdown", f"# {_TITLE}\n\n{self._advice}")]
         cells += [_cell("code", text) for text in self._python_start(f"Path({self.data_name!r})")]
         for task in self.tasks:
-            cells.append(_cell("markdown", f"## {task.title}\n\n{task.brief}"))
+            cells.append(_cell("markdown", f"## {task.title}\n{task.brief}".replace("\n", "\n\n")))
             if task.function:
                 cells.append(_cell("code", task.function.source(self.solved)))
             cells.append(_cell("code", "\n".join(task.code)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from textwrap import fill, indent
+from textwrap import indent
 
 import numpy as np
 
@@ -46,12 +46,13 @@ class Function:
 class Task:
     title: str
     brief: str
+    """A sentence to a line."""
     code: Sequence[str]
     function: Function | None = None
 
     @property
     def comment(self) -> str:
-        return fill(f"{self.title}. {self.brief}", 100, initial_indent="# ", subsequent_indent="# ")
+        return indent(f"{self.title}\n{self.brief}", "# ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +93,11 @@ class Tasks:
         return results.problem.design(results.data.training.X[:CHECKED])
 
     def _set_trial(self) -> list[str]:
-        size, name = len(self._trial), self._names[0]
-        if "b" in self._names:
-            return [f"w = np.linspace(2, {size}, {size - 1})", "b = 1.0"]
-        return [f"{name} = np.linspace(1, {size}, {size})"]
+        apart = "b" in self._names
+        values = self._trial[apart:].tolist()
+        spaced = f"np.linspace({values[0]:.0f}, {values[-1]:.0f}, {len(values)})"
+        vector = spaced if len(values) > CHECKED else f"np.array({values})"
+        return [f"{self._names[0]} = {vector}", *(["b = 1.0"] if apart else [])]
 
     def _checks(self, title: str, names: Iterable[str], expected: Array) -> list[str]:
         """`expected` is in the order of θ."""
@@ -141,7 +143,7 @@ class Tasks:
         function = Function("scale_features", ["X"], ["X"], list(recipe.scale()))
         check = _check(function.name, "X", self._first_rows[:, int(recipe.intercept) :])
         code = [function.assignment(X="X_raw"), check, *recipe.add_ones()]
-        return Task("Scale each column", " ".join(remarks), code, function)
+        return Task("Scale each column", "\n".join(remarks), code, function)
 
     def _hypothesis(self) -> Task:
         function, model = (
@@ -149,7 +151,12 @@ class Tasks:
             self.notation.model if self.recipe.intercept or self.recipe.in_theta else "w·x",
         )
         code = [*self._set_trial(), _check(function.name, function.call(), self._first_rows @ self._trial)]
-        return Task("The model", f"{function.name}(x) = {model}, for every row of X.", code, function)
+        return Task(
+            "The model",
+            f"{function.name}(x) = {model}, for every row of X: a vector with one value a row.",
+            code,
+            function,
+        )
 
     def _cost(self) -> Task:
         penalty = " + λ/(2m) · Σⱼ θⱼ², over j ≥ 1" if self._lam else ""
@@ -161,9 +168,9 @@ class Tasks:
         function, penalty = self._slope, ", plus λ/m · θⱼ for j ≥ 1" if self._lam else ""
         brief = self.notation.reword(f"∂J/∂θⱼ = 1/m · Σ (h(x) − y) · xⱼ{penalty}.")
         if "b" in self._names:
-            brief += " ∂J/∂b is the mean of f(x) − y."
+            brief += "\n∂J/∂b is the mean of f(x) − y."
         if self.recipe.in_batches:
-            brief += " It is also called with a batch: take the mean over the rows that it is given."
+            brief += "\nIt is also called with a batch: take the mean over the rows that it is given."
         expected = self.recipe.results.problem.gradient(self._trial)
         checks = self._checks(function.name, function.outputs, expected)
         return Task("The gradient", brief, [*self._set_trial(), function.assignment(), *checks], function)
@@ -196,7 +203,7 @@ class Tasks:
             f'show("J after descent", {self._J.call()})',
             *(f'show("{name} by descent", {name})' for name in self._names),
         ]
-        brief = "This runs your functions, and writes each step to the log. Open that in Compare ▸ My run."
+        brief = "This runs your functions, and writes each step to the log.\nOpen that in Compare ▸ My run."
         return Task("Descend", brief, code)
 
     def _normal_equation(self) -> Task:
@@ -214,10 +221,10 @@ class Tasks:
         ):
             solution.append(f"{vector} = np.linalg.solve(X.T @ X, X.T @ y)")
         else:
-            brief += " Here XᵀX has no inverse that can be trusted, so use the pseudo-inverse of X."
+            brief += "\nHere XᵀX has no inverse that can be trusted, so use the pseudo-inverse of X."
             solution.append(f"{vector} = np.linalg.pinv(X) @ y")
         if apart:
-            brief += " Give X a first column of ones: θ is then b, followed by w."
+            brief += "\nGive X a first column of ones: θ is then b, followed by w."
             solution += ["w = solution[1:]", "b = solution[0]"]
         elif not recipe.in_theta:
             brief = brief.replace("θ", "w")
@@ -228,7 +235,7 @@ class Tasks:
             _check(function.name, self._h.call(**exact), self._first_rows @ results.exact.theta),
             *(f'show("{name} by the normal equation", {value})' for name, value in exact.items()),
         ]
-        return Task("The normal equation", f"{brief} The check is of its predictions.", code, function)
+        return Task("The normal equation", f"{brief}\nThe check is of its predictions.", code, function)
 
 
 def _check(title: str, value: str, expected: Array | float) -> str:

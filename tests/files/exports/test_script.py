@@ -36,7 +36,9 @@ WIDE = [f"wide {j}" for j in range(14)]
 
 def make_table():
     random = np.random.default_rng(3)
-    numbers = {name: random.uniform(1, 4, 41) for name in ["a", "b", "c", "size", "end", "h", *HOSTILE, *WIDE]}
+    numbers = {
+        name: random.uniform(1, 4, 41) for name in ["a", "b", "c", "size", "end", "h", *HOSTILE, *WIDE]
+    }
     numbers |= {"flat": np.full(41, 0.7), "zero": np.zeros(41)}
     numbers["t"] = 3 * numbers["a"] - numbers["b"] ** 2 + random.normal(size=41)
     numbers["b"][5] = np.nan
@@ -56,6 +58,7 @@ CASES = [
     {"degree": 3, "interactions": True, "features": ("a", "town", "b-c")},
     {"features": ("sqrt(a)/(b+c)", "-a^2", "(-a)^2", "2^-b", "a-(b-c)", "ln(abs(c))*1e3", "day")},
     {"features": ("town",)},
+    {"target": "log(c)", "features": ("(a>2)+(b<=3)", "a*town", "b"), "missing": "fill"},
     {"features": ("a", "town"), "intercept": False},
     {"features": tuple(HOSTILE)},
     {"features": ("size", "end", "h", "log(size)")},
