@@ -54,11 +54,12 @@ AWKWARD = {
 def views():
     names = list(PANELS)
     for first in range(0, len(names), 3):
-        yield {"tab": "descent", "panels": tuple(names[first : first + 3]), "mistake": True}
+        yield {"tab": "descent", "panels": tuple(names[first : first + 3])}
     yield {"tab": "descent", "panels": ("contours", "bowl", "cost"), "plane": "principal", "log_cost": True}
     yield {"tab": "descent", "panels": ("contours",), "plane": "optimum", "equal_axes": False}
     for page in ("pins", "before_after", "sweep", "dial", "race", "ranges"):
         yield {"tab": "compare", "comparison": page}
+    yield {"tab": "compare", "comparison": "my_run", "slip": "one_at_a_time"}
     for page in ("coefficients", "features", "validation", "residuals", "predict"):
         yield {"tab": "model", "model_page": page}
     yield from ({"tab": "normal"}, {"tab": "speed"})

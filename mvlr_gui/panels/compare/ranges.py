@@ -18,6 +18,8 @@ from mvlr_gui.widgets.text import row
 from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 PLOTTED = 8
+AXIS_LINES = 3
+ROW_LINES = 1.9  # The height of a range and its name, in lines of text.
 FORMULAS_HIGH = 22  # The panel's height, in the type of its formula.
 FORMULA_EMS = 3.2  # Room for a fraction, so that the plots stand still as the scaling changes.
 
@@ -50,9 +52,12 @@ class RangesPanel(Card):
             return
         ranges, names = Ranges(results.problem), results.data.term_names
         before, after, rule = ranges.before, ranges.after, SCALINGS[results.settings.scaling]
-        labels = [display_name(name) for name in names[:PLOTTED]]
-        self._draw(self.plots[0], before[:PLOTTED], labels, "before scaling")
-        self._draw(self.plots[1], after[:PLOTTED], labels, "after scaling")
+        lines = self.plots[0].height() / self.plots[0].type_metrics.height() - AXIS_LINES
+        count = min(max(int(lines / ROW_LINES), 2), PLOTTED)
+        labels = [display_name(name) for name in names[:count]]
+        which = f": the first {count} of {len(names):,}" if count < len(names) else ""
+        self._draw(self.plots[0], before[:count], labels, f"before scaling{which}")
+        self._draw(self.plots[1], after[:count], labels, "after scaling")
         size = max(type_size(self), self.height() / FORMULAS_HIGH)
         self.formula.setFixedHeight(round(FORMULA_EMS * size))
         self.formula.setText(self.typesetter.html(Latex(self.lab.notation, results.problem).scaling, size))
@@ -63,7 +68,7 @@ class RangesPanel(Card):
 
         headers = ["Feature", "Range before", "Needs scaling?", f"Scaling: {rule.title}", "Range after"]
         self.grid.show_rows(headers, len(names), make_row)
-        self.grid.setFixedHeight(self.grid.height_for(min(len(names), 6)))
+        self.grid.setFixedHeight(self.grid.height_for(min(len(names), 3 if self.lab.look.projector else 6)))
 
     def _draw(self, plot: Plot, spans: Array, labels: list[str], title: str) -> None:
         look, heights = self.lab.look, -np.arange(len(spans), dtype=float)

@@ -58,10 +58,11 @@ class Causes:
 
     @property
     def named(self) -> list[Cause]:
-        """Correlation is the same in every lane, so it is named only where it outweighs the rest."""
+        """The two greatest. Correlation is the same under every scaling, so it counts only if first."""
         found = [cause for cause, factor in self.factors.items() if factor >= NOTICEABLE]
-        worst = max(found, key=self.factors.__getitem__, default=None)
-        return [cause for cause in found if cause is worst or cause is not Cause.CORRELATION]
+        ranked = sorted(found, key=self.factors.__getitem__, reverse=True)
+        greatest = [*ranked[:1], *(cause for cause in ranked[1:] if cause is not Cause.CORRELATION)][:2]
+        return [cause for cause in found if cause in greatest]
 
     @property
     def text(self) -> str:

@@ -177,9 +177,10 @@ class Dial:
 
     def heading(self, times: float) -> str:
         first, second = self.names
+        verb = "is" if times == self.real else "made"
         if times == 1:
-            return f"{first} is as wide as {second}"
-        return f"{first} is {format_number(times, 2)}× {self.measure} as {second}"
+            return f"{first} {verb} as wide as {second}"
+        return f"{first} {verb} {format_number(times, 2)}× {self.measure} as {second}"
 
     def explanation(self, dialled: DialledRun) -> str:
         """The shape of the bowl, and how much of it the width is to blame for."""

@@ -25,6 +25,7 @@ def test_a_pinned_run_plays_beside_the_current_one(app):
         assert marks["current point"].point == pytest.approx(book(app).descend(0.05, 1)[1, 1:])
         assert marks["pin 1 point"].colour == app.lab.look.runs[1]
         app.trigger("tab_compare")
+    app.press("End")
     name, settings, status, steps, cost = app.find("pins_table").texts(0)
     assert (name, settings, status) == ("Pin 1", "α = 0.3, z-score", "converged")
     assert book(app).descend(0.3, int(steps))[-1] == pytest.approx(book(app).best, rel=1e-6)
@@ -184,3 +185,12 @@ def test_a_sweep_and_a_race_read_no_rows_again(app, monkeypatch):
     for key, name in (("A", "sweep"), ("S", "race")):
         app.press(key)
         assert {each.results.problem.reduction for each in app.find(name).comparison.entries} == {reduction}
+
+
+def test_the_race_lasts_until_its_winner_has_finished(app):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 100))
+    app.load({"a": a, "b": a + 0.15 * b, "y": a + b + noise}, steps=None)
+    app.press("S")
+    mark, steps, _ = app.find("race_z-score_steps").text().split()
+    assert mark == "✓"
+    assert 1500 < number(steps) <= app.lab.playhead.length

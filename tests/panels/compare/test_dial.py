@@ -48,7 +48,7 @@ def test_the_dial_follows_the_keys_and_the_playhead(app):
 def test_choosing_the_pair(app):
     app.press("V")
     app.choose("dial_term", "bathrooms")
-    assert app.find("dial_title").text() == "bathrooms is 4× as narrow as size"
+    assert app.find("dial_title").text() == "bathrooms made 4× as narrow as size"
     app.choose("dial_partner", "x₀ = 1")
     assert app.lab.view.dial_terms == ("bathrooms", "")
     assert app.marks("dial_bowl")["optimum"].point[1] == pytest.approx(

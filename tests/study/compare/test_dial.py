@@ -41,7 +41,7 @@ def test_it_is_the_whole_descent_with_an_intercept(times, settings):
 @pytest.mark.parametrize(("spread", "heading"), [(100, "4× as wide as x₀"), (0.001, "4× as narrow as x₀")])
 def test_one_feature_is_set_against_the_constant(spread, heading):
     dial = Dial.of(solved(x=7 + spread * z(A)))
-    assert dial.heading(4) == f"x is {heading}"
+    assert dial.heading(4) == f"x made {heading}"
     assert dial.at(1).run.steps == 1
     assert dial.at(1e9).exact.theta == pytest.approx([np.polyfit(spread * z(A), Y, 1)[0], Y.mean()])
 

@@ -69,10 +69,11 @@ class _Paths(_RunsCard):
 class _Costs(_RunsCard):
     scene: CostScene | None = None
 
-    def __init__(self, lab: Lab, name: str) -> None:
+    def __init__(self, lab: Lab, name: str, is_plain: bool) -> None:
         super().__init__(lab, name, "Cost curves")
-        self.log = log_switch(lab)
+        self.log, self._is_plain = log_switch(lab), is_plain
         self.add_tools(self.log)
+        self.log.setHidden(is_plain)
 
     def refresh(self) -> None:
         self.scene = None
@@ -80,7 +81,7 @@ class _Costs(_RunsCard):
         if not self.shown:
             self.plot.show_message("")
             return
-        self.log.setChecked(self.lab.view.log_cost)
+        self.log.setChecked(self.lab.view.log_cost and not self._is_plain)
         self.scene = CostScene(self.plot, self.shown, self.log.isChecked(), self.lab.notation, self.keys)
 
     def reframe(self) -> None:
@@ -92,9 +93,10 @@ class _Costs(_RunsCard):
 
 
 class Overlay(QWidget):
-    def __init__(self, lab: Lab, name: str) -> None:
+    def __init__(self, lab: Lab, name: str, plain_cost: bool = False) -> None:
+        """`plain_cost` is for costs that are too rough to be shown as a distance above the minimum."""
         super().__init__()
-        self.cards = _Paths(lab, f"{name}_paths"), _Costs(lab, f"{name}_costs")
+        self.cards = _Paths(lab, f"{name}_paths"), _Costs(lab, f"{name}_costs", plain_cost)
         halves = splitter(Qt.Orientation.Horizontal, *self.cards)
         halves.setSizes([5000, 5000])
         self.setLayout(column(halves))
