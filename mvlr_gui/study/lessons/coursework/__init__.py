@@ -1,0 +1,1 @@
+"""A lesson as a lab: handed out, handed in and marked."""
