@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QRegion
-from PySide6.QtWidgets import QFrame, QLabel, QTableView, QWidget
+from PySide6.QtWidgets import QLabel, QTableView, QWidget
 
 from mvlr_gui.commands.export.pictures import SHARPNESS, Picture, png_bytes
 from mvlr_gui.files.exports.report_markup import PAGE_WIDTH
@@ -41,14 +41,20 @@ def collect(lab: Lab, area: QWidget) -> tuple[Part, ...]:
     """Plots and drawings become pictures, and tables and words stay text. Controls are passed over."""
     pieces, parts = list(_pieces(area)), list[Part]()
     pictured = [piece for piece in pieces if drawn_plots(piece)]
+    captioned: QWidget | None = None
     with _in_light(lab, area):
         for piece in pieces:
             if piece in pictured:
                 parts.append(_plots(lab, piece, len(pictured)))
+                captioned = piece.parentWidget()
             elif isinstance(piece, QTableView):
                 parts += _listing(piece)
             elif isinstance(piece, QLabel) and piece.textFormat() == Qt.TextFormat.PlainText:
-                parts.append(piece.text())
+                last = parts[-1] if isinstance(captioned, Card) and captioned.isAncestorOf(piece) else None
+                if isinstance(last, Illustration) and last.is_half:
+                    parts[-1] = replace(last, caption=f"{last.caption}\n{piece.text()}".strip())
+                else:
+                    parts.append(piece.text())
             elif not isinstance(piece, Plot):
                 parts.append(_drawing(lab, piece))
     return tuple(filter(None, parts))
@@ -79,15 +85,9 @@ def _is_finding(words: QLabel) -> bool:
 
 
 def _is_drawing(widget: QWidget) -> bool:
-    """A control takes the focus; a drawing only paints."""
-    paints = type(widget).paintEvent not in (QWidget.paintEvent, QFrame.paintEvent)
-    is_ours = type(widget).__module__.startswith("mvlr_gui.panels.")
-    return (
-        paints
-        and is_ours
-        and not isinstance(widget, Panel)
-        and widget.focusPolicy() == Qt.FocusPolicy.NoFocus
-    )
+    """Whether a panel's own code paints it. Controls are Qt's, or shared."""
+    painter = getattr(type(widget).paintEvent, "__module__", None) or ""
+    return painter.startswith("mvlr_gui.panels.") and not isinstance(widget, Panel)
 
 
 @contextmanager

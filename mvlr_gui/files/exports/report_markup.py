@@ -29,6 +29,7 @@ table { border-collapse: collapse; margin-top: 6px; margin-bottom: 6px; font-siz
 th, td { padding: 3px 6px; border-bottom: 1px solid #d3d8e0; overflow-wrap: anywhere; }
 table.wide { font-size: 7.5pt; }
 table.wide th, table.wide td { padding: 3px; }
+td.picture { padding: 0px; border-bottom: none; }
 td.short { white-space: nowrap; }
 th { background: #f1f3f6; }
 .muted { color: #5b6676; }
@@ -108,8 +109,18 @@ def _side_by_side(widths: Sequence[int], first_names_the_rows: bool) -> Iterator
 
 
 def pictures(illustrations: Iterable[Illustration]) -> str:
-    tags = " ".join(map(_image, illustrations))
-    return f'<p align="center">{tags}</p>' if tags else ""
+    """As the rows of a table, so that a page never parts a picture from its caption."""
+    rows = []
+    for is_half, neighbours in groupby(illustrations, lambda each: each.is_half):
+        cells, across = list(map(_picture_cell, neighbours)), 2 if is_half else 1
+        rows += ["".join(cells[first : first + across]) for first in range(0, len(cells), across)]
+    return "\n".join(f'<table width="100%"><tr>{row}</tr></table>' for row in rows)
+
+
+def _picture_cell(illustration: Illustration) -> str:
+    caption = "".join(f"<br>{escape(line)}" for line in illustration.caption.splitlines())
+    share = 50 if illustration.is_half else 100
+    return f'<td class="picture" align="center" valign="top" width="{share}%">{_image(illustration)}{caption}</td>'
 
 
 def _image(illustration: Illustration) -> str:

@@ -20,6 +20,7 @@ class Illustration:
     """In base 64."""
     is_half: bool = False
     """Whether it takes half the width of the page, so that two stand side by side."""
+    caption: str = ""
 
     def __post_init__(self) -> None:
         # Viewers go by a picture's content, and an SVG could name a file or an address.
