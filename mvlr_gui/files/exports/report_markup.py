@@ -119,8 +119,8 @@ def pictures(illustrations: Iterable[Illustration]) -> str:
 
 def _picture_cell(illustration: Illustration) -> str:
     caption = "".join(f"<br>{escape(line)}" for line in illustration.caption.splitlines())
-    share = 50 if illustration.is_half else 100
-    return f'<td class="picture" align="center" valign="top" width="{share}%">{_image(illustration)}{caption}</td>'
+    place = f'align="center" valign="top" width="{50 if illustration.is_half else 100}%"'
+    return f'<td class="picture" {place}>{_image(illustration)}{caption}</td>'
 
 
 def _image(illustration: Illustration) -> str:
