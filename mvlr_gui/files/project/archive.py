@@ -5,8 +5,9 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from engine.errors import InputError
@@ -28,7 +29,7 @@ MARK = "mvlr-version"
 MARK_OFFSET = 30
 INDEX = "project.json"
 MAX_INDEX_BYTES = 64 * 1024**2
-_DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, RecursionError, OverflowError)
+DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, RecursionError, OverflowError)
 
 
 class HoldsLesson(InputError):
@@ -55,7 +56,11 @@ def is_archive(path: Path) -> bool:
 
 def _is_marked(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(MARK_OFFSET + len(MARK))
+        return starts_archive(file)
+
+
+def starts_archive(file: IO[bytes]) -> bool:
+    start = file.read(MARK_OFFSET + len(MARK))
     return start.startswith(b"PK") and start[MARK_OFFSET:] == MARK.encode()
 
 
@@ -92,15 +97,20 @@ def write_archive(
             raise InputError(f"“{path.name}” could not be written. {error}") from error
 
 
-def read_archive(path: Path, progress: Progress = no_progress) -> tuple[list[Project], Any]:
-    """The projects and the extra value. What they shared when written is one object again."""
-    with _explained(path):
-        archive = ZipFile(path)
+def read_archive(
+    path: Path, progress: Progress = no_progress, content: bytes | None = None
+) -> tuple[list[Project], Any]:
+    """The projects and the extra value. What they shared when written is one object again.
+
+    `content` is that of a file inside another, which `path` then only names.
+    """
+    with _explained(path, content):
+        archive = ZipFile(path if content is None else BytesIO(content))
     with archive:
         members = MemberReader(archive, progress)
         if MARK not in archive.namelist() and INDEX not in archive.namelist():
             raise InputError(f"“{path.name}” is not an MVLR Lab project.")
-        with _explained(path), members.open(MARK) as mark:
+        with _explained(path, content), members.open(MARK) as mark:
             version = int(mark.read(20))
         if version > VERSION:
             raise InputError(
@@ -111,7 +121,7 @@ def read_archive(path: Path, progress: Progress = no_progress) -> tuple[list[Pro
             raise InputError(
                 f"“{path.name}” unpacks to more than {MAX_BYTES / 1024**3:g} GB, which is the limit."
             )
-        with _explained(path):
+        with _explained(path, content):
             return _read_contents(members, version)
 
 
@@ -130,18 +140,18 @@ def _check_index_size(count: int) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(path: Path, content: bytes | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"“{path.name}” is damaged. {error}") from error
-    except (OSError, *_DAMAGE) as error:
-        raise InputError(_why_unreadable(path)) from error
+    except (OSError, *DAMAGE) as error:
+        raise InputError(_why_unreadable(path, content)) from error
 
 
-def _why_unreadable(path: Path) -> str:
+def _why_unreadable(path: Path, content: bytes | None) -> str:
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if content is None else BytesIO(content) as file:
             start = file.read(2)
     except OSError as error:
         return f"Cannot open “{path.name}”: {str(error.strerror).lower()}."
