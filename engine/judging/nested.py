@@ -11,6 +11,7 @@ from engine.numerics.reduction import Reduction, column_norms
 from engine.problem import Problem
 from engine.progress import Progress, no_progress
 from engine.statistics import obstacle_to_tests
+from engine.types import Indices
 
 NEGLIGIBLE = 1e-7  # As a share of a column's length.
 
@@ -38,26 +39,33 @@ def nested_test(smaller: Exact, larger: Exact) -> FTest | None:
     return _f_test(larger, smaller.squared_error - larger.squared_error, larger.rank - smaller.rank)
 
 
-def drop_test(exact: Exact, terms: Sequence[int]) -> FTest | None:
-    """Against the model without these terms, which must include their own higher powers and products.
+def drop_tests(
+    exact: Exact, groups: Sequence[Sequence[int]], progress: Progress = no_progress
+) -> list[FTest | None]:
+    """Against the model without each group of terms, which must hold its own higher powers and products.
 
     The squared error would rise by wᵀV⁻¹w, for their weights w with covariance σ²V, so nothing is refitted.
     """
-    if exact.inverse is None:
-        return None
-    places = np.array(terms, np.intp)
+    if (inverse := exact.inverse) is None:
+        return [None] * len(groups)
     lengths = column_norms(exact.problem.reduction.factor.R[:, :-1])
     lengths = np.where(lengths > 0, lengths, 1)
-    decided = np.diag(lengths[places])
-    if len(exact.null):  # Only the mixes of these weights that no dependence can move are tested.
-        slides = exact.null * lengths
-        _, sizes, directions = np.linalg.svd((slides / column_norms(slides.T)[:, None])[:, places])
-        decided = directions[np.count_nonzero(sizes > NEGLIGIBLE) :] @ decided
-    if not len(decided):
-        return None
-    triangle = np.linalg.qr((decided @ exact.inverse[1 + places]).T, mode="r")
-    whitened = np.linalg.lstsq(np.transpose(triangle), decided @ exact.model.working[1 + places])[0]
-    return _f_test(exact, float(whitened @ whitened), len(decided))
+    slides = exact.null.reshape(-1, len(lengths)) * lengths
+    slides /= column_norms(slides.T)[:, None]
+
+    def test(done: int, places: Indices) -> FTest | None:
+        progress(done / len(groups))
+        decided, moved = np.diag(lengths[places]), slides[:, places]
+        if moved.any():  # Only the mixes of these weights that no dependence can move are tested.
+            _, sizes, directions = np.linalg.svd(moved[moved.any(axis=1)])
+            decided = directions[np.count_nonzero(sizes > NEGLIGIBLE) :] @ decided
+        if not len(decided):
+            return None
+        triangle = np.linalg.qr((decided @ inverse[1 + places]).T, mode="r")
+        whitened = np.linalg.lstsq(np.transpose(triangle), decided @ exact.model.working[1 + places])[0]
+        return _f_test(exact, float(whitened @ whitened), len(decided))
+
+    return [test(done, np.array(terms, np.intp)) for done, terms in enumerate(groups)]
 
 
 def contains(larger: Exact, smaller: Exact, progress: Progress = no_progress) -> bool:

@@ -100,7 +100,7 @@ class _Trials:
 
 def find_bend(exact: Exact, found: Influence, products: Sequence[tuple[int, ...]]) -> Bend | None:
     """Of these products of the columns of X, and ŷ², the one that would help most, if any clearly would."""
-    rows = _some_rows(exact.problem.m, max(min(MOST_ROWS, MOST_CELLS // exact.rank), 3 * exact.rank))
+    rows = _some_rows(exact.problem.m, max(min(MOST_ROWS, MOST_CELLS // exact.problem.size), 3 * exact.rank))
     rows = rows[rows != find_swaying_row(exact, found)]  # It could hide a bend, or fake one.
     X = exact.problem.reduction.checked_rows()[0][rows]
     trials = _Trials(exact, X, found.residuals[rows])

@@ -18,6 +18,7 @@ from engine.types import Array, Indices
 from engine.validation import fold_rows
 
 MOST_COLUMNS = 1_000
+MOST_STEPS = 60
 PATIENCE = 5  # The path goes this many steps past its least error.
 DAMPING = 1e-10  # A ridge too small to see, which lets a column depend on others.
 ROUNDING = 1e-6  # Of an RMSE, as a share of y's σ.
@@ -114,7 +115,7 @@ def forward_path(
         errors.append((np.sqrt(state.squares[-1] / whole.count), *rmse_with_error(state.squares[:-1], sizes)))
         training, validation, std_errors = np.transpose(errors)
         best = int(np.argmax(validation <= validation.min() + ROUNDING * whole.target_sigma))
-        if not left or len(order) >= best + PATIENCE:
+        if not left or len(order) >= min(best + PATIENCE, MOST_STEPS):
             return ForwardPath(order, training, validation, std_errors, best)
         progress(0.5 + len(order) / len(groups) / 2)
         order.append(left.pop(int(np.argmin([state.change_with(groups[each]) for each in left]))))

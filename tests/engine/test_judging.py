@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from engine import cross_validate, infer, influence, normal_equation, prepare
-from engine.judging.nested import contains, drop_test, nested_test
+from engine.judging.nested import contains, drop_tests, nested_test
 from engine.judging.patterns import find_bend, find_swaying_row, find_widening, smoothed
 from engine.judging.selection import forward_path
 from engine.progress import Cancelled
@@ -14,6 +14,10 @@ from engine.progress import Cancelled
 
 def fit(X, y, *how, **options):
     return normal_equation(prepare(X, y, *how, **options))
+
+
+def drop_test(exact, terms):
+    return drop_tests(exact, [terms])[0]
 
 
 def ols(X, y, intercept=True):
@@ -131,6 +135,11 @@ def test_clean_data_rarely_raises_an_alarm(count, width):
     random = np.random.default_rng(count)
     tables = (random.lognormal(sigma=0.5, size=(count, width)) for _ in range(100))
     assert np.sum([alarms(X, X.sum(axis=1) + random.normal(size=count)) for X in tables], axis=0).max() <= 4
+
+
+def test_a_model_of_nothing_has_no_bend(rows):
+    exact = fit(np.zeros(80), rows[1], intercept=False)
+    assert find_bend(exact, influence(exact), [(0, 0)]) is None
 
 
 def test_each_fault_raises_its_own_alarm_alone():

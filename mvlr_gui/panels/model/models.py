@@ -22,6 +22,7 @@ class ModelsPage(Card):
     def __init__(self, lab: Lab, actions: Actions) -> None:
         super().__init__(lab, "models", "Pinned models")
         self.rivals = Calculation(self, "Comparing the models", self._plan)
+        self._names: dict[int, str] = {}
         self.grid = ExplainedGrid("models_grid", "Models side by side", {})
         self.grid.setSelectionBehavior(ExplainedGrid.SelectionBehavior.SelectColumns)
         self.grid.horizontalHeader().setSectionsClickable(True)
@@ -42,7 +43,9 @@ class ModelsPage(Card):
         return key, partial(Rivals.of, results, pinned)
 
     def refresh(self) -> None:
-        if found := self.rivals.get():
+        found = self.rivals.get()
+        self._names = {place: model.name for place, model in enumerate(found.models, 1)} if found else {}
+        if found:
             self.grid.show_list(found.headers, found.rows)
             notices = [Notice(note.text, note.level) for note in found.notes]
         else:
@@ -58,8 +61,8 @@ class ModelsPage(Card):
 
     @property
     def _marked(self) -> Pin | None:
-        places, headers = self.grid.selectionModel().selectedColumns(), self.grid.cells.headers
-        name = headers[places[0].column()] if places else ""
+        places = self.grid.selectionModel().selectedColumns()
+        name = self._names.get(places[0].column()) if places else None
         return next((pin for pin in self.lab.document.project.pins if pin_name(pin) == name), None)
 
     def _follow_marked(self) -> None:

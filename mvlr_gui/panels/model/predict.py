@@ -23,6 +23,7 @@ from mvlr_gui.widgets.text import LineLabel, Scroller, button, column, holding, 
 
 DIGITS = 6
 ANSWER_SCALE = 1.4
+SUM_TITLES = {"exact": "The sum, term by term", "descent": "The sum, with descent’s weights"}
 TIPS = {
     "Value": "Type a raw value. A grey one is the column’s mean or its commonest level.",
     "In the data": "What the fitted rows hold.",
@@ -71,9 +72,10 @@ class PredictPage(Panel):
         return self._shown
 
     def _lay_out(self) -> None:
-        titles = {"inputs": "Type the values", "sum": "The sum, term by term"}
+        titles = {"inputs": "Type the values", "sum": SUM_TITLES["exact"]}
         cards = [Card(self.lab, name, title) for name, title in titles.items()]
         cards[0].body.addWidget(self.values, 1)
+        self._sum_heading = cards[1].heading
         cards[1].body.addWidget(self.sum, 1)
         parts = splitter(Qt.Orientation.Horizontal, *cards)
         parts.setSizes([4500, 5500])
@@ -102,7 +104,9 @@ class PredictPage(Panel):
         self.sum.show_rows(["Term", "Weight", "× value", "= adds"], terms, self._term_row)
         self.answer.setStyleSheet(f"font-size: {ANSWER_SCALE * self.font().pointSizeF():.0f}pt")
         self.answer.setText(found.headline if found else "")
-        self.source.show_value("descent" if shown and shown.predictor.descended else "exact")
+        source = "descent" if shown and shown.predictor.descended else "exact"
+        self.source.show_value(source)
+        self._sum_heading.setProperty("text", SUM_TITLES[source])
         self.notes.setFixedHeight((2 if self.lab.look.projector else 3) * line_height(self))
         notices = [notice_for(self.lab, note) for note in found.notes] if found else []
         if text := self._fault or self.prediction.excuse:

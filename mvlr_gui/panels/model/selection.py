@@ -23,6 +23,8 @@ from mvlr_gui.widgets.paragraph import paragraph
 from mvlr_gui.widgets.plot import Dots, Legend, Line, Mark, Marker, Rule, Segments, padded
 from mvlr_gui.widgets.text import button, column, row, splitter
 
+SHARES = [4600, 5400]  # Of the list and the plot.
+
 
 class _FeatureTests(Card):
     def __init__(self, lab: Lab) -> None:
@@ -58,9 +60,9 @@ class _ForwardSelection(CalculatedPlot[Selection]):
         self.verdict, self.notices = paragraph("forward_verdict"), NoticeList(lab)
         tip = "Take the marked model, at degree 1, with an intercept and without cross terms or ridge."
         self.offer = button("Use it", "use_selected", tip, self._use)
-        parts = splitter(Qt.Orientation.Horizontal, self.grid, self.plot)
-        parts.setSizes([4600, 5400])
-        self.body.addWidget(parts, 1)
+        self.parts = splitter(Qt.Orientation.Horizontal, self.grid, self.plot)
+        self.parts.setSizes(SHARES)
+        self.body.addWidget(self.parts, 1)
         self.body.addLayout(row(self.verdict, self.offer, grow=self.verdict))
         self.body.addWidget(self.notices)
         self.grid.picked.connect(self.invalidate)
@@ -70,6 +72,13 @@ class _ForwardSelection(CalculatedPlot[Selection]):
     @property
     def _marked(self) -> int:
         return max(self.grid.currentIndex().row(), 0)
+
+    def refresh(self) -> None:
+        orientation = Qt.Orientation.Vertical if self.lab.look.projector else Qt.Orientation.Horizontal
+        if self.parts.orientation() != orientation:
+            self.parts.setOrientation(orientation)
+            self.parts.setSizes(SHARES)
+        super().refresh()
 
     def plot_nothing(self, why: str) -> None:
         super().plot_nothing(why)
@@ -124,7 +133,7 @@ class SelectionPage(Panel):
         super().__init__(lab, "selection_page")
         path = Calculation(self, "Selecting features", self._plan)
         parts = splitter(Qt.Orientation.Horizontal, _FeatureTests(lab), _ForwardSelection(lab, path))
-        parts.setSizes([3500, 6500])
+        parts.setSizes([4000, 6000])
         self.setLayout(column(parts))
 
     def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Selection]]:

@@ -102,7 +102,7 @@ class SheetView(QTableView):
 
     def _width_for(self, place: int, digit: int) -> int:
         if place >= len(self.cells.sheet.names):  # These change at every step, and must not jitter.
-            return 10 * digit + 2 * PADDING
+            return max(10, len(self.cells.sheet.name(place)) + 1) * digit + 2 * PADDING
         longest = max((self.cells.text(line, place) for line in range(MEASURED_LINES)), key=len)
         width = max(self.fontMetrics().horizontalAdvance(longest + "0"), self.columns.width_for(place))
         return min(max(width, 4 * digit), 30 * digit) + 2 * PADDING + 3

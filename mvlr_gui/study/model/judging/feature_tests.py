@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.judging.nested import FTest, drop_test
+from engine.judging.nested import FTest, drop_tests
 from engine.progress import Progress, no_progress
 from engine.statistics import obstacle_to_tests
 from mvlr_gui.study.fit.analysis import Solution
@@ -31,11 +31,8 @@ class FeatureTests:
         for term in range(len(data.term_names)):
             for feature in set(data.features_of(term)):
                 terms[feature].append(term)
-        tests: dict[str, FTest | None] = {}
-        for feature, own in terms.items():
-            progress(len(tests) / len(terms))
-            tests[feature] = drop_test(solution.exact, own)
-        return FeatureTests(solution, tests)
+        tests = drop_tests(solution.exact, list(terms.values()), progress)
+        return FeatureTests(solution, dict(zip(terms, tests, strict=True)))
 
     @property
     def rows(self) -> list[list[str]]:
@@ -54,9 +51,9 @@ class FeatureTests:
         if not weak:
             return f"Each feature adds something to the others (p < {format_number(level)})."
         if len(weak) == 1:
-            return f"The data cannot tell that {quoted(weak)} adds anything to the others."
+            return f"Given the others, {quoted(weak)} adds nothing clear."
         named = quoted(weak) if len(weak) <= 4 else f"{len(weak):,} of these"
         return (
-            f"The data cannot tell that any one of {named} adds to the others. "
+            f"Given the others, {named} each add nothing clear. "
             "Drop one at a time: they may stand in for each other."
         )

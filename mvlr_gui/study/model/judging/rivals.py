@@ -82,10 +82,10 @@ class NestedPair:
     def sentence(self, level: float) -> str:
         test, larger = self.test, "the current model" if self.larger == CURRENT else self.larger
         smaller = "the current model" if self.smaller == CURRENT else self.smaller
-        how = "clearly better" if test.p < level else "no better than chance would"
+        how = "and fits clearly better" if test.p < level else "but fits no better than chance allows"
         p = format_p(test.p)
         text = (
-            f"{larger} extends {smaller} and fits {how}: F({test.added}, {test.freedom}) = "
+            f"{larger} extends {smaller} {how}: F({test.added}, {test.freedom}) = "
             f"{format_number(test.f)}, p {p if p.startswith('<') else f'= {p}'}."
         )
         return text[0].upper() + text[1:]
@@ -99,6 +99,8 @@ class Rivals:
     folds: int
     """0 where the hold-out judges."""
     faults: list[str]
+    current: str
+    """The name of the model in use, which may be a pin."""
     rows_given_up: int
     """Those that some model could use and another could not."""
 
@@ -108,8 +110,8 @@ class Rivals:
         table, now, reuse = current.data.table, current.settings, [current, *pinned.values()]
         split = {"holdout": now.holdout, "seed": now.seed, "folds": now.folds}
         wanted = {pin_name(pin): pin.settings.changed(**split) for pin in pinned}
-        if all(each.surface_key != now.surface_key for each in wanted.values()):
-            wanted[CURRENT] = now
+        in_use = next((name for name, each in wanted.items() if each.surface_key == now.surface_key), CURRENT)
+        wanted[in_use] = now
         found, faults = dict[str, Solution](), []
         for done, (name, settings) in enumerate(wanted.items()):
             try:
@@ -129,11 +131,12 @@ class Rivals:
             models.append(Rival(name, solution, infer(solution.exact), errors))
             rows = len(solution.data.training) + len(solution.data.held_out)
         pairs = list(_nested_pairs(models, stage(progress, 3, 4)))
-        return Rivals(models, pairs, folds, faults, most_rows - rows)
+        return Rivals(models, pairs, folds, faults, in_use, most_rows - rows)
 
     @property
     def headers(self) -> list[str]:
-        return ["", *(model.name for model in self.models)]
+        names = (model.name for model in self.models)
+        return ["", *(f"{name} (current)" if name == self.current != CURRENT else name for name in names)]
 
     @cached_property
     def _one_target(self) -> bool:

@@ -19,6 +19,7 @@ from mvlr_gui.study.text.messages import Fix, Message
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import format_number
 
+MOST_RAISED = 50
 MOST_CROSSED = 8  # More columns have too many pairs to try or to offer.
 LARGE_COOK = 1
 
@@ -34,7 +35,7 @@ def verdicts(solution: Solution, found: Influence) -> list[Message]:
 
 
 def _products(solution: Solution) -> list[tuple[int, ...]]:
-    """The terms worth trying: each number's next two powers, and pairs of the strongest columns."""
+    """The terms worth trying: the next two powers of the strongest columns, and their pairs."""
     encoding, degree, reduction = solution.data.encoding, solution.settings.degree, solution.data.reduction
     plain = {formula.text for formula in encoding.formulas if formula.is_column}
     # Beside x, the powers of x^2 or log(x) would only be clumsier ways to bend along x.
@@ -43,9 +44,10 @@ def _products(solution: Solution) -> list[tuple[int, ...]]:
         for place, (formula, _) in enumerate(encoding.sources)
         if formula.is_column or not plain.issuperset(formula.columns)
     }
-    powers = [(j,) * (degree + more) for j, formula in own.items() if formula.takes_powers for more in (1, 2)]
     strengths = np.abs(solution.exact.model.coefficients) * reduction.sigma
     strongest = sorted(own, key=lambda j: -strengths[reduction.basis.terms.position[((j, 1),)]])
+    numbers = [j for j in strongest if own[j].takes_powers][:MOST_RAISED]
+    powers = [(j,) * (degree + more) for j in numbers for more in (1, 2)]
     return [*powers, *combinations(sorted(strongest[:MOST_CROSSED]), 2)]
 
 
@@ -113,7 +115,7 @@ def _spread(solution: Solution, found: Influence) -> Message:
     times = format_number(widening.ratio, 2)
     text = (
         f"The spread {'grows' if grows else 'shrinks'}: it is {times} times as wide at high fitted values "
-        "as at low, so the intervals mislead."
+        "as at low."
     )
     return Message("spread", "warning", text, _squeezed_target(solution) if grows else None)
 
