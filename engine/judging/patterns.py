@@ -48,7 +48,8 @@ def smoothed(x: Array, y: Array) -> Array:
     """Points of LOWESS: at each, a line through the nearest half of the rows, with tricube weights."""
     rows = _some_rows(len(x), MOST_ROWS)
     x, y = x[rows], y[rows]
-    places = np.unique(np.quantile(x, np.linspace(0, 1, SMOOTHED_POINTS), method="nearest"))
+    known = np.unique(x)
+    places = np.unique(known[known.searchsorted(np.linspace(known[0], known[-1], SMOOTHED_POINTS))])
     near = min(max(int(SMOOTHED_SHARE * len(x)), 6), len(x))
     heights = []
     for place in places:

@@ -133,7 +133,7 @@ class SelectionPage(Panel):
         super().__init__(lab, "selection_page")
         path = Calculation(self, "Selecting features", self._plan)
         parts = splitter(Qt.Orientation.Horizontal, _FeatureTests(lab), _ForwardSelection(lab, path))
-        parts.setSizes([4000, 6000])
+        parts.setSizes([4300, 5700])
         self.setLayout(column(parts))
 
     def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Selection]]:

@@ -208,7 +208,8 @@ class Rivals:
         ]
 
     def _method(self) -> str:
-        text = f"All are fitted to the same {counted(self.models[0].solution.problem.m, 'row')}"
+        rows = counted(self.models[0].solution.problem.m, "row")
+        text = f"All are fitted to the same {rows}" if len(self.models) > 1 else f"It is fitted to {rows}"
         return f"{text}, without {self.rows_given_up:,} that some lack." if self.rows_given_up else f"{text}."
 
     def _cautions(self) -> list[str]:
