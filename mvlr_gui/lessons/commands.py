@@ -1,10 +1,12 @@
 """The Lessons menu. All but the list of titles is loaded when a lesson is first wanted."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from mvlr_gui.commands.files.opening import Opener
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from mvlr_gui.study.lessons.lesson import Lesson
 
 
-def install(window: MainWindow, opener: Opener) -> None:
+def install(window: MainWindow, opener: Opener) -> "Course":
     course, add = Course(window, opener), partial(window.commands.add, menu=window.menus.lessons)
     for number, built_in in enumerate(course.built_ins):
         keys = [] if number else ["Ctrl+L"]
@@ -54,10 +56,14 @@ def install(window: MainWindow, opener: Opener) -> None:
     add("make_lesson", "&Make a lesson…", course.make, group=2, tip=tip)
     tip = "Change the open lesson. A built-in one is copied"
     add("edit_lesson", "&Edit this lesson…", course.edit, group=2, tip=tip, enabled=course.is_open)
+    return course
 
 
 class Course(QObject):
     """Leads from step to step, and from one built-in lesson to the next."""
+
+    covered_found = Signal(object, object)
+    """A student copy and its path. Whoever takes the student's name opens it."""
 
     def __init__(self, window: MainWindow, opener: Opener) -> None:
         super().__init__(window)
@@ -66,6 +72,8 @@ class Course(QObject):
         self._number: int | None = None
         """The open lesson's place among the built-in ones."""
         self._path: Path | None = None
+        self.leave_guards: list[Callable[[], bool]] = []
+        """Each says whether the open lesson may be closed or replaced."""
         opener.lesson_found.connect(self.open_file)
 
     @cached_property
@@ -79,7 +87,7 @@ class Course(QObject):
         from mvlr_gui.lessons.editor import LessonEditor
 
         editor = LessonEditor(self._window, self._lab, self.stage.captured)
-        editor.trial_asked.connect(lambda lesson, place: self._open(lesson, place))
+        editor.trial_asked.connect(lambda lesson, place: self.open(lesson, place))
         editor.written.connect(self._follow_writing)
         # First, since to save the draft it stops the closing and starts it again.
         self._window.close_guards.insert(0, lambda: editor.may_drop(self._window.close))
@@ -127,13 +135,17 @@ class Course(QObject):
 
     def close(self) -> None:
         self._finish_typing()
-        self.player.close()
+        if self._may_leave():
+            self.player.close()
+
+    def _may_leave(self) -> bool:
+        return all(guard() for guard in self.leave_guards)
 
     def open_built_in(self, number: int, at_end: bool = False) -> None:
         from mvlr_gui.files.lessons.storage import read_built_in
 
         lesson = read_built_in(self.built_ins[number])
-        self._open(lesson, (len(lesson.steps) - 1) * at_end, number=number, answered=at_end)
+        self.open(lesson, (len(lesson.steps) - 1) * at_end, number=number, answered=at_end)
 
     def choose_file(self) -> None:
         if path := ask_open_path(self._window, "Open a lesson", "Lessons", f"*{SUFFIX}"):
@@ -143,7 +155,10 @@ class Course(QObject):
         from mvlr_gui.files.lessons.storage import read_lesson
 
         def take(lesson: "Lesson") -> None:
-            self._open(lesson, path=path)
+            if lesson.cover:
+                self.covered_found.emit(lesson, path)
+            else:
+                self.open(lesson, path=path)
             self._opener.opened.emit(path)
 
         self._lab.opening.submit(
@@ -152,7 +167,7 @@ class Course(QObject):
             lambda lesson: self._opener.when_free(partial(take, lesson)),
         )
 
-    def _open(
+    def open(
         self,
         lesson: "Lesson",
         place: int = 0,
@@ -163,8 +178,9 @@ class Course(QObject):
     ) -> None:
         self._lab.opening.cancel()
         self._finish_typing()
-        self._number, self._path = number, path
-        self.player.open(lesson, place, answered=answered)
+        if self._may_leave():
+            self._number, self._path = number, path
+            self.player.open(lesson, place, answered=answered)
 
     def _finish_typing(self) -> None:
         """A cell or a field hands over what was typed when it loses the focus."""
@@ -181,4 +197,7 @@ class Course(QObject):
         self.editor.present()
 
     def edit(self) -> None:
-        self.editor.take(self.player.lesson, self._path, self.player.place)
+        lesson, path = self.player.lesson, self._path
+        if lesson.cover or self._number is not None:
+            lesson, path = replace(lesson.as_new(), cover=None), None
+        self.editor.take(lesson, path, self.player.place)

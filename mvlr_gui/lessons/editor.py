@@ -14,7 +14,7 @@ from mvlr_gui.files.lessons.storage import write_lesson
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.lessons.step_form import StepForm
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, new_key
 from mvlr_gui.widgets.paragraph import paragraph
 from mvlr_gui.widgets.text import button, column, described, label, row
 
@@ -33,7 +33,7 @@ class LessonEditor(QDialog):
         self.setObjectName("lesson_editor")
         self.setWindowTitle("Make a lesson[*]")
         self._lab, self._capture, self._lane = lab, capture, lab.jobs.lane(writes=True)
-        self.lesson = self._saved = Lesson()
+        self.lesson = self._saved = Lesson(key=new_key())
         self._path: Path | None = None
         self._drafts = 0
         self._removed: list[tuple[int, LessonStep]] = []
@@ -126,7 +126,7 @@ class LessonEditor(QDialog):
 
     def reject(self) -> None:
         if self.may_drop(self.reject):
-            self._start(Lesson(), None, 0)
+            self._start(Lesson(key=new_key()), None, 0)
             super().reject()
 
     def _start(self, lesson: Lesson, path: Path | None, place: int) -> None:
@@ -171,7 +171,8 @@ class LessonEditor(QDialog):
         old = self.lesson.steps[self._place]
         self._removed.append((self._place, old))
         kept = {
-            name: getattr(old, name) for name in ("title", "text", "question", "answer", "action", "controls")
+            name: getattr(old, name)
+            for name in ("title", "text", "question", "answer", "action", "controls", "ask", "key")
         }
         self._put(replace(self._capture(), **kept))
         self.status.setText(f"Step {self._place + 1} now holds what the main window shows.")

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from mvlr_gui.state.document import History
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.lessons.figures import filled, placeholders_in, work_out
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
+from mvlr_gui.study.lessons.placeholders import filled, placeholders_in, work_out
+from mvlr_gui.study.project.answers import Answer, answer_to, with_answer
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.report import Report
 from mvlr_gui.study.text.notation import NOTATIONS
@@ -87,17 +88,17 @@ class LessonPlayer(QObject):
 
     @property
     def reply(self) -> str:
-        return dict(self.lab.document.project.answers).get(self._question, "")
+        answer = answer_to(self.lab.document.project.answers, self.step.key, self._question)
+        return answer.text if answer else ""
 
     def set_reply(self, text: str) -> None:
-        answers = dict(self.lab.document.project.answers) | {self._question: text}
-        kept = tuple(pair for pair in answers.items() if pair[1])
+        kept = with_answer(self.lab.document.project.answers, Answer(self._question, text, self.step.key))
         self.lab.document.edit("Type an answer", merge=True, answers=kept)
 
     def open(self, lesson: Lesson, place: int = 0, *, answered: bool = False) -> None:
         self.lesson, self.place, step = lesson, place, lesson.steps[place]
         self.phase = "answered" if answered or not step.has_outcome else "asking"
-        self.figures = None if placeholders_in(step) else {}
+        self.figures = None if placeholders_in(*step.words) else {}
         known = [self.lab.results] if self.lab.results else []
         self._figuring.submit(
             "Working out the lesson’s figures",

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from mvlr_gui.lessons.panel import LessonPanel
 from mvlr_gui.lessons.player import LessonPlayer
 from mvlr_gui.panels.speed.experiments import SolverSpeedPanel, VectorisationPanel
-from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.lessons.lesson import LessonStep, new_key
 from mvlr_gui.study.project.report import Report
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.window import MainWindow
@@ -44,6 +44,7 @@ class LessonStage(QObject):
         card = window.enlarger.card
         step = LessonStep(
             replace(self.player.project, notes="", answers=(), report=Report()),
+            key=new_key(),
             action="play" if window.plays else "show",
             playhead=None if playhead.at_end else playhead.step,
             with_table=window.tables.isVisibleTo(window),

@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
 
-from mvlr_gui.study.lessons.figures import GROUPS, placeholder
+from mvlr_gui.study.lessons.figures import GROUPS
 from mvlr_gui.study.lessons.lesson import ACTIONS, LessonStep
+from mvlr_gui.study.lessons.placeholders import placeholder
 from mvlr_gui.study.project.settings import SETTINGS
 from mvlr_gui.widgets.fields import Choice, switch
 from mvlr_gui.widgets.text import described, keyboard_focus_only, row

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QScrollArea
 
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in
-from mvlr_gui.study.lessons.figures import FIGURES, placeholder, work_out
+from mvlr_gui.study.lessons.figures import FIGURES
 from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.lessons.placeholders import placeholder, work_out
 from mvlr_gui.study.solvers import speed
 from tests.support.lesson_driver import go_on, place, words
 from tests.support.lesson_oracle import StepOracle

@@ -175,7 +175,11 @@ def test_answers_outlive_steps_lessons_closing_and_undo(app, own, tmp_path):
     with app.answering(tmp_path / "mine.mvlr"):
         app.trigger("save")
     saved = read_project(tmp_path / "mine.mvlr")
-    assert (saved.answers, saved.notes, saved.settings.target) == (expected, "mine\n\nslow", "mark")
+    assert (
+        tuple((each.question, each.text) for each in saved.answers),
+        saved.notes,
+        saved.settings.target,
+    ) == (expected, "mine\n\nslow", "mark")
     app.trigger(RATE)
     assert app.find("lesson_reply").toPlainText() == "not far"
 
@@ -202,7 +206,7 @@ def test_saving_during_a_lesson_goes_on_to_the_same_file(app, tmp_path):
     go_on(app, 2)
     assert app.document.is_modified
     app.trigger("save")
-    assert [answer for _, answer in read_project(tmp_path / "lab.mvlr").answers] == ["a", "b"]
+    assert [answer.text for answer in read_project(tmp_path / "lab.mvlr").answers] == ["a", "b"]
 
 
 def test_opening_other_work_ends_the_lesson_and_asks_about_answers(app):

@@ -140,6 +140,10 @@ class Oracle:
             "rises": lambda: np.sum(np.diff(self.costs) > 1e-9 * self.costs[:-1]),
             "slope": lambda j: self.gradient(self.path[0])[j],
             "first step": lambda j: self.path[1, j],
+            "theta at step": lambda j, k: self.path[k, j],
+            "weight at step": lambda j, k: self.original(self.path[k])[j],
+            "converged": lambda: int(self.status() == "converged"),
+            "diverged": lambda: int(self.status() == "diverged"),
             "reached": lambda j: self.original(self.path[-1])[j],
             "smooth limit": lambda: self.bound,
             "stable limit": lambda: 2 * self.bound,
@@ -213,7 +217,7 @@ class StepOracle:
         if not text[0].isalpha():
             return float(text)
         run, words = self._run_of(text)
-        return run.figure(words.rstrip(" 0123456789"), *map(int, re.findall(r"\d+", words)))
+        return run.figure(re.sub(r" \d+", "", words), *map(int, re.findall(r"\d+", words)))
 
     def holds(self, claim):
         if comparison := re.fullmatch("(.+) ([<=>]) (.+)", claim):

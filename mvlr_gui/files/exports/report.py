@@ -145,6 +145,7 @@ def _pins(results: Results, pinned: Mapping[Pin, Results]) -> Iterator[str]:
 
 
 def _answers(project: Project) -> Iterator[str]:
-    for question, answer in project.answers:
-        yield paragraph(question, "muted")
-        yield paragraph(answer, "typed")
+    for answer in project.answers:
+        if answer.text:
+            yield paragraph(answer.question, "muted")
+            yield paragraph(answer.text, "typed")

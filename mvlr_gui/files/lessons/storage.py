@@ -12,15 +12,17 @@ from engine.errors import InputError
 from engine.progress import Progress, no_progress
 from engine.run import DEFAULT_STEPS
 from mvlr_gui.files.lessons.catalogue import BuiltIn
+from mvlr_gui.files.lessons.migration import from_format_1
 from mvlr_gui.files.project import from_record, read_archive, to_record, write_archive
 from mvlr_gui.files.project.archive import checked_project
 from mvlr_gui.files.project.records import item_at
 from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.lessons.coursework.cover import Cover
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 
-VERSION = 1
+VERSION = 2
 Record = dict[str, Any]
 
 
@@ -31,6 +33,8 @@ class _Stored:
     lesson_version: int
     title: str
     steps: tuple[dict[str, Any], ...]
+    key: str = ""
+    cover: Cover | None = None
 
 
 def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -> None:
@@ -44,7 +48,9 @@ def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -
         vars(step) | {"project": place(step.project), "before": step.before and place(step.before)}
         for step in lesson.steps
     )
-    write_archive(path, projects, to_record(_Stored(VERSION, lesson.title, steps)), progress)
+    write_archive(
+        path, projects, to_record(_Stored(VERSION, lesson.title, steps, lesson.key, lesson.cover)), progress
+    )
 
 
 def read_lesson(path: Path, progress: Progress = no_progress) -> Lesson:
@@ -65,9 +71,19 @@ def read_lesson(path: Path, progress: Progress = no_progress) -> Lesson:
         stored = from_record(_Stored, extra)
         if not stored.steps:
             raise InputError("It has no steps.")
-        return Lesson(stored.title.strip() or path.stem, tuple(map(step_of, stored.steps)))
+        lesson = Lesson(
+            stored.title.strip() or path.stem, tuple(map(step_of, stored.steps)), stored.key, stored.cover
+        )
+        return _checked(from_format_1(lesson) if stored.lesson_version == 1 else lesson)
     except InputError as error:
         raise InputError(f"The lesson in “{path.name}” is damaged. {error}") from error
+
+
+def _checked(lesson: Lesson) -> Lesson:
+    keys = [step.key for step in lesson.steps]
+    if not all(keys) or len(set(keys)) < len(keys):
+        raise InputError("Its steps do not each have a key of their own.")
+    return lesson
 
 
 @cache
@@ -100,9 +116,16 @@ def _project_of(state: Record) -> Project:
 def read_built_in(built_in: BuiltIn) -> Lesson:
     content = tomllib.loads(built_in.path.read_text("utf-8"))
 
-    def step_of(record: Record) -> LessonStep:
+    def step_of(number: int, record: Record) -> LessonStep:
+        ask = {
+            name: [str(value)] if name in ("expected", "within") and not isinstance(value, list) else value
+            for name, value in record.get("ask", {}).items()
+        }
+        record = {"keeps_back": content.get("keeps_back", [])} | record
+        record |= {"ask": ask, "key": f"{built_in.slug}/{record.get('key', number)}"}
         state = {"example": content["example"]} | record.pop("state", {})
         before = _project_of(state | record["before"]) if "before" in record else None
         return from_record(LessonStep, record, project=_project_of(state), before=before)
 
-    return Lesson(built_in.title, tuple(map(step_of, content["step"])))
+    steps = tuple(step_of(number, record) for number, record in enumerate(content["step"], start=1))
+    return _checked(Lesson(built_in.title, steps, built_in.slug))

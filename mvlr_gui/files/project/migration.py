@@ -14,6 +14,11 @@ def _from_version_1(project: dict[str, Any]) -> None:
     view = _part(project, "view")
     if view.get("log_cost") is None:
         view.pop("log_cost", None)
+    if isinstance(answers := project.get("answers"), list):
+        project["answers"] = [
+            {"question": pair[0], "text": pair[1]} if isinstance(pair, list) and len(pair) == 2 else pair
+            for pair in answers
+        ]
 
 
 def _part(record: dict[str, Any], name: str) -> dict[str, Any]:

@@ -1,35 +1,31 @@
-"""The figures in a lesson's words. {steps}, {weight 2} and {cost of pin 1} are filled from the results."""
+"""Every figure that a lesson can quote or expect, and how it is found from the results."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 
 import numpy as np
 
-from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.study.descent.comparison import ComparedRun
 from mvlr_gui.study.descent.ranges import Ranges
-from mvlr_gui.study.fit.analysis import Results, analyse
+from mvlr_gui.study.descent.units import in_original_units
+from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.equation import AT_A_GLANCE, Equation
 from mvlr_gui.study.fit.folds import validation_error
-from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.model.prediction import Prediction, Predictor
 from mvlr_gui.study.model.tuning import USUAL_FOLDS, tune_degree
 from mvlr_gui.study.project.project import Project
-from mvlr_gui.study.text.notation import NOTATIONS, Notation
-from mvlr_gui.study.text.numbers import format_number, format_roughly
+from mvlr_gui.study.text.notation import NOTATIONS
+from mvlr_gui.study.text.numbers import format_roughly
 
-PLACEHOLDER = re.compile(r"\{([A-Za-z]+(?: [A-Za-z]+){0,3}?)((?: [0-9]{1,8}){0,2})(?: of pin ([0-9]))?\}")
-UNKNOWN = "–"
 ROUNDING = 1e-9  # J moves by less than this share through rounding alone.
 
 
 @dataclass(frozen=True, eq=False)
-class _Facts:
+class Facts:
     """Rows and features count from 1, and parameter 0 is the intercept, as on the blackboard."""
 
     results: Results
@@ -42,6 +38,16 @@ class _Facts:
     def reached(self, j: int) -> float | None:
         model = self.results.run.model
         return self.parameter(model.parameters, j) if model else None
+
+    def theta_at(self, step: int) -> Array:
+        run = self.results.run
+        if run.kept_steps[place := run.place_of(step)] != step:
+            raise IndexError(step)
+        return np.asarray(run.thetas[place])
+
+    @property
+    def valley(self) -> float:
+        return float(self.results.exact.curvature_ratio**0.5)
 
     def row(self, i: int) -> Array:
         """Its features, then its target."""
@@ -92,16 +98,18 @@ class Placeholder:
     numbers: int = 0
     """How many follow its name: {weight 2} has one."""
     digits: int = 4
+    say: Callable[[Facts], str] | None = None
+    """Its words, where the bare number would claim too much."""
 
 
-_Find = Callable[[_Facts], float | str | None]
+_Find = Callable[[Facts], float | str | None]
 
 
 def _one(meaning: str, find: _Find, digits: int = 4) -> Placeholder:
     return Placeholder(meaning, find, 0, digits)
 
 
-def _each(meaning: str, find: Callable[[_Facts, int], float | None], digits: int = 4) -> Placeholder:
+def _each(meaning: str, find: Callable[[Facts, int], float | None], digits: int = 4) -> Placeholder:
     return Placeholder(meaning, find, 1, digits)
 
 
@@ -134,7 +142,13 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
     },
     "Descent": {
         "steps": _one("Steps taken", lambda f: f.results.run.steps, 12),
-        "steps needed": _one("Steps to converge, forecast if need be", lambda f: f.steps_needed),
+        "steps needed": Placeholder(
+            "Steps to converge, forecast if need be",
+            lambda f: ComparedRun.of(f.results).steps_needed,
+            say=lambda f: f.steps_needed,
+        ),
+        "converged": _one("1 if it converged, or else 0", lambda f: int(f.results.run.status == "converged")),
+        "diverged": _one("1 if it diverged, or else 0", lambda f: int(f.results.run.status == "diverged")),
         "cost": _one("J at the end", lambda f: float(f.results.run.costs[-1])),
         "cost at": _each("J at step k", lambda f, k: float(f.results.run.costs[k])),
         "rises": _one("Steps at which J rose", lambda f: f.rises, 12),
@@ -143,14 +157,23 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
             lambda f, j: f.parameter(f.results.problem.gradient(f.results.run.thetas[0]), j),
         ),
         "first step": _each("θⱼ after one step", lambda f, j: f.parameter(f.results.run.thetas[1], j)),
-        "reached": _each("Weight j where descent ended", _Facts.reached),
+        "theta at step": Placeholder(
+            "θⱼ at step k, in scaled units", lambda f, j, k: f.parameter(f.theta_at(k), j), 2
+        ),
+        "weight at step": Placeholder(
+            "Weight j at step k, in original units",
+            lambda f, j, k: f.parameter(in_original_units(f.results.problem, f.theta_at(k)), j),
+            2,
+        ),
+        "reached": _each("Weight j where descent ended", Facts.reached),
         "smooth limit": _one("α where zigzags begin", lambda f: f.results.problem.spectrum.smooth_limit, 3),
         "stable limit": _one(
             "α where divergence begins", lambda f: f.results.problem.spectrum.stable_limit, 3
         ),
-        "valley": _one(
+        "valley": Placeholder(
             "How many times as long as wide J’s valley is",
-            lambda f: format_roughly(f.results.exact.curvature_ratio**0.5),
+            lambda f: f.valley,
+            say=lambda f: format_roughly(f.valley),
         ),
     },
     "Exact solution": {
@@ -179,50 +202,3 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
     },
 }
 FIGURES = {name: figure for group in GROUPS.values() for name, figure in group.items()}
-
-
-def placeholder(name: str, pin: int = 0) -> str:
-    """As the editor inserts it, with 1 for each number that it takes."""
-    of_pin = f" of pin {pin}" if pin else ""
-    return f"{{{name}{' 1' * FIGURES[name].numbers}{of_pin}}}"
-
-
-def _is_figure(match: re.Match[str]) -> bool:
-    return match[1] in FIGURES and FIGURES[match[1]].numbers == len(match[2].split())
-
-
-def placeholders_in(step: LessonStep) -> list[re.Match[str]]:
-    words = "\n".join([step.title, step.text, step.question, step.answer])
-    return [match for match in PLACEHOLDER.finditer(words) if _is_figure(match)]
-
-
-def work_out(step: LessonStep, reuse: Sequence[Results], progress: Progress) -> dict[str, str]:
-    """The text for each placeholder. One that has no value, such as that of a missing pin, is a dash."""
-    project, found = step.project, {}
-    runs = {0: (project.table, project.settings)} | {
-        pin.number: (pin.table, pin.settings) for pin in project.pins
-    }
-    facts: dict[int, _Facts] = {}
-    for match in placeholders_in(step):
-        figure, pin = FIGURES[match[1]], int(match[3] or 0)
-        try:
-            if pin not in facts:
-                known = [*reuse, *(each.results for each in facts.values())]
-                facts[pin] = _Facts(analyse(*runs[pin], known, progress), project, progress)
-            value = figure.find(facts[pin], *map(int, match[2].split()))
-        except (InputError, LookupError):
-            value = UNKNOWN
-        found[match[0]] = value if isinstance(value, str) else format_number(value, figure.digits)
-    return found
-
-
-def filled(text: str, figures: Mapping[str, str] | None, notation: Notation) -> str:
-    """Other braces stay as they are. `figures` is None while they are being worked out."""
-
-    def fill(match: re.Match[str]) -> str:
-        if not _is_figure(match):
-            return match[0]
-        return "…" if figures is None else figures.get(match[0], UNKNOWN)
-
-    # Reworded first, since a figure can hold the user's column names.
-    return PLACEHOLDER.sub(fill, notation.reword(text.replace("θᵀx", notation.model)))

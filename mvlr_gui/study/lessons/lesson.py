@@ -1,8 +1,12 @@
 """A lesson: a few steps, each a state of the app with words to go with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
+from uuid import uuid4
 
+from mvlr_gui.study.lessons.ask import Ask
+from mvlr_gui.study.lessons.coursework.cover import Cover
+from mvlr_gui.study.lessons.hidden import Hidden
 from mvlr_gui.study.project.project import Project
 
 Action: TypeAlias = Literal["show", "play", "time"]
@@ -11,6 +15,10 @@ ACTIONS: dict[Action, str] = {
     "show": "Just show the answer",
     "time": "Time the enlarged Speed panel, then show the answer",
 }
+
+
+def new_key() -> str:
+    return uuid4().hex
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,10 @@ class LessonStep:
     text: str = ""
     question: str = ""
     answer: str = ""
+    """The explanation. Like `text` and `question`, it is Markdown."""
+    ask: Ask = field(default_factory=Ask)
+    key: str = ""
+    """The question's identity, which outlasts rewording and reordering."""
     action: Action = "show"
     """What Next does with the question."""
     controls: tuple[str, ...] = ()
@@ -33,25 +45,65 @@ class LessonStep:
     """Names of panels. The first that is on show fills the window."""
     rows: tuple[int, ...] = ()
     """The rows that are picked, counted from 1."""
+    cell: tuple[int, str] | None = None
+    """The cell that is marked in the table: its row, counted from 1, and its column."""
+    hides: tuple[Hidden, ...] = ("status",)
+    """What would give the answer away, and so is hidden while the question is open."""
+    keeps_back: tuple[Hidden, ...] = ()
+    """What has not been taught yet, and so is hidden throughout."""
     claims: tuple[str, ...] = ()
     """What the words assert about the run, in a form that the tests check."""
 
     @property
     def has_outcome(self) -> bool:
         """Whether there is anything for Next to reveal."""
-        return bool(self.answer or self.before or self.action != "show")
+        return bool(self.answer or self.before or self.action != "show" or self.ask.is_judged)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.title, self.text, self.question, self.answer, *self.ask.choices
+
+    def for_students(self) -> "LessonStep":
+        """With no explanation, no expected value, and no state that reaches a goal."""
+        step = replace(self, answer="", claims=(), ask=replace(self.ask, expected=(), within=()))
+        return replace(step, project=self.before or self.project, before=None) if self.is_goal else step
+
+    @property
+    def is_goal(self) -> bool:
+        return self.ask.kind == "goal"
 
     @property
     def posed(self) -> Project:
         """The state for the question. A run that is yet to be played has no steps, so no plot betrays it."""
         project = self.before or self.project
-        return with_steps(project, 0) if self.action == "play" else project
+        return with_steps(project, 0) if self.withholds_run else project
+
+    @property
+    def withholds_run(self) -> bool:
+        """A goal is reached by trying, so its run is on show from the start."""
+        return self.action == "play" and not self.is_goal
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str = ""
     steps: tuple[LessonStep, ...] = ()
+    key: str = ""
+    """Its identity, which its student copies share."""
+    cover: Cover | None = None
+    """That of a student copy."""
+
+    @property
+    def questions(self) -> dict[int, LessonStep]:
+        """The steps that ask something, by their number."""
+        return {number: step for number, step in enumerate(self.steps, start=1) if step.question}
+
+    def for_students(self) -> "Lesson":
+        return replace(self, steps=tuple(step.for_students() for step in self.steps))
+
+    def as_new(self) -> "Lesson":
+        """A lesson of its own, which shares no answers with this one."""
+        return replace(self, key=new_key(), steps=tuple(replace(step, key=new_key()) for step in self.steps))
 
     def spliced(self, start: int, stop: int, *steps: LessonStep) -> "Lesson":
         """With these in the place of the steps from `start` up to `stop`."""

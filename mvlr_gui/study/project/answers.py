@@ -1,5 +1,6 @@
 """What a student gave for a lesson's question. It holds no mark: that is worked out from the lesson."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mvlr_gui.study.project.settings import Settings
@@ -17,7 +18,22 @@ class Answer:
     """A choice's number, counted from 1, or a point's two coordinates."""
     settings: Settings | None = None
     """What the student set to reach a goal."""
+    seen: bool = False
+    """Whether the step's outcome has been shown. That is kept even while `text` is empty."""
     revealed: bool = False
-    """Whether it was given or changed after the step's outcome had been shown."""
+    """Whether it was given or changed after that."""
     tries: int = 0
     """How often the student was told whether it was right."""
+
+
+def answer_to(answers: Sequence[Answer], key: str, question: str = "") -> Answer | None:
+    return next(
+        (each for each in answers if (each.key == key if each.key else each.question == question)), None
+    )
+
+
+def with_answer(answers: Sequence[Answer], new: Answer) -> tuple[Answer, ...]:
+    """In the place of an earlier one to the same question. One that records nothing is dropped."""
+    old = answer_to(answers, new.key, new.question)
+    placed = [new if each is old else each for each in answers] if old else [*answers, new]
+    return tuple(each for each in placed if each.text or each.seen or each.tries)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.project.answers import Answer
 from mvlr_gui.study.project.report import Report
 from mvlr_gui.study.project.settings import Settings
 
@@ -90,5 +91,4 @@ class Project:
     """(term, weight in original units) as typed for a prediction."""
     notes: str = ""
     report: Report = field(default_factory=Report)
-    answers: tuple[tuple[str, str], ...] = ()
-    """(a lesson's question, the student's answer)."""
+    answers: tuple[Answer, ...] = ()

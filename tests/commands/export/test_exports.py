@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from mvlr_gui.commands.export.menu import Exports
 from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.answers import Answer
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
 from mvlr_gui.theme import DARK, LIGHT
@@ -234,7 +235,7 @@ def test_the_equation_is_copied(app):
 def test_the_report_is_whole_and_light_from_any_tab(app, export):
     app.trigger("pin_run")
     app.type("alpha", "0.1")
-    app.document.edit("Answer", answers=(("Will it zigzag?", "No <i>way"),))
+    app.document.edit("Answer", answers=(Answer("Will it zigzag?", "No <i>way"),))
     app.trigger("edit_notes")
     QTest.keyClicks(app.find("notes"), "A slow e")
     app.click("close_notes")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from mvlr_gui.files.exports import tables
 from mvlr_gui.files.project import read_project
+from mvlr_gui.study.project.answers import Answer
 from tests.support.file_steps import FLATS, cells, drop, held_back, open_flats, save_as
 
 
@@ -25,14 +26,14 @@ def test_a_lesson_taken_again_leaves_the_earlier_project(app, tmp_path, is_reope
     save_as(app, first := tmp_path / "6. The learning rate.mvlr")
     drop(app, first) if is_reopened else app.trigger("example_cars")
     app.trigger("lesson_the_learning_rate")
-    app.document.edit("Answer", answers=(("Why?", "later"),))
+    app.document.edit("Answer", answers=(Answer("Why?", "later"),))
     if is_reopened:
         save_as(app, first)
         assert "Close the lesson" in app.banner()
     with app.answering(accept_the_name):
         app.trigger("save")
     assert read_project(first).notes == "earlier"
-    assert read_project(tmp_path / "6. The learning rate 2.mvlr").answers == (("Why?", "later"),)
+    assert read_project(tmp_path / "6. The learning rate 2.mvlr").answers == (Answer("Why?", "later"),)
 
 
 def test_a_reopened_project_still_guards_its_data_file(app, tmp_path):

@@ -4,8 +4,8 @@ from engine import InputError
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in, read_lesson, write_lesson
 from mvlr_gui.files.project import to_record, write_archive
-from mvlr_gui.study.lessons.figures import filled, work_out
 from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.lessons.placeholders import filled, work_out
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.notation import NOTATIONS
@@ -31,7 +31,7 @@ def stored(*steps, version=1):
     ("extra", "cause"),
     [
         (None, "a project, not a lesson"),
-        (stored({"hologram": 1}, version=2), "newer MVLR Lab"),
+        (stored({"hologram": 1}, version=3), "newer MVLR Lab"),
         ("lesson", "must be a record"),
         (stored(), "no steps"),
         (stored({}), "not in the file"),

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.project.answers import Answer
 from mvlr_gui.study.project.project import Pin, Project, View
 from mvlr_gui.study.project.settings import Settings
 
@@ -88,7 +89,7 @@ def full_project():
         inputs=(("size", "70,5"),),
         typed_weights=(("intercept", 2.5),),
         notes="θ moves\nslowly",
-        answers=(("why", "The valley is narrow."),),
+        answers=(Answer("why", "The valley is narrow."),),
     )
 
 
@@ -147,5 +148,5 @@ def random_project(seed):
         inputs=some(lambda: (text(), text())),
         typed_weights=some(lambda: (text(), random.normal())),
         notes=text(),
-        answers=some(lambda: (text(), text())),
+        answers=some(lambda: Answer(text(), text(), text(), some(random.normal), pick([None, settings()]))),
     )
