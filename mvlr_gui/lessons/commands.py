@@ -64,6 +64,8 @@ class Course(QObject):
 
     covered_found = Signal(object, object)
     """A student copy and its path. Whoever takes the student's name opens it."""
+    lesson_saved = Signal(object)
+    """The path that the editor wrote."""
 
     def __init__(self, window: MainWindow, opener: Opener) -> None:
         super().__init__(window)
@@ -71,7 +73,8 @@ class Course(QObject):
         self.built_ins = built_in_lessons()
         self._number: int | None = None
         """The open lesson's place among the built-in ones."""
-        self._path: Path | None = None
+        self.path: Path | None = None
+        """The open lesson's file."""
         self.leave_guards: list[Callable[[], bool]] = []
         """Each says whether the open lesson may be closed or replaced."""
         opener.lesson_found.connect(self.open_file)
@@ -89,6 +92,7 @@ class Course(QObject):
         editor = LessonEditor(self._window, self._lab, self.stage.captured)
         editor.trial_asked.connect(lambda lesson, place: self.open(lesson, place))
         editor.written.connect(self._follow_writing)
+        editor.written.connect(self.lesson_saved)
         # First, since to save the draft it stops the closing and starts it again.
         self._window.close_guards.insert(0, lambda: editor.may_drop(self._window.close))
         self._window.closing.connect(editor.hide)
@@ -100,6 +104,9 @@ class Course(QObject):
 
     def is_open(self) -> bool:
         return "stage" in vars(self) and self.player.is_open
+
+    def has_unsaved_draft(self) -> bool:
+        return "editor" in vars(self) and self.editor.is_unsaved
 
     def can_go_on(self) -> bool:
         has_next = self._number is not None and self._number + 1 < len(self.built_ins)
@@ -179,7 +186,7 @@ class Course(QObject):
         self._lab.opening.cancel()
         self._finish_typing()
         if self._may_leave():
-            self._number, self._path = number, path
+            self._number, self.path = number, path
             self.player.open(lesson, place, answered=answered)
 
     def _finish_typing(self) -> None:
@@ -190,14 +197,14 @@ class Course(QObject):
 
     def _follow_writing(self, path: Path) -> None:
         """What is on show is now older than its file, so an edit of it must not save there unasked."""
-        if is_same_file(path, self._path):
-            self._path = None
+        if is_same_file(path, self.path):
+            self.path = None
 
     def make(self) -> None:
         self.editor.present()
 
     def edit(self) -> None:
-        lesson, path = self.player.lesson, self._path
+        lesson, path = self.player.lesson, self.path
         if lesson.cover or self._number is not None:
             lesson, path = replace(lesson.as_new(), cover=None), None
         self.editor.take(lesson, path, self.player.place)

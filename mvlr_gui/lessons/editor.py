@@ -104,6 +104,10 @@ class LessonEditor(QDialog):
     def _place(self) -> int:
         return self.steps.currentRow()
 
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self.lesson.steps) and self.lesson != self._saved
+
     def present(self) -> None:
         self.show()
         self.raise_()
@@ -117,7 +121,7 @@ class LessonEditor(QDialog):
 
     def may_drop(self, again: Callable[[], object]) -> bool:
         """Whether the draft can go now. If the user saves it first, `again` is called once that is done."""
-        if self.lesson == self._saved or not self.lesson.steps:
+        if not self.is_unsaved:
             return True
         question = f"Save the lesson “{self.lesson.title or UNTITLED}”?\n\nWhat you do not save will be lost."
         if answer := ask_to_save(self, question):

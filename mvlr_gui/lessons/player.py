@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from mvlr_gui.state.document import History
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
 from mvlr_gui.study.lessons.placeholders import filled, placeholders_in, work_out
 from mvlr_gui.study.project.answers import Answer, answer_to, with_answer
-from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.project import Project, with_steps
 from mvlr_gui.study.project.report import Report
 from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.study.text.numbers import counted, listed

@@ -20,8 +20,7 @@ from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
 from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.data.table import Table
-from mvlr_gui.study.lessons.lesson import with_steps
-from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.project import Project, with_steps
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.window import MainWindow

@@ -18,9 +18,9 @@ from mvlr_gui.files.project.archive import checked_project
 from mvlr_gui.files.project.records import item_at
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.lessons.coursework.cover import Cover
-from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, with_steps
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
 from mvlr_gui.study.project.examples import example_project
-from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.project import Project, with_steps
 
 VERSION = 2
 Record = dict[str, Any]
@@ -53,8 +53,8 @@ def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -
     )
 
 
-def read_lesson(path: Path, progress: Progress = no_progress) -> Lesson:
-    projects, extra = read_archive(path, progress)
+def read_lesson(path: Path, progress: Progress = no_progress, content: bytes | None = None) -> Lesson:
+    projects, extra = read_archive(path, progress, content)
     if extra is None:
         raise InputError(f"“{path.name}” is a project, not a lesson. Open it from the File menu.")
     version = extra.get("lesson_version") if isinstance(extra, dict) else None

@@ -7,7 +7,7 @@ from uuid import uuid4
 from mvlr_gui.study.lessons.ask import Ask
 from mvlr_gui.study.lessons.coursework.cover import Cover
 from mvlr_gui.study.lessons.hidden import Hidden
-from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.project import Project, with_steps
 
 Action: TypeAlias = Literal["show", "play", "time"]
 ACTIONS: dict[Action, str] = {
@@ -108,7 +108,3 @@ class Lesson:
     def spliced(self, start: int, stop: int, *steps: LessonStep) -> "Lesson":
         """With these in the place of the steps from `start` up to `stop`."""
         return replace(self, steps=(*self.steps[:start], *steps, *self.steps[stop:]))
-
-
-def with_steps(project: Project, steps: int | None) -> Project:
-    return replace(project, settings=replace(project.settings, steps=steps))

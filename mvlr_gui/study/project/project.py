@@ -1,6 +1,6 @@
 """All of the user's work, as one frozen value. Undo, saving and lessons deal in these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.answers import Answer
@@ -92,3 +92,7 @@ class Project:
     notes: str = ""
     report: Report = field(default_factory=Report)
     answers: tuple[Answer, ...] = ()
+
+
+def with_steps(project: Project, steps: int | None) -> Project:
+    return replace(project, settings=replace(project.settings, steps=steps))
