@@ -171,14 +171,3 @@ class Optimiser:
             return steer(descent.gradient(X, y, len(y), theta, problem.penalty))
 
         return batch_slope
-
-
-@np.errstate(all="ignore")
-def one_at_a_time(problem: Problem, theta: Array, alpha: float) -> Array:
-    """The classic mistake: a step in which each θⱼ sees the ones updated before it."""
-    theta, errors = theta.copy(), descent.hypothesis(problem.A, theta) - problem.b
-    for j, column in enumerate(problem.A.T):
-        change = -alpha * (errors @ column / problem.m + problem.penalty[j] * theta[j])
-        theta[j] += change
-        errors += change * column
-    return theta

@@ -84,6 +84,7 @@ class Actions(QObject):
         """Whether these keys are for an action of one widget, which does not have the focus."""
         return any(
             action.shortcutContext() == Qt.ShortcutContext.WidgetShortcut
+            and action.isEnabled()
             and keys in action.shortcuts()
             and focused not in action.associatedObjects()
             for action in self.by_name.values()

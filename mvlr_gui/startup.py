@@ -9,7 +9,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from mvlr_gui.commands import compare, faults, formulas, help, history, playback, table, view
+from mvlr_gui.commands import compare, faults, formulas, help, history, my_run, playback, table, view
 from mvlr_gui.commands.export import menu as exports
 from mvlr_gui.commands.files import menu as files
 from mvlr_gui.commands.files.opening import Opener
@@ -19,7 +19,7 @@ from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.window import MainWindow
 
-COMMANDS = (history, table, formulas, view, playback, compare, exports, help)
+COMMANDS = (history, table, formulas, view, playback, compare, my_run, exports, help)
 WINDOW_SIZE = QSize(1440, 900)
 FRAME_SIZE = QSize(20, 60)
 """Room for the title bar and borders, whose size is not known until the window shows."""

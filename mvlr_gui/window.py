@@ -28,7 +28,7 @@ from mvlr_gui.panels.frame.transport import TransportPanel
 from mvlr_gui.state.jobs import window_first
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.looks import preferred_look
-from mvlr_gui.study.project.project import Project
+from mvlr_gui.study.project.project import Project, View
 from mvlr_gui.tabs.pages import PAGES
 from mvlr_gui.tabs.sections import Needs, Sections, Stage
 from mvlr_gui.theme import apply_look
@@ -43,7 +43,8 @@ _USES_KEYS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QT
 
 class MainWindow(QMainWindow):
     open_asked = Signal(object)
-    """The path of a file that was dropped, or named by the command line or the system."""
+    """The path of a file to open as data, a project or a lesson."""
+    file_dropped = Signal(object)
     closing = Signal()
 
     def __init__(self, project: Project) -> None:
@@ -58,7 +59,7 @@ class MainWindow(QMainWindow):
         self.close_guards: list[Callable[[], bool]] = []
         """Each may keep the window open by returning False."""
         self.pages: dict[str, QWidget] = {}
-        self.page, self.tables_wanted = next(iter(PAGES.values())), True
+        self.page, self.tables_wanted = PAGES[View().tab], True
 
         self.controls, self.banner = ControlsPanel(lab), Banner(lab)
         self.tabs = keyboard_focus_only(QTabBar(expanding=False, drawBase=False))
@@ -123,7 +124,7 @@ class MainWindow(QMainWindow):
 
     def show_tab(self) -> None:
         view = self.lab.view
-        name = view.tab if view.tab in PAGES else next(iter(PAGES))
+        name = view.tab if view.tab in PAGES else View().tab
         if name not in self.pages:
             self.pages[name] = PAGES[name].build(self.lab, self.commands)
         page = tab.page if isinstance(tab := self.pages[name], Sections) else PAGES[name]
@@ -204,7 +205,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_file(event.mimeData()):
-            self.open_asked.emit(path)
+            self.file_dropped.emit(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()

@@ -95,9 +95,17 @@ def _departure(right: Program, log: Log, timing: Timing, progress: Progress) -> 
     """The right program, in the arithmetic that the log was keeping to until it left the path."""
     exact = Replay.of(right, log, timing, DOUBLE, progress)
     row = exact.right_rows
-    if not exact.fits and row and timing.steps[row - 1] and exact.misses[row].max() > 30 * PLAIN_MISS:
-        return exact
-    return Replay.of(right, log, timing, SINGLE, progress)
+    is_sudden = 0 < row < len(log) and timing.steps[row - 1] and exact.misses[row].max() > 30 * PLAIN_MISS
+    return exact if is_sudden or _outdoes_float32(exact) else Replay.of(right, log, timing, SINGLE, progress)
+
+
+@np.errstate(all="ignore")
+def _outdoes_float32(exact: Replay) -> bool:
+    """Whether, before it went wrong, the log got digits right that float32 cannot hold."""
+    rows = np.flatnonzero(exact.timing.steps[: exact.right_rows])
+    columns = slice(-1) if exact.log.has_thetas else slice(-1, None)
+    values, allowed = exact.log.values[rows, columns], exact.allowed[rows, columns]
+    return bool((np.abs(values.astype(np.float32) - values) > 100 * allowed).any())
 
 
 @dataclass(frozen=True)
@@ -115,9 +123,10 @@ class _Search:
         if not (single := self._reproduce((), [SINGLE], self.progress)):
             return self._explain(_RANKS, [DOUBLE, SINGLE])
         # A slip may be as slight as float32's rounding. Only one that gives every digit counts then.
-        miss = Replay.of(single.program, self.log, single.timing, DOUBLE, self.progress).misses.max()
-        slight = self._explain(_RANKS[:2], [DOUBLE]) if miss > PLAIN_MISS and len(self.log) > 2 else None
-        return slight or Verdict(single)
+        exact = Replay.of(single.program, self.log, single.timing, DOUBLE, self.progress)
+        is_plain = exact.misses.max() > PLAIN_MISS and len(self.log) > 2
+        slight = self._explain(_RANKS[:2], [DOUBLE]) if is_plain else None
+        return slight or Verdict(exact if _outdoes_float32(exact) else single)
 
     def _explain(self, ranks: Iterable[list[Causes]], arithmetics: list[Arithmetic]) -> Verdict | None:
         log, total, done = self.log, sum(map(len, _RANKS)), 0

@@ -2,6 +2,7 @@
 
 from mvlr_gui.panels.compare.before_after import BeforeAfterPanel
 from mvlr_gui.panels.compare.dial import DialPanel
+from mvlr_gui.panels.compare.my_run import MyRunPanel
 from mvlr_gui.panels.compare.pins import PinsPanel
 from mvlr_gui.panels.compare.race import RacePanel
 from mvlr_gui.panels.compare.ranges import RangesPanel
@@ -16,4 +17,5 @@ PAGES = {
     "dial": TabPage("Valley dial", lambda lab, _: DialPanel(lab), Needs.TRANSPORT),
     "race": TabPage("Scaling race", lambda lab, _: RacePanel(lab), Needs.TRANSPORT),
     "ranges": TabPage("Feature ranges", lambda lab, _: RangesPanel(lab), Needs.STATUS),
+    "my_run": TabPage("My run", lambda lab, _: MyRunPanel(lab), Needs.TRANSPORT, ("alpha", "scaling")),
 }

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 import engine
 from engine import Optimiser, descent, textbook
 from engine.numerics.fast_forward import fast_forward
-from engine.optimisers import RULES, one_at_a_time
+from engine.optimisers import RULES
 from engine.run import STEPS_ONE_BY_ONE
 
 every_scaling = pytest.mark.parametrize("scaling", engine.SCALINGS)
@@ -236,15 +236,6 @@ def test_long_work_can_be_cancelled(oracle):
 def test_bad_settings_are_refused(oracle, settings):
     with pytest.raises(engine.InputError):
         engine.gradient_descent(engine.prepare(*oracle.sample(0)), **settings)
-
-
-@pytest.mark.parametrize("ridge", [0, 9.0])
-def test_one_parameter_at_a_time(oracle, ridge):
-    X, y = oracle.sample(9)
-    D, theta = oracle.design(X), np.ones(4)
-    for j in range(4):
-        theta[j] -= 0.3 * (np.mean((D @ theta - y) * D[:, j]) + (j > 0) * ridge / len(y) * theta[j])
-    assert_allclose(one_at_a_time(engine.prepare(X, y, ridge=ridge), np.ones(4), 0.3), theta)
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,7 @@
 
 import numpy as np
 
-SCALERS = {
-    "none": lambda X: X,
-    "max": lambda X: X / np.abs(X).max(0),
-    "min-max": lambda X: (X - X.min(0)) / (X.max(0) - X.min(0)),
-    "mean": lambda X: (X - X.mean(0)) / (X.max(0) - X.min(0)),
-    "z-score": lambda X: (X - X.mean(0)) / X.std(0),
-    "z-score-sample": lambda X: (X - X.mean(0)) / X.std(0, ddof=1),
-}
+from tests.support.reference import scaled
 
 
 @np.errstate(all="ignore")
@@ -20,7 +13,7 @@ def descend(X, y, alpha, steps, scaling="z-score", slips=(), dtype=float, start=
         X, y = X[1:], y[1:]
     if "target_scaled" in slips:
         y = (y - y.mean()) / y.std()
-    X = SCALERS[other if "other_scaling" in slips else scaling](X)
+    X = scaled(X, other if "other_scaling" in slips else scaling)
     X = np.hstack([np.ones((len(X), 1), dtype), X])
     m, n = X.shape
     theta = np.zeros(n, dtype) if start is None else np.array(start, dtype)
@@ -100,5 +93,5 @@ def classroom(random):
 
 
 def safe_alpha(X, scaling, random):
-    design = np.column_stack([np.ones(len(X)), SCALERS[scaling](X)])
+    design = np.column_stack([np.ones(len(X)), scaled(X, scaling)])
     return float(f"{10 ** random.uniform(-2, 0.1) * len(X) / np.linalg.norm(design, 2) ** 2:.0e}")

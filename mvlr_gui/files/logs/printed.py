@@ -16,7 +16,7 @@ _COLUMN = rf"(?:\n[ \t]*{_RUN}[ \t]*(?=\n))+"
 # After a name may come an aside in brackets, or words that lead up to a colon.
 _ASIDE = r"[ \t]*\([^\d\n()]*\)"
 _WORDS = r" (?! *(?:inf|nan)\b)[a-z ]+(?:\d+ [a-z ]+)?"
-_GAP = rf"(?:{_ASIDE})?(?:(?:{_WORDS}| *)[:=]|[ \t]+(?:is|of)\b|(?=[ \t\[]))[ \t]*"
+_GAP = rf"(?:{_ASIDE})?(?:(?:{_WORDS}| *)[:=]|[ \t]+(?:is|of)\b|(?=[ \t]))[ \t]*"
 _FIELD = re.compile(
     rf"(?<![\w/∂])(?:(?P<step>{STEP_NAMES})[ \t:=#\[]*(?P<count>\d+(?:,\d{{3}})*)(?![\d.]\d)"
     rf"|(?:final_)?(?P<cost>{COST_NAMES}){_GAP}(?:(?P<amounts>{_VECTOR})|(?P<amount>{_NUMBER}))"
@@ -32,6 +32,8 @@ _WRAPPERS = re.compile(
 )
 _BARE_LINE = re.compile(rf"^[ \t]*(?:(\d+)[ \t,:]+)?({_VECTOR})(?:[ \t,]+({_PLAIN}))?[ \t]*$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*[-+.\d][-+.\de \t,;|]*$", re.MULTILINE)
+_STEP_LAST = re.compile(rf"(\w+) (?:after|at) ((?:{STEP_NAMES}) +\d+) *[:=]")
+_B_THEN_W = re.compile(rf"\bb, ?w\b{_GAP}({_PLAIN}),")
 _PROBE = 4_000
 
 
@@ -40,6 +42,7 @@ def printed_columns(text: str) -> dict[str, list[str]]:
     if _is_table(text[:_PROBE].lower()):
         return {}
     text = _WRAPPERS.sub(lambda found: found[1] or "", text.lower()) + "\n"
+    text = _B_THEN_W.sub(r"b: \1 w: ", _STEP_LAST.sub(r"\2 \1:", text))
     records: list[dict[str, str]] = [{}]
     for fields in _fields(_BARE_LINE.sub(_labelled, text)):
         if fields.keys() & records[-1].keys():

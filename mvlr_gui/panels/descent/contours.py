@@ -7,18 +7,17 @@ import numpy as np
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.cost_slice import CostSlice
-from mvlr_gui.study.descent.worked_step import can_show_mistake, mistaken_path
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Legend, Line, Mark, Marker
+from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Line, Mark, Marker
 from mvlr_gui.widgets.plot.zoom import Region
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
-from mvlr_gui.widgets.scenes.tracks import Track, runs_on_show
+from mvlr_gui.widgets.scenes.tracks import runs_on_show
 
 NUDGE_PIXELS = 12
 OFF_SLICE = 0.02  # A point's J differs from the level under it by this share before that is said.
@@ -40,13 +39,12 @@ class ContourPanel(PlotCard):
         self.plot.grabs, self.plot.ground = self._is_on_the_start, self._cost_at
         self.scene: ContourScene | None = None
         self._parabola: ParabolaScene | None = None
-        self._mistake: Track | None = None
         self._held: tuple[object, Region] | None = None
         """The view in which the user chose a start. It stays, so that nothing jumps."""
         self._dragging = False
 
     def refresh(self) -> None:
-        self.scene = self._parabola = self._mistake = None
+        self.scene = self._parabola = None
         self.follow.setChecked(self.lab.view.follow)
         self.follow.setEnabled(bool(self.lab.results and self.lab.results.problem.size > 1))
         self.chooser.follow_lab()
@@ -69,10 +67,6 @@ class ContourPanel(PlotCard):
         self._show(held or spans, scene, results)
         if results.problem.ridge:
             scene.extra |= self._ridge_marks(results, cost_slice)
-        if view.mistake and can_show_mistake(results.run):
-            points = cost_slice.plane.coordinates(mistaken_path(results.run))
-            self._mistake = Track("mistake", points, np.arange(len(points), dtype=float), lab.look.runs[3])
-            scene.extra |= self._mistake.still()
 
     def reframe(self) -> None:
         if self.scene:
@@ -103,10 +97,6 @@ class ContourPanel(PlotCard):
             marks["optimum label"] = Labels(
                 optimum[None], ["optimum, in another slice"], look.text, (0, -1.1)
             )
-        if self._mistake:
-            marks = self._mistake.moving(position, dotted=True) | marks
-            keys = [(look.runs[0], "all at once"), (self._mistake.colour, "one after another (wrong)")]
-            marks["legend"] = Legend(keys, "bottom right")
         if view.equal_axes and position and scene.falls_short and not self.plot.zoom.chosen:
             marks = {"hint": Caption("Tiny path: zoom in, or Axes › Stretch", look.text, "bottom"), **marks}
         self.plot.set_moving(marks | {"caption": self._caption(scene, results, "current escape" in marks)})
@@ -136,7 +126,7 @@ class ContourPanel(PlotCard):
             colour = look.error if results.run.status == "diverged" else look.text
         # Clear of the start, which is there to be dragged.
         is_high = 0 < plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * plot.type_metrics.height()
-        return Caption(text, colour, "bottom right" if is_high and not self._mistake else "top left")
+        return Caption(text, colour, "bottom right" if is_high else "top left")
 
     def _downhill(self, point: Array, direction: Array) -> dict[str, Mark]:
         if not direction.any():

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.blackboard import FIRST_COLUMN, INDENT, Blackboard, Chalk
-from mvlr_gui.study.descent.worked_step import WorkedStep, can_show_mistake
+from mvlr_gui.study.descent.worked_step import WorkedStep
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.theme import blend
-from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.text import Scroller
 from mvlr_gui.widgets.typesetter import Typesetter, type_size
@@ -20,15 +19,11 @@ from mvlr_gui.widgets.typesetter import Typesetter, type_size
 WRITTEN_ROWS = 2
 BOARD_EMS = {1: (38, 44), 2: (61, 27)}
 """The width and height that the board takes, by its number of columns."""
-MISTAKE_TIP = "Overlay the classic mistake: updating one parameter after another, each seeing the new values."
 
 
 class WorkedPanel(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "worked", "One step, worked")
-        self.mistake = switch("Mistake", "mistake", MISTAKE_TIP)
-        self.mistake.clicked.connect(lambda on: lab.document.show(mistake=on))
-        self.add_tools(self.mistake)
         self.board = QLabel(
             textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop
         )
@@ -44,11 +39,6 @@ class WorkedPanel(Card):
         """The table position of the row that is worked out."""
         self._is_pointing = False
 
-    def refresh(self) -> None:
-        results = self.lab.results
-        self.mistake.setChecked(self.lab.view.mistake)
-        self.mistake.setEnabled(bool(results and can_show_mistake(results.run)))
-
     def show_step(self) -> None:
         if not (results := self.lab.results):
             self.board.clear()
@@ -60,9 +50,8 @@ class WorkedPanel(Card):
         size, columns = self._fitting_type()
         widest = self.scroller.viewport().width() * (1 if columns == 1 else FIRST_COLUMN) - 2 * INDENT
         formula = partial(self.typesetter.html, size=size, widest=widest)
-        chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), look.runs[3], formula)
-        with_mistake = self.lab.view.mistake and can_show_mistake(results.run)
-        board = Blackboard(results, worked, self.lab.notation, chalk, self._lit(results), with_mistake)
+        chalk = Chalk(look.muted, look.accent, blend(look.card, look.runs[4], 0.45), formula)
+        board = Blackboard(results, worked, self.lab.notation, chalk, self._lit(results))
         self.board.setText(f'<div style="font-size:{size}px">{board.html(columns)}</div>')
 
     def _fitting_type(self) -> tuple[int, int]:

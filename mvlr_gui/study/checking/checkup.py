@@ -1,21 +1,19 @@
 """The verdict on a log, or on a slip from the gallery, under the settings on show."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from engine import SCALINGS, InputError
+from engine import SCALINGS
 from engine.progress import Progress, no_progress
-from engine.slips import SLIPS, Log, Program, Verdict, check
-from engine.slips.replay import DOUBLE, Replay, Timing
+from engine.slips import SLIPS, Program, Verdict, check
+from engine.slips.replay import DOUBLE
 from mvlr_gui.study.checking.clues import clues
 from mvlr_gui.study.checking.entries import Entries
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.messages import Fix
 from mvlr_gui.study.text.numbers import counted, format_number, listed, rounded
-
-GALLERY_STEPS = 2_000
-GALLERY_CELLS = 2e8  # Of the reduced rows, over all steps.
 
 
 def right_program(results: Results) -> Program:
@@ -37,23 +35,6 @@ class Checkup:
         log, start = entries.log_for(results.problem), results.run.thetas[0]
         last_step = max(results.step_limit, 1)
         return Checkup(results, check(right_program(results), log, start, last_step, knows_steps, progress))
-
-    @staticmethod
-    def of_slip(results: Results, name: str, progress: Progress = no_progress) -> "Checkup":
-        """As if a program with this slip had logged every digit of the run on show."""
-        run, right = results.run, right_program(results)
-        if not run.optimiser.uses_all_rows(run.problem):
-            raise InputError("The slips are shown on batch descent. Use all rows a step.")
-        if not (wrong := next(iter(SLIPS[name].forms(right)), None)):
-            raise InputError("This slip cannot be made with this model.")
-        steps = np.arange(
-            1 + int(np.clip(run.steps, 2, max(min(GALLERY_STEPS, GALLERY_CELLS / run.problem.A.size), 2)))
-        )
-        thetas = wrong.thetas(run.thetas[:1], steps, progress=progress)[:, 0]
-        values = np.column_stack([thetas, wrong.costs(thetas)])
-        log, timing = Log(values, np.zeros(values.shape), steps), Timing(steps, run.thetas[0])
-        beside = Replay.of(right, log, timing, DOUBLE, progress)
-        return Checkup(results, Verdict(beside, (name,), replace(beside, program=wrong, values=values)), True)
 
     @property
     def causes(self) -> tuple[str, ...]:
@@ -87,11 +68,11 @@ class Checkup:
             return [] if self.is_example else self._remarks()
         if not verdict.causes:
             return ["No known slip, nor a pair of them, gives this log.", *clues(self.results, verdict.right)]
-        # A hint that tells what one slip does to the numbers would be untrue of two.
-        hints = [
-            SLIPS[name].hint if len(verdict.causes) > 1 else f"{SLIPS[name].symptom} {SLIPS[name].hint}"
-            for name in verdict.causes
-        ]
+        slips = [SLIPS[name] for name in verdict.causes]
+        # What one slip does to the numbers would be untrue of two.
+        hints = ["Two things differ." if slips[1:] else slips[0].symptom, *(slip.hint for slip in slips)]
+        if "other_scaling" in verdict.causes and verdict.right.log.has_thetas:
+            hints.append("The values of θ are shown as they are, in other units than the right ones.")
         if verdict.rivals:
             hints.append("Another slip would give the same numbers. Log more steps or digits to tell which.")
         return hints
@@ -110,8 +91,8 @@ class Checkup:
         if not verdict.culprit or self.is_example:
             return None
         if "other_scaling" in verdict.causes:
-            changes["scaling"] = scaling = verdict.culprit.program.problem.scaling.name
-            names.append(f"“{SCALINGS[scaling].title}”" if scaling != "none" else "no scaling")
+            changes["scaling"] = verdict.culprit.program.problem.scaling.name
+            names.append("your scaling")
         factor = self._step_factor
         if "step_size" in verdict.causes:
             names.append(f"α = {format_number(factor * self.results.run.alphas[0], 6)}")
@@ -121,6 +102,11 @@ class Checkup:
         ]
         changes |= {"alpha": alpha, "alpha_changes": tuple(later), "start": self.results.settings.start}
         return Fix(f"Use {listed(names)}", changes) if names else None
+
+    def hidden_parameter(self, plotted: Sequence[int]) -> int | None:
+        """The place in θ that is wrong, where those that are plotted are right all along."""
+        wrong = np.flatnonzero((self.verdict.right.misses[:, :-1] > 1).any(axis=0)).tolist()
+        return wrong[0] if wrong and not set(wrong) & set(plotted) else None
 
     @property
     def _step_factor(self) -> float:

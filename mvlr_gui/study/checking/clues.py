@@ -55,7 +55,7 @@ def _first_departure(results: Results, right: Replay) -> Iterator[str]:
         ratios = log.values[:, -1] / right.values[:, -1]
         is_steady = len(log) > 1 and np.ptp(ratios) < 1e-3 * abs(ratios[row])
         if np.isfinite(ratios[row]):
-            where = "at every step" if is_steady else "there"
+            where = "at every step" if is_steady else "at that step"
             text = f"J is {_factor(ratios[row])} times the right one {where}."
             is_only_cost = log.has_thetas and (right.misses[:, :-1] <= 1).all()
             yield f"θ is right throughout, so look at your cost function: {text}" if is_only_cost else text
@@ -66,9 +66,10 @@ def _first_departure(results: Results, right: Replay) -> Iterator[str]:
     factors = ((theirs[:-1] - before) / (ours[:-1] - before))[wrong]
     names = [results.symbol(int(place), NOTATIONS["theta"]) for place in wrong]
     if not np.isfinite(theirs[wrong]).all():
-        yield f"There {listed(names)} stopped being finite. Look for a division by zero, or a missing value."
+        advice = "Look for a division by zero, or a missing value."
+        yield f"At that step, {listed(names)} stopped being finite. {advice}"
     elif len(wrong) > 1 and np.ptp(factors) < 1e-3 * np.abs(factors).max():
-        yield f"There {listed(names)} each moved {_factor(factors[0])} times as far as they should."
+        yield f"At that step, {listed(names)} each moved {_factor(factors[0])} times as far as they should."
     else:
         moves = [
             f"{name} moved {_factor(factor)} times as far as it should"
@@ -76,8 +77,8 @@ def _first_departure(results: Results, right: Replay) -> Iterator[str]:
             else f"{name} moved, but should not"
             for name, factor in zip(names[:3], factors, strict=False)
         ]
-        rest = " The other parameters are right at that step." if len(wrong) < len(before) else ""
-        yield f"There {listed(moves, len(wrong))}.{rest}"
+        rest = " The other parameters are right." if len(wrong) < len(before) else ""
+        yield f"At that step, {listed(moves, len(wrong))}.{rest}"
 
 
 def _other_data(right: Replay) -> Iterator[str]:

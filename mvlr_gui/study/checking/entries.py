@@ -12,7 +12,7 @@ from engine import InputError, Problem
 from engine.run import MAX_STEPS
 from engine.slips import Log
 from engine.types import Array, Indices, Mask
-from mvlr_gui.study.text.numbers import counted, parse_number
+from mvlr_gui.study.text.numbers import counted, parse_number, quoted
 
 STEP_NAMES = "steps?|iterations?|iter|it|epoch|i"
 COST_NAMES = "j_history|cost_history|j|costs?|loss|mse"
@@ -43,20 +43,17 @@ class Entries:
         return Entries(names, np.array(cells, float).T[kept], written[kept], scientific.T[kept])
 
     @property
-    def is_named_as_a_log(self) -> bool:
-        """Whether every column has a log's name, and so this is no data set."""
+    def has_log_names(self) -> bool:
+        """Whether the names are mostly those of a log, and so this is no data set."""
         roles = [_role(name) for name in self.names if not name.startswith("column_")]
-        return all(roles) and any(role["weight"] or role["cost"] for role in roles if role)
+        known = [role for role in roles if role]
+        return len(known) > 0.7 * len(roles) and any(role["weight"] or role["cost"] for role in known)
 
     def log_for(self, problem: Problem) -> Log:
         """Of a file to which several runs were added, the last."""
-        if (
-            len(self.values) == 1
-            and len(self.names) >= problem.size + LIST_OF_COSTS
-            and not (self.values < 0).any()
-        ):
-            return Entries(("J",), self.values.T, self.written.T, self.scientific.T).log_for(problem)
-        step, thetas, cost = self._bare_places(problem) if self._is_bare else self._named_places(problem)
+        if names := self._names_if_turned(problem):
+            return Entries(names, self.values.T, self.written.T, self.scientific.T).log_for(problem)
+        step, thetas, cost = self._bare_places(problem) if self.is_bare else self._named_places(problem)
         places = np.array([*(thetas or [-1] * problem.size), -1 if cost is None else cost])
         written = self.written[:, places] & (places >= 0)
         rows, numbers = np.flatnonzero(written.any(axis=1)), None
@@ -68,9 +65,24 @@ class Entries:
         chosen = np.ix_(rows, places)
         return Log.of(self.values[chosen], written[rows], self.scientific[chosen], numbers)
 
+    @np.errstate(all="ignore")
+    def _names_if_turned(self, problem: Problem) -> tuple[str, ...]:
+        """A list of J may be printed in a row, and a final θ saved as a column."""
+        (rows, columns), values = self.values.shape, self.values.ravel()
+        if rows == 1 and columns >= problem.size + LIST_OF_COSTS and not (values < 0).any():
+            return ("J",)
+        if columns == 1 and rows == problem.size > 1 and self.is_bare:
+            first_cost = problem.cost(np.zeros(rows))
+            is_no_cost = problem.cost(values) < first_cost and not 0.1 < values[0] / first_cost < 2.1
+            if is_no_cost or (values < 0).any():
+                return tuple(f"theta{j}" for j in range(rows))
+        return ()
+
     @property
-    def _is_bare(self) -> bool:
-        return not any(role and not role["step"] for role in map(_role, self.names))
+    def is_bare(self) -> bool:
+        """Whether no column but the step has a name."""
+        names = self.names[1:] if (role := _role(self.names[0])) and role["step"] else self.names
+        return all(re.fullmatch(r"(column_)?\d+", name) for name in names)
 
     def _named_places(self, problem: Problem) -> tuple[int | None, list[int], int | None]:
         roles = {place: role for place, name in enumerate(self.names) if (role := _role(name))}
@@ -80,18 +92,16 @@ class Entries:
 
         weights = sorted(having("weight"), key=lambda place: int(roles[place]["index"] or 0))
         thetas = having("intercept") + weights
+        if not thetas and not having("cost"):
+            raise InputError(
+                f"This is no log of a descent: its columns are {quoted(self.names)}. "
+                "Name them step, J, theta0, theta1, … or w1, w2, …, b."
+            )
         if thetas and len(thetas) != problem.size:
             raise _wrong_width(f"The log has {counted(len(thetas), 'parameter')}", len(thetas), problem)
         return next(iter(having("step")), None), thetas, next(iter(having("cost")), None)
 
     def _bare_places(self, problem: Problem) -> tuple[int | None, list[int], int | None]:
-        if strange := [
-            name for name in self.names if not re.fullmatch(r"(column_)?\d+", name) and not _role(name)
-        ]:
-            raise InputError(
-                f"This is no log of a descent: “{strange[0]}” is not a step, J or θ. "
-                "Name the columns step, J, theta0, theta1, … or w1, w2, …, b."
-            )
         places, step = list(range(len(self.names))), None
         may_count = len(places) == 2 or len(places) > problem.size
         if _role(self.names[0]) or (may_count and _counts(self.values[:, 0])):

@@ -21,6 +21,10 @@ class Line:
     """The right value, from those of the step before."""
     is_wrong: bool
 
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        return self.theirs, self.right, self.working
+
 
 def first_wrong_step(checkup: Checkup, notation: Notation) -> list[Line]:
     """Of many parameters, the wrong ones come first."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine import SCALINGS
-from engine.optimisers import one_at_a_time
 from mvlr_gui.study.descent.worked_step import WorkedStep
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.latex import Latex
@@ -21,7 +20,6 @@ class Chalk:
     heading: str
     value: str
     lit: str
-    wrong: str
     formula: Callable[[str], str]
     """Sets LaTeX as rich text."""
 
@@ -38,7 +36,6 @@ class Blackboard:
     chalk: Chalk
     lit: tuple[int, int] | None
     """(table position, place in θ or -1 for y) of the value to light. A link holds the same pair."""
-    with_mistake: bool
 
     @property
     def places(self) -> list[int]:
@@ -164,7 +161,6 @@ class Blackboard:
         if worked.following is None:
             return [*lines, "The run holds no step after this one."]
         is_textbook = optimiser.is_textbook(problem)
-        mistaken = one_at_a_time(problem, worked.theta, worked.alpha) if self.with_mistake else None
         for j in self.places:
             if is_textbook:
                 change = f"{format_number(worked.alpha)}·{_factor(worked.gradient[j])}"
@@ -172,8 +168,5 @@ class Blackboard:
                 change = _factor(worked.theta[j] - worked.following[j])
             line = f"{self._symbol(j)} := {format_number(worked.theta[j])} − {change}"
             line += f" = <b>{format_number(worked.following[j], 5)}</b>"
-            if mistaken is not None:
-                wrong = f"one after another: {format_number(mistaken[j], 5)}"
-                line += f' &nbsp; <span style="color:{self.chalk.wrong}">{wrong}</span>'
             lines.append(line)
         return lines

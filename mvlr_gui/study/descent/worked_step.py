@@ -2,31 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from engine import Run
 from engine.descent import update
-from engine.optimisers import one_at_a_time
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import FIRST_FEW, Results
 from mvlr_gui.study.fit.dataset import Rows
-
-MISTAKEN_UPDATES = 1_000  # Single-parameter updates. They run while the window waits.
-
-
-def can_show_mistake(run: Run) -> bool:
-    return run.optimiser.is_textbook(run.problem) and run.problem.size <= MISTAKEN_UPDATES // 10
-
-
-def mistaken_path(run: Run) -> Array:
-    """The first steps as they would go if each parameter saw the new values of those before it."""
-    thetas = [run.thetas[0]]
-    for step in range(min(run.steps, MISTAKEN_UPDATES // run.problem.size)):
-        theta = one_at_a_time(run.problem, thetas[-1], run.alpha_at(step))
-        if not np.abs(theta).max() < 1e150:
-            break
-        thetas.append(theta)
-    return np.array(thetas)
 
 
 @dataclass(frozen=True, eq=False)

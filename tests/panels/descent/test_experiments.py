@@ -51,17 +51,6 @@ def test_pointing_links_the_board_and_the_table(app, book):
     assert bold_numbers(app)[0] == pytest.approx(book.X[7] @ book.best, rel=1e-3)
 
 
-def test_the_mistake_of_updating_one_after_another(app, book):
-    app.choose("fit_choice", "One step, worked")
-    app.click("mistake")
-    theta, path = np.zeros(3), []
-    for _ in range(4):
-        for j in range(3):
-            theta[j] -= 0.3 * book.gradient(theta)[j]
-        path.append(theta[1:].copy())
-    assert app.marks("contours")["mistake path"].points[1:5] == pytest.approx(np.array(path))
-
-
 def test_the_notation_switch_reaches_every_panel(app):
     app.choose("fit_choice", "One step, worked")
     app.trigger("notation_wb")
