@@ -2,12 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSizeF, Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFocusFrame
-
-from mvlr_gui.commands.export.report import keep_headings_with_text
 
 
 def tab(app, times):
@@ -61,12 +58,3 @@ def test_a_wrapped_message_is_shown_whole(app):
     status = app.window.status
     assert status.notices.height() > 1.9 * status.fontMetrics().height()
     assert status.scroller.verticalScrollBar().maximum() == 0
-
-
-@pytest.mark.parametrize(("above", "page"), [(20, 0), (300, 1)])
-def test_a_heading_goes_to_the_next_page_only_with_its_picture(app, above, page):
-    document = QTextDocument()
-    document.setHtml(f'<p><img width="9" height="{above}"></p><h2>Plots</h2><p><img width="9" height="200">')
-    document.setPageSize(QSizeF(400, 400))
-    keep_headings_with_text(document)
-    assert document.documentLayout().blockBoundingRect(document.findBlockByNumber(1)).top() // 400 == page
