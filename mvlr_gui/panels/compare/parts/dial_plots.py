@@ -20,7 +20,10 @@ CLOSE = 9  # Pixels from one turn of a zigzag to the next.
 
 
 class DialCard(PlotCard):
-    shown: tuple[Dial, DialledRun] | None = None
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
+        super().__init__(lab, name, title)
+        self.shown: tuple[Dial, DialledRun] | None = None
+        lab.view_changed.disconnect(self.invalidate)  # The page hands it each new width. Once is enough.
 
     def show_dialled(self, shown: tuple[Dial, DialledRun] | None) -> None:
         self.shown = shown
@@ -114,16 +117,19 @@ class FirstSteps(_PathCard):
 class Climb(DialCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "dial_climb", "Steps needed")
+        self._drawn: tuple[Dial, Frame] | None = None
 
     def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
         colour, curve = self.lab.look.run_colour(0), dial.curve
-        self.plot.set_axes(
+        frame = self.plot.set_axes(
             padded(0, log10(dial.reach)),
             padded(curve[:, 1], margin=0.12),
             (f"times {dial.measure}", "steps"),
             log=(True, True),
         )
-        self.plot.set_still({"all widths": Line(curve, colour, 1.4, opacity=0.35)})
+        if (dial, frame) != self._drawn or "all widths" not in self.plot.marks:
+            self._drawn = dial, frame
+            self.plot.set_still({"all widths": Line(curve, colour, 1.4, opacity=0.35)})
         marks: dict[str, Mark] = {}
         if dialled.steps_needed < inf:
             point = curve_point(dialled)

@@ -40,6 +40,7 @@ class RunCard(PlotCard):
         self.entry: ComparedRun | None = None
         self.scene: ContourScene | ParabolaScene | None = None
         self._colour, self._drawn_at = "", -1.0
+        lab.view_changed.disconnect(self.invalidate)  # Its page calls `show_run` then.
 
     def show_run(self, entry: ComparedRun | None, colour: str = "", note: str = "") -> None:
         self.entry, self._colour = entry, colour
