@@ -81,19 +81,16 @@ class Slice:
         _, (steep, flat), (across, along) = np.linalg.svd(self.root * half_size)
         # Distances are now in half views, so the view lies within 1.5 of its middle.
         middle_along = float((middle - self.centre) / half_size @ along)
-        polygons = []
-        for radius in np.sqrt(2 * rises):
-            length = radius / flat if flat > SINGULAR * steep else inf
-            low, high = max(middle_along - 1.5, -length), min(middle_along + 1.5, length)
-            if low >= high or steep == 0:
-                polygons.append(np.empty((0, 2)))
-                continue
-            if length > 1e6:
-                distances = low + (high - low) * _HALF_TURN
-            else:
-                first, last = np.arccos([low / length, high / length])
-                distances = length * np.cos(first + (last - first) * _HALF_TURN)
-            widths = radius / steep * np.sqrt(np.maximum(1 - (distances / length) ** 2, 0))
-            spine, ribs = np.outer(distances, along), np.outer(widths, across)
-            polygons.append(self.centre + np.vstack([spine + ribs, (spine - ribs)[::-1]]) * half_size)
-        return polygons
+        if steep == 0:
+            return [np.empty((0, 2)) for _ in rises]
+        radii = np.sqrt(2 * rises)[:, None]
+        lengths = radii / flat if flat > SINGULAR * steep else np.full_like(radii, inf)
+        lows, highs = np.maximum(middle_along - 1.5, -lengths), np.minimum(middle_along + 1.5, lengths)
+        with np.errstate(all="ignore"):  # Levels that miss the view give NaN, and are left out below.
+            first, last = np.arccos(lows / lengths), np.arccos(highs / lengths)
+            curved = lengths * np.cos(first + (last - first) * _HALF_TURN)
+            distances = np.where(lengths > 1e6, lows + (highs - lows) * _HALF_TURN, curved)
+            widths = radii / steep * np.sqrt(np.maximum(1 - (distances / lengths) ** 2, 0))
+            spines, ribs = distances[..., None] * along, widths[..., None] * across
+            polygons = self.centre + np.hstack([spines + ribs, (spines - ribs)[:, ::-1]]) * half_size
+        return [each if seen else each[:0] for each, seen in zip(polygons, (lows < highs).flat, strict=True)]

@@ -1,6 +1,7 @@
 """The controls beside the tabs: the model, the learning rate, and the rest under "More"."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -64,7 +65,8 @@ class ControlsPanel(Scroller):
         self._only: Collection[str] | None = None
         self._build()
         self.hold(holding(column(self.form, None, margin=8)))
-        lab.document.changed.connect(self._follow_document)
+        self._seen = lab.document.project
+        lab.document.changed.connect(self._follow_edit)
         lab.document.replaced.connect(self.features.search.clear)
         lab.look_changed.connect(self._follow_document)
         # A new font reaches the controls later than the look does.
@@ -163,6 +165,12 @@ class ControlsPanel(Scroller):
     def _retarget(self, name: str) -> None:
         document = self.lab.document
         document.edit("Change the target", settings=retargeted(document.table, document.settings, name))
+
+    def _follow_edit(self) -> None:
+        """The view can change at every frame of a drag, and no control here shows it."""
+        old, self._seen = self._seen, self.lab.document.project
+        if old.view == self._seen.view or replace(old, view=self._seen.view) != self._seen:
+            self._follow_document()
 
     def _follow_document(self) -> None:
         table, settings = self.lab.document.table, self.lab.document.settings

@@ -16,6 +16,7 @@ from mvlr_gui.widgets.scenes.tracks import Track, step_and_cost
 
 RINGS = np.arange(8, 0, -1) / 6  # Their radii, where the start's is 1.
 FIRST_STEPS = 12
+INK = 3_000  # Pixels. Unlike a run's, this path is drawn afresh at every frame of a drag.
 CLOSE = 9  # Pixels from one turn of a zigzag to the next.
 
 
@@ -48,8 +49,8 @@ class _PathCard(DialCard):
         self.track = Track("run", points, steps, look.run_colour(0), tell=step_and_cost(dialled.run))
         if len(points) > FIRST_STEPS + 1:
             pitch = np.hypot(*(self.plot.frame.scale * (points[3] - points[1])))
-            if pitch < CLOSE * look.line_scale:
-                self.track.line.ink = 0  # Hairlines. In a wide pen, the zigzag would be a solid wedge.
+            # In a wide pen, a close zigzag would be a solid wedge. With no ink it is in hairlines.
+            self.track.line.ink = 0 if pitch < CLOSE * look.line_scale else INK
         self.plot.landmark = dialled.exact.theta
         self.plot.set_still(ground | self.track.still())
 
