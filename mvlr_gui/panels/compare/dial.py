@@ -12,7 +12,7 @@ from mvlr_gui.panels.compare.parts.dial_slider import DialSlider
 from mvlr_gui.panels.compare.parts.run_card import StepCount
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
-from mvlr_gui.study.compare.dial import Dial, DialledRun, terms_on_offer
+from mvlr_gui.study.compare.dial import CONSTANT, Dial, DialledRun, terms_on_offer
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import Choice
@@ -108,4 +108,7 @@ class DialPanel(OwnRunsPanel):
             if terms[1 - which] == term:
                 terms.reverse()
             terms[which] = term
-            self.lab.document.show(dial_terms=tuple(terms))
+            if terms[0] == CONSTANT:  # x₀ is never scaled.
+                self._offer(self.dial)
+            else:
+                self.lab.document.show(dial_terms=tuple(terms))

@@ -99,11 +99,11 @@ class Dial:
     @property
     def narrows(self) -> bool:
         """Whether the feature is really the narrower of the two, so that the dial turns that way."""
-        return self.ratio < 1
+        return rounded(self.ratio, 2) < 1
 
     @property
     def real(self) -> float:
-        return 1 / self.ratio if self.narrows else self.ratio
+        return 1 / self.ratio if self.narrows else max(self.ratio, 1)
 
     @property
     def reach(self) -> float:

@@ -51,6 +51,8 @@ def test_choosing_the_pair(app):
     assert app.find("dial_title").text() == "bathrooms made 4× as narrow as size"
     app.choose("dial_partner", "x₀ = 1")
     assert app.lab.view.dial_terms == ("bathrooms", "")
+    app.choose("dial_partner", "bathrooms")
+    assert app.find("dial_partner").currentText() == "x₀ = 1"
     assert app.marks("dial_bowl")["optimum"].point[1] == pytest.approx(
         app.document.table.by_name["price"].values.mean()
     )
