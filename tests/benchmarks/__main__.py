@@ -14,18 +14,8 @@ from importlib import import_module
 
 from mvlr_gui.app import leave_cores_for_drawing
 
-GROUPS = (
-    "fits",
-    "files",
-    "frames",
-    "zooming",
-    "dialling",
-    "exploring",
-    "changes",
-    "features",
-    "start",
-    "idle",
-)
+IN_THE_WINDOW = ("frames", "zooming", "dialling", "exploring", "changes", "features", "idle")
+GROUPS = ("fits", "files", *IN_THE_WINDOW, "start")
 
 
 def main():
@@ -37,15 +27,7 @@ def main():
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
     if arguments.here:
-        if arguments.groups[0] in (
-            "frames",
-            "zooming",
-            "dialling",
-            "exploring",
-            "changes",
-            "features",
-            "idle",
-        ):
+        if arguments.groups[0] in IN_THE_WINDOW:
             leave_cores_for_drawing()
         import_module(f"tests.benchmarks.{arguments.groups[0]}").measure(arguments.long)
         return 0

@@ -62,6 +62,8 @@ def views():
     yield {"tab": "compare", "comparison": "my_run", "slip": "one_at_a_time"}
     for page in ("coefficients", "features", "validation", "residuals", "predict"):
         yield {"tab": "model", "model_page": page}
+    for page in ("matrix", "correlations", "histograms", "pair", "ranking"):
+        yield {"tab": "data", "data_page": page}
     yield from ({"tab": "normal"}, {"tab": "speed"})
 
 
@@ -144,10 +146,10 @@ def test_themes_and_projector_mode(app):
 def test_hidden_panels_do_no_work(app):
     contours = app.plot("contours")
     drawn = contours.marks["current path"]
-    app.press("Ctrl+2")
+    app.trigger("tab_compare")
     app.type("alpha", "0.01")
     assert contours.marks["current path"] is drawn
-    app.press("Ctrl+1")
+    app.trigger("tab_descent")
     assert len(contours.marks["current path"].points) > len(drawn.points)
 
 
