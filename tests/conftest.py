@@ -1,6 +1,7 @@
 import gc
 import os
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 from mvlr_gui.app import leave_cores_for_drawing
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# On Windows the offscreen platform knows no fonts of the system, and warns unless it has a folder of them.
+os.environ.setdefault("QT_QPA_FONTDIR", str(Path(__file__).parents[1] / "resources" / "fonts"))
 leave_cores_for_drawing()
 
 
