@@ -1,4 +1,4 @@
-"""A result that a panel works out from the fit, in the background and only while it is on show."""
+"""A result that a panel works out, in the background and only while it is on show."""
 
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar, cast
@@ -23,18 +23,12 @@ class Owner(Protocol):
     def invalidate(self) -> None: ...
 
 
-class Calculation(QObject, Generic[Value]):
+class Background(QObject, Generic[Value]):
     changed = Signal()
 
-    def __init__(
-        self,
-        owner: Owner,
-        title: str,
-        plan: Callable[[Results], tuple[object, Callable[[Progress], Value]]],
-    ) -> None:
-        """`plan` gives a key and the work. The work is done again only when the key changes."""
+    def __init__(self, owner: Owner, title: str) -> None:
         super().__init__(widget := cast(QObject, owner))
-        self._lab, self._title, self._plan = owner.lab, title, plan
+        self._lab, self._title = owner.lab, title
         self._lane = owner.lab.jobs.lane()
         self._key: object = None
         self._value: Value | None = None
@@ -48,13 +42,8 @@ class Calculation(QObject, Generic[Value]):
         owner.lab.document.replaced.connect(self._forget)
         self._owner = owner
 
-    def get(self) -> Value | None:
-        """The value for the lab's results, or None while it is on its way."""
-        if not (results := self._lab.results):
-            self._forget()
-            self.excuse = "There is no model yet." if self._lab.fault else ""
-            return None
-        key, work = self._plan(results)
+    def value_for(self, key: object, work: Callable[[Progress], Value]) -> Value | None:
+        """None while it is on its way. The work is done again only when the key changes."""
         if key != self._key:
             self._key, self._is_awaited, self.excuse = key, True, ""
             self._lane.submit(self._title, work, self._take, self._fail, self._abandon)
@@ -90,3 +79,24 @@ class Calculation(QObject, Generic[Value]):
     def _abandon(self) -> None:
         self._take(None, "Cancelled. Open this page again to start over.")
         self._is_awaited = True  # So that hiding the page forgets it.
+
+
+class Calculation(Background[Value]):
+    """One that follows from the fit."""
+
+    def __init__(
+        self,
+        owner: Owner,
+        title: str,
+        plan: Callable[[Results], tuple[object, Callable[[Progress], Value]]],
+    ) -> None:
+        """`plan` gives a key and the work."""
+        super().__init__(owner, title)
+        self._plan = plan
+
+    def get(self) -> Value | None:
+        if not (results := self._lab.results):
+            self._forget()
+            self.excuse = "There is no model yet." if self._lab.fault else ""
+            return None
+        return self.value_for(*self._plan(results))

@@ -8,6 +8,12 @@ from mvlr_gui.tabs.descent import DescentTab
 from mvlr_gui.tabs.sections import Needs, Sections, TabPage
 
 
+def _data(lab: Lab, actions: Actions) -> QWidget:
+    from mvlr_gui.tabs import data
+
+    return Sections(lab, actions, "data", "data_page", data.PAGES)
+
+
 def _compare(lab: Lab, actions: Actions) -> QWidget:
     from mvlr_gui.tabs import compare
 
@@ -33,6 +39,7 @@ def _speed(lab: Lab, actions: Actions) -> QWidget:
 
 
 PAGES = {
+    "data": TabPage("Data", _data),
     "descent": TabPage(
         "Descent",
         lambda lab, _: DescentTab(lab),

@@ -20,7 +20,7 @@ def type_sizes(app):
 
 def test_the_table_keeps_its_rows(app):
     rows = table_rows(app)
-    for key in ("S", "E", "Esc", "Ctrl+3", "Ctrl+1"):
+    for key in ("S", "E", "Esc", "Ctrl+4", "Ctrl+2"):
         app.press(key)
     assert table_rows(app) == rows >= 5
     app.window.stage.setSizes([10_000, 1])

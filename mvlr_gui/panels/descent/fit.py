@@ -12,6 +12,7 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Segments, Span, padded
+from mvlr_gui.widgets.scenes.row_colours import ColourChoice, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
 from mvlr_gui.widgets.scenes.tracks import runs_on_show
 
@@ -23,6 +24,8 @@ DRAG_PIXELS = 4
 class FitPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "fit", "Fit at this step")
+        self._colour, self._colours = ColourChoice(lab, "fit", 9), RowColours(lab, lab.document.table)
+        self.add_tools(self._colour)
         self.plot.grabs = self._is_on_a_row
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
@@ -37,6 +40,9 @@ class FitPanel(PlotCard):
 
     def draw(self, results: Results) -> None:
         data, look = results.data, self.lab.look
+        self._colour.follow()
+        self._colours = colours = RowColours(self.lab, data.table)
+        self.plot.set_key(colours.key)
         self.curve = curve = FitCurve.of(results)
         chosen = data.training.take(selected_places(self.lab, data.training))
         groups = {"rows": data.sample, "held out": data.held_out.sample(HELD_OUT_DOTS), "selected": chosen}
@@ -53,12 +59,11 @@ class FitPanel(PlotCard):
         if not self._moved:
             target = data.target.name
             titles = (curve.column.name, target) if curve else (f"actual {target}", f"predicted {target}")
-            self.plot.set_axes(
-                x, _with_start(y, results.predictions(results.sample_design, results.run.thetas[0])), titles
-            )
+            y = _with_start(y, results.predictions(results.sample_design, results.run.thetas[0]))
+            self.plot.set_axes(x, y, titles)
 
         still: dict[str, Mark] = {}
-        keys = [(look.runs[2], "held out")] if len(data.held_out) else []
+        keys = [(colours.held_out, "held out")] if len(data.held_out) else []
         if curve:
             still["exact"] = Line(np.column_stack([curve.x, curve.exact]), look.muted, 1.5, dashed=True)
             still |= self._dots(results)
@@ -117,12 +122,12 @@ class FitPanel(PlotCard):
         return np.column_stack([x, y])
 
     def _dots(self, results: Results) -> dict[str, Mark]:
-        look = self.lab.look
-        marks: dict[str, Mark] = {
-            name: Dots.of_rows(self._points(name, results), colour, self._rows[name][0].positions)
-            for name, colour in (("rows", look.accent), ("held out", look.runs[2]))
-            if len(self._rows[name][0])
-        }
+        colours, (rows, held) = self._colours, (self._rows[name][0] for name in ("rows", "held out"))
+        marks: dict[str, Mark] = {"rows": colours.dots(self._points("rows", results), rows.positions)}
+        if len(held):
+            marks["held out"] = Dots.of_rows(
+                self._points("held out", results), colours.held_out, held.positions
+            )
         return marks | selection_marks(self.lab, self._points("selected", results))
 
     def _pickable(self, results: Results) -> tuple[Dots, Indices]:

@@ -3,13 +3,14 @@
 from mvlr_gui.widgets.plot.dots import Beads, Dots, Marker
 from mvlr_gui.widgets.plot.frame import Frame, Mark, Span, padded
 from mvlr_gui.widgets.plot.lines import Arrow, Line, Rule, Segments, Trail
-from mvlr_gui.widgets.plot.shapes import Polygons
+from mvlr_gui.widgets.plot.shapes import Boxes, Polygons
 from mvlr_gui.widgets.plot.view import Plot
-from mvlr_gui.widgets.plot.words import Caption, Labels, Legend
+from mvlr_gui.widgets.plot.words import Caption, Labels, Legend, Names
 
 __all__ = [
     "Arrow",
     "Beads",
+    "Boxes",
     "Caption",
     "Dots",
     "Frame",
@@ -18,6 +19,7 @@ __all__ = [
     "Line",
     "Mark",
     "Marker",
+    "Names",
     "Plot",
     "Polygons",
     "Rule",

@@ -24,6 +24,14 @@ class Axis:
     whole: bool = False
     """For counts. They start at zero, so on a log axis a position is log10(1 + count)."""
 
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.title)
+
+    def line_for(self, position: float, span: Span) -> str:
+        """For the readout."""
+        return f"{self.title}: {self.reading(position, span)}" if self.title else ""
+
     def ticks(self, span: Span, most: float) -> Ticks:
         """At most about `most` of them, and enough to give the scale."""
         ticks = self._ticks(span, max(most, 2.5))

@@ -1,6 +1,6 @@
 """Marks that stand at points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal
@@ -20,23 +20,25 @@ _TURNS = np.arange(10) * np.pi / 5
 _STAR = np.column_stack([np.sin(_TURNS), -np.cos(_TURNS)]) * np.tile([1.0, 0.45], 5)[:, None]
 
 
-def _sprite(colour: QColor, diameter: float, ratio: float) -> QPixmap:
-    key, sprite = f"dot {colour.rgba()} {diameter} {ratio}", QPixmap()
+def _sprites(colours: Sequence[QColor], diameter: float, ratio: float) -> QPixmap:
+    """A dot of each colour, side by side."""
+    key, sprite = f"dots {[colour.rgba() for colour in colours]} {diameter} {ratio}", QPixmap()
     if not QPixmapCache.find(key, sprite):
         side = ceil(diameter * ratio) + 2
-        sprite = QPixmap(side, side)
+        sprite = QPixmap(side * len(colours), side)
         sprite.fill(Qt.GlobalColor.transparent)
         with QPainter(sprite) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _disc(painter, np.array([[side / 2, side / 2]]), diameter * ratio, colour)
+            middles = [[side * (place + 0.5), side / 2] for place in range(len(colours))]
+            _discs(painter, np.array(middles), diameter * ratio, colours)
         QPixmapCache.insert(key, sprite)
     return sprite
 
 
-def _disc(painter: QPainter, pixels: Array, diameter: float, colour: QColor) -> None:
+def _discs(painter: QPainter, pixels: Array, diameter: float, colours: Sequence[QColor]) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    for x, y in pixels.tolist():
+    for (x, y), colour in zip(pixels.tolist(), colours, strict=True):
+        painter.setBrush(colour)
         painter.drawEllipse(QPointF(x, y), diameter / 2, diameter / 2)
 
 
@@ -52,6 +54,9 @@ class Dots:
     opacity: float = 1.0
     name_of: Callable[[int], str] | None = None
     """What the readout calls the dot at a place."""
+    groups: Indices | None = None
+    """For each dot, its place in `palette`, which then stands in for `colour`."""
+    palette: Sequence[str] = ()
 
     @staticmethod
     def of_rows(points: Array, colour: str, positions: Indices | None = None) -> "Dots":
@@ -66,18 +71,21 @@ class Dots:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         pixels = frame.pixels(self.points)
-        pixels = pixels[frame.holds(pixels, self.size)]
-        colour, diameter = faded(self.colour, self.opacity), self.size * frame.look.line_scale**0.7
+        in_view = frame.holds(pixels, self.size)
+        pixels, diameter = pixels[in_view], self.size * frame.look.line_scale**0.7
+        groups = np.zeros(len(pixels), np.intp) if self.groups is None else self.groups[in_view]
+        colours = [faded(colour, self.opacity) for colour in self.palette or [self.colour]]
         if len(pixels) < 8 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            _disc(painter, pixels, diameter, colour)
+            _discs(painter, pixels, diameter, [colours[group] for group in groups.tolist()])
             return
         # Stamping one small picture is some twenty times as fast as drawing each circle.
         ratio = painter.deviceTransform().m11()
-        sprite = _sprite(colour, diameter, ratio)
+        sprite = _sprites(colours, diameter, ratio)
         stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
         stamps.resize(len(pixels))
         stamps.ndarray()[:, :2] = pixels
-        stamps.ndarray()[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        stamps.ndarray()[:, 2:] = 0, 0, sprite.height(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        stamps.ndarray()[:, 2] = groups * sprite.height()
         painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
 

@@ -81,9 +81,11 @@ class Gestures(QObject):
         elif event.type() != QEvent.Type.MouseMove:
             if is_inside and event.button() != Qt.MouseButton.RightButton:
                 self._press(event)
+                if event.type() == QEvent.Type.MouseButtonDblClick:
+                    plot.double_clicked.emit(self._point(place))
         elif self._last is None:
             plot.point_at(place if is_inside else None)
-            self._show_cursor(Qt.CursorShape.OpenHandCursor if plot.grabs(self._point(place)) else None)
+            self._show_cursor(plot.grab_cursor if plot.grabs(self._point(place)) else None)
         elif self._holding:
             plot.dragged.emit(self._point(place))
         elif self._panning or (place - self._last).manhattanLength() > CLICK_PIXELS:

@@ -13,9 +13,11 @@ from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.plot.axes import Ticks
 from mvlr_gui.widgets.plot.frame import Frame, Mark
 
+_ENDING = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+
 
 class Layer(QGraphicsItem):
-    def __init__(self, parent: QGraphicsItem, frame: Frame, depth: int) -> None:
+    def __init__(self, parent: QGraphicsItem | None, frame: Frame, depth: int) -> None:
         super().__init__(parent)
         self.frame, self.font = frame, QFont()
         self.marks: Mapping[str, Mark] = {}
@@ -55,12 +57,15 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 10)], autoExpandTextSpace=False)
         self.linkToView(box)
         self.ticks: Ticks = []
+        self._upright = False
         self._dress: tuple[object, ...] = ()
 
-    def lay_out(self, place: QRectF, title: str, ticks: Ticks, look: Look, font: QFont) -> None:
-        self.setVisible(bool(title))
+    def lay_out(
+        self, place: QRectF, title: str, ticks: Ticks, look: Look, font: QFont, upright: bool = False
+    ) -> None:
+        """`upright` turns the texts, for names that would not fit side by side."""
         # Setting a title takes longer than all the rest of a zoom.
-        if title and (dress := (place, title, look, font)) != self._dress:
+        if self.isVisible() and (dress := (place, title, look, font)) != self._dress:
             self._dress, is_flat = dress, self.orientation == "bottom"
             room = int(place.width() if is_flat else place.height() + 10)
             self.setPen(look.muted)
@@ -75,5 +80,14 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
                 self.setWidth(place.width())
             self.setGeometry(place)
             self.resizeEvent()  # This centres the new title.
-        self.ticks = ticks
-        self.setTicks([ticks])
+        self.ticks, self._upright = ticks, upright
+        self.setTicks([[(position, "" if upright else text) for position, text in ticks]])
+
+    def drawPicture(self, painter: QPainter, *specs: object) -> None:
+        super().drawPicture(painter, *specs)
+        if self._upright:
+            (low, high), size = self.range, self.size()
+            painter.rotate(-90)
+            for position, text in self.ticks:
+                x = (position - low) / (high - low) * size.width()
+                painter.drawText(QRectF(-size.height(), x - 50, size.height() - 7, 100), _ENDING, text)

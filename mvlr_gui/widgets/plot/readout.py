@@ -24,14 +24,14 @@ def readout(
     ]
     if not found:
         text = ground(pointer)
-        return {"readout": Callout(pointer, [text])} if text else {}
+        return {"readout": Callout(pointer, text.splitlines())} if text else {}
     _, _, place, mark = min(found, key=lambda each: each[:2])
     point = mark.points[place]
     lines = mark.name_of(place).splitlines() if mark.name_of else []
     lines += [
-        f"{axis.title}: {axis.reading(float(position), span)}"
+        line
         for axis, position, span in zip(axes, point, (frame.x, frame.y), strict=True)
-        if axis.title and not (axis.whole and mark.name_of)
+        if (line := axis.line_for(float(position), span)) and not (axis.whole and mark.name_of)
     ]
     if not lines:
         return {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from engine.types import Array
@@ -19,6 +19,24 @@ def polygon_of(pixels: Array) -> QPolygonF:
     if len(pixels):
         ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
+
+
+@dataclass(eq=False)
+class Boxes:
+    """Filled rectangles: bars, or the cells of a map."""
+
+    corners: Array
+    """Rows of left, bottom, right, top."""
+    fills: Sequence[str]
+    opacity: float = 1.0
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        pixels = np.clip(frame.pixels(self.corners.reshape(-1, 2)), -FAR, FAR).reshape(-1, 4).round()
+        colours = {fill: faded(fill, self.opacity) for fill in set(self.fills)}
+        for (left, bottom, right, top), fill in zip(pixels.tolist(), self.fills, strict=True):
+            # A bar of one row among a million still shows, and wide neighbours stand a pixel apart.
+            width, height = max(right - left - (right - left > 4), 1), max(bottom - top, 1)
+            painter.fillRect(QRectF(left, bottom - height, width, height), colours[fill])
 
 
 @dataclass(eq=False)

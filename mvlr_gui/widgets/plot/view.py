@@ -1,26 +1,27 @@
 """The plot widget."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem
 
 from engine.types import Array
 from mvlr_gui.theme import Look
-from mvlr_gui.widgets.plot.axes import Axis, Ticks
+from mvlr_gui.widgets.plot.axes import Axis
 from mvlr_gui.widgets.plot.frame import Frame, Mark, Span
 from mvlr_gui.widgets.plot.gestures import Gestures
 from mvlr_gui.widgets.plot.layers import Layer, Ruler
+from mvlr_gui.widgets.plot.margins import KEY_MARGIN, Margins
 from mvlr_gui.widgets.plot.readout import readout
-from mvlr_gui.widgets.plot.words import Caption
-from mvlr_gui.widgets.plot.zoom import Zoom, squared
+from mvlr_gui.widgets.plot.words import Caption, Key
+from mvlr_gui.widgets.plot.zoom import Zoom
 from mvlr_gui.widgets.text import button, keyboard_focus_only
 
 _CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
-LEAST_TICK_CHARACTERS = 5
+LEAST_TICK_DIGITS = 5
 PLAIN_LINES = (32, 24)  # In a plot wider and higher than this many lines of text, the type grows.
 LARGEST_TYPE = 1.8
 
@@ -36,6 +37,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     """The user has changed what is in view, and `frame` with it."""
     pressed = Signal(object)
     """A click, or a press on something that `grabs`. It carries the point, in the plot's own units."""
+    double_clicked = Signal(object)
     dragged = Signal(object)
     released = Signal()
 
@@ -49,22 +51,26 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.look, self._has_axes = look, axes
         self.grabs: Callable[[Array], bool] = lambda point: False
         """Whether a drag from this point is the panel's to handle. Any other pans."""
+        self.grab_cursor = Qt.CursorShape.OpenHandCursor
         self.ground: Callable[[Array], str] = lambda point: ""
         """The readout for a point with no mark near it."""
         self.landmark: Array | None = None
         """What the keys zoom in on."""
+        self.largest_type = LARGEST_TYPE
+        """A plot of many small parts keeps its type down."""
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.rulers = Ruler("bottom", self.box), Ruler("left", self.box)
-        for item in (self.box, *self.rulers):
-            self.scene().addItem(item)
         self.frame = Frame((0, 1), (0, 1), 100, 100, look)
+        self.key, self._key = Key(), Layer(None, self.frame, 0)
+        for item in (self.box, *self.rulers, self._key):
+            self.scene().addItem(item)
         self._still, self._moving, self._readout = (Layer(self.box, self.frame, depth) for depth in (1, 2, 3))
-        for item in (self._still, *self.rulers):
+        for item in (self._still, self._key, *self.rulers):
             item.setCacheMode(_CACHED)
         self.axes, self._equal, self.zoom = (Axis(), Axis()), False, Zoom()
         self._style: tuple[object, ...] = ()
-        self._tick_width = LEAST_TICK_CHARACTERS
+        self._tick_digits = LEAST_TICK_DIGITS
         self._pointer: QPointF | None = None
         self._reset = button("Reset", f"reset_{name}", "Show the whole plot again (0).", self.reset_zoom)
         self._reset.setProperty("fix", True)
@@ -85,7 +91,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """The font of everything in the plot. It grows with the room."""
         font, line = QFont(self.font()), self.fontMetrics().height()
         growth = min(self.width() / PLAIN_LINES[0], self.height() / PLAIN_LINES[1]) / line
-        font.setPointSizeF(font.pointSizeF() * round(min(max(growth, 1), LARGEST_TYPE), 1))
+        font.setPointSizeF(font.pointSizeF() * round(min(max(growth, 1), self.largest_type, LARGEST_TYPE), 1))
         return font
 
     @property
@@ -112,10 +118,28 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         The user's zoom outlasts small changes of the ranges, and any change while `subject` is the same.
         """
-        self.axes, self._equal = (Axis(titles[0], log[0], whole_x), Axis(titles[1], log[1])), equal
+        axes = Axis(titles[0], log[0], whole_x), Axis(titles[1], log[1])
+        return self.set_scales(x, y, axes, equal=equal, subject=subject)
+
+    def set_scales(
+        self,
+        x: Span,
+        y: Span,
+        axes: tuple[Axis, Axis],
+        *,
+        equal: bool = False,
+        subject: object = None,
+    ) -> Frame:
+        """As `set_axes`, for axes of any kind."""
+        self.axes, self._equal = axes, equal
         self.zoom.set_home((x, y), (self.axes, equal), subject)
         self._lay_out()
         return self.frame
+
+    def set_key(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Above the plot, as (colour, text). A note has no colour."""
+        self.key = Key(tuple(entries))
+        self._lay_out()
 
     def set_still(self, marks: Mapping[str, Mark]) -> None:
         self._still.set_marks(marks)
@@ -127,6 +151,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def show_message(self, text: str) -> None:
         """An empty plot that says why."""
+        self.key = Key()
         self.set_axes((0, 1), (0, 1))
         self.set_still({"message": Caption(text, self.look.muted, "centre")})
         self.set_moving({})
@@ -160,7 +185,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def paint_to(self, painter: QPainter, target: QRectF) -> None:
         """For export. Without the caches, the picture is sharp at any size and stays vector."""
         self.point_at(None)
-        cached: list[QGraphicsItem] = [self._still, *self.rulers]
+        cached: list[QGraphicsItem] = [self._still, self._key, *self.rulers]
         for item in cached:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         painter.fillRect(target, self.backgroundBrush())
@@ -195,49 +220,32 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             {} if point is None else readout(marks, point, self.frame, self.axes, self.ground)
         )
 
-    def _area(self, line: int, digit: int) -> QRectF:
-        shown = self._has_axes and any(self.titles)
-        left, bottom = (line + 14 + digit * self._tick_width, 2 * line + 10) if shown else (0, 0)
-        left = left if self.titles[1] else 2 * digit * shown
-        top, right = (line // 2, 2 * digit) if shown else (0, 0)
-        return QRectF(left, top, max(self.width() - left - right, 20), max(self.height() - top - bottom, 20))
-
     def _lay_out(self) -> None:
         font, region, is_zoomed = self.type_font, self.zoom.chosen or self.zoom.home, bool(self.zoom.chosen)
-        if (
-            style := (region, is_zoomed, self.axes, self._equal, self.size(), self.look, font)
-        ) == self._style:
+        style = region, is_zoomed, self.axes, self._equal, self.key, self.size(), self.look, font
+        if style == self._style:
             return
-        self._style, metrics = style, QFontMetrics(font)
-        line, digit = metrics.height(), metrics.horizontalAdvance("0")
+        self._style = style
+        axes = self.axes if self._has_axes else (Axis(), Axis())
         # In a zoom the margin only grows, so that the picture does not shake.
-        least_width = self._tick_width if is_zoomed else LEAST_TICK_CHARACTERS
-        for _ in range(2):  # Long tick texts narrow the plot, which can change the ticks.
-            area = self._area(line, digit)
-            x, y = squared(region, area.width(), area.height()) if self._equal else region
-            left = self.axes[1].ticks(y, area.height() / (2.2 * line))
-            self._tick_width = max([least_width, *(len(text) for _, text in left)])
-            if self._area(line, digit) == area:
-                break
+        least_digits = self._tick_digits if is_zoomed else LEAST_TICK_DIGITS
+        plan = Margins(axes, self.key, self.size(), font).fit(region, self._equal, least_digits)
+        area, (x, y), self._tick_digits = plan.area, plan.region, plan.tick_digits
         self.frame = Frame(x, y, area.width(), area.height(), self.look)
         self.box.setGeometry(area)
         self.box.setRange(xRange=x, yRange=y, padding=0)
-        places = (
-            QRectF(area.left(), area.bottom(), area.width(), self.height() - area.bottom() - 3),
-            QRectF(4, area.top(), area.left() - 4, area.height()),
-        )
-        tick_lists = self._bottom_ticks(metrics), left
-        for ruler, place, title, ticks in zip(self.rulers, places, self.titles, tick_lists, strict=True):
-            ruler.lay_out(place, title if self._has_axes else "", ticks, self.look, font)
+        for ruler, axis in zip(self.rulers, axes, strict=True):
+            ruler.setVisible(axis.is_shown)
+        below = QRectF(area.left(), area.bottom(), area.width(), self.height() - area.bottom() - 3)
+        beside = QRectF(4, area.top(), area.left() - 4, area.height())
+        self.rulers[0].lay_out(below, axes[0].title, plan.bottom, self.look, font, plan.upright)
+        self.rulers[1].lay_out(beside, axes[1].title, plan.left, self.look, font)
         for layer in (self._still, self._moving, self._readout):
             layer.reframe(self.frame, font)
+        self._key.setPos(KEY_MARGIN, 0)
+        self._key.reframe(Frame(x, y, self.width() - 2 * KEY_MARGIN, area.top(), self.look), font)
+        self._key.set_marks({"key": self.key} if self.key.entries else {})
         self._reset.setVisible(is_zoomed)
         if is_zoomed:
             self._reset.adjustSize()
             self._reset.move(0, self.height() - self._reset.height())
-
-    def _bottom_ticks(self, metrics: QFontMetrics) -> Ticks:
-        axis, span, digit = self.axes[0], self.frame.x, metrics.horizontalAdvance("0")
-        ticks = axis.ticks(span, self.frame.width / ((3 if axis.whole and span[1] < 20 else 6) * digit))
-        widest = max([0, *(metrics.horizontalAdvance(text) for _, text in ticks)])
-        return axis.ticks(span, self.frame.width / (widest + 2 * digit)) if widest > 4 * digit else ticks

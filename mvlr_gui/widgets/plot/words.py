@@ -13,6 +13,7 @@ from mvlr_gui.widgets.plot.frame import Frame, faded
 
 MARGIN = 4.0
 GAP = 12.0
+SMALLEST_TYPE = 0.65
 _EDGES = ("bottom left", "right", "bottom right", "top left", "bottom", "top")
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
@@ -113,6 +114,68 @@ class Caption:
         _plate(painter, frame, box, self.plate)
         painter.setPen(QColor(self.colour))
         painter.drawText(box.adjusted(3, 1, -2, 2), flags, self.text)
+
+
+@dataclass(eq=False)
+class Names:
+    """Texts that each fill a box of the plot: smaller where it is tight, and left out where it is tiny."""
+
+    middles: Array
+    size: tuple[float, float]
+    """Of a box, in the plot's own units."""
+    texts: Sequence[str]
+    colours: Sequence[str]
+    cuts: bool = True
+    """Whether a text may be cut short, as a number may not."""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        (width, height), usual = np.abs(self.size * frame.scale).tolist(), painter.font()
+        metrics, font = QFontMetricsF(usual), painter.font()
+        widest = max(map(metrics.horizontalAdvance, set(self.texts)), default=0)
+        across, up = (width - MARGIN - 1) / max(widest, 1), height / metrics.height()
+        if min(up, 1 if self.cuts else across) < SMALLEST_TYPE:
+            return
+        font.setPointSizeF(font.pointSizeF() * max(min(across, up, 1), SMALLEST_TYPE))
+        painter.setFont(font)
+        metrics, pixels = QFontMetricsF(font), frame.pixels(self.middles)
+        for place in np.flatnonzero(frame.holds(pixels, width / 2)).tolist():
+            (x, y), text = pixels[place].tolist(), self.texts[place]
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width) if self.cuts else text
+            painter.setPen(QColor(self.colours[place]))
+            painter.drawText(QRectF(x - width / 2, y - height / 2, width, height), _CENTRED, text)
+        painter.setFont(usual)
+
+
+@dataclass(frozen=True)
+class Key:
+    """What the colours mean, and notes, in lines above a plot, where they cover nothing."""
+
+    entries: Sequence[tuple[str, str]] = ()
+    """(colour, text). A note has no colour."""
+
+    def placed(self, metrics: QFontMetricsF, width: float) -> list[tuple[QRectF, str, str]]:
+        line, x, y, placed = metrics.height(), 0.0, 0.0, []
+        for colour, whole in self.entries:
+            swatch = 0.9 * line if colour else 0
+            text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, width - swatch)
+            length = swatch + metrics.horizontalAdvance(text)
+            if x and x + length > width:
+                x, y = 0, y + line
+            placed.append((QRectF(x, y, length, line), colour, text))
+            x += length + 0.8 * line
+        return placed
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics = QFontMetricsF(painter.font())
+        for box, colour, text in self.placed(metrics, frame.width):
+            if colour:
+                radius = 0.3 * box.height()
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(colour))
+                painter.drawEllipse(QPointF(box.left() + radius + 1, box.center().y()), radius, radius)
+            painter.setPen(QColor(frame.look.text if colour else frame.look.muted))
+            left = box.right() - metrics.horizontalAdvance(text)
+            painter.drawText(QPointF(left, box.top() + metrics.ascent()), text)
 
 
 @dataclass(eq=False)

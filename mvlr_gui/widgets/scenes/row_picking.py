@@ -1,5 +1,6 @@
 """Clicking plotted rows, and ringing the selected ones, for every plot whose dots are rows of the table."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
@@ -26,7 +27,15 @@ def selected_places(lab: Lab, rows: Rows) -> Indices:
     return rows.places_of(selected[:: 1 + len(selected) // MOST_RINGED])
 
 
-def selection_marks(lab: Lab, points: Array) -> dict[str, Mark]:
+def selected_among(lab: Lab, positions: Indices, most: int | None = MOST_RINGED) -> Indices:
+    """The selected rows that are among these, which rise. Past `most`, an even share of them."""
+    rows = lab.selection.rows
+    rows = rows[np.isin(rows, positions, kind="table")] if len(rows) else rows
+    return rows[:: 1 + len(rows) // most] if most else rows
+
+
+def selection_marks(lab: Lab, points: Array, size: float = 9) -> dict[str, Mark]:
     if not len(points):
         return {}
-    return {"selected rim": Dots(points, lab.look.text, 13), "selected": Dots(points, lab.look.runs[4], 9)}
+    rim = Dots(points, lab.look.text, size * 13 / 9)
+    return {"selected rim": rim, "selected": Dots(points, lab.look.runs[4], size)}

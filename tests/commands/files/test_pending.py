@@ -65,7 +65,7 @@ def test_a_cancelled_timing_starts_again_when_its_tab_is_reopened(app, monkeypat
     app.document.show(tab="normal")
     app.lab.jobs.abandon()
     release.set()
-    app.press("Ctrl+1")
-    app.press("Ctrl+4")
+    app.press("Ctrl+2")
+    app.press("Ctrl+5")
     assert len(calls) == 2
     assert "Condition number" in " ".join(line.words.text() for line in app.find("rank").notices.lines)

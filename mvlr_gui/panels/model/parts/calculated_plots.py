@@ -12,6 +12,7 @@ from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.study.model.residuals import Cloud
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption, Dots, Labels, Mark
+from mvlr_gui.widgets.scenes.row_colours import RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
 from mvlr_gui.widgets.text import plain_tip
 
@@ -61,6 +62,11 @@ class CloudPlot(CalculatedPlot[Value]):
         self.plot.pressed.connect(self._pick)
         lab.selection.changed.connect(self.invalidate)
 
+    @property
+    def colours(self) -> RowColours:
+        lab = self.lab
+        return RowColours(lab, lab.results.data.table if lab.results else lab.document.table)
+
     def plot_nothing(self, why: str) -> None:
         self._clouds = []
         super().plot_nothing(why)
@@ -69,12 +75,12 @@ class CloudPlot(CalculatedPlot[Value]):
         """`marks` are drawn over the dots."""
         look = self.lab.look
         self._clouds = [cloud, *filter(None, [held_out])]
-        still: dict[str, Mark] = {
-            "rows": Dots.of_rows(points_of(cloud.plotted), look.accent, cloud.plotted.positions)
-        }
+        colours = self.colours
+        self.plot.set_key(colours.key)
+        still: dict[str, Mark] = {"rows": colours.dots(points_of(cloud.plotted), cloud.plotted.positions)}
         if held_out:
             still["held out"] = Dots.of_rows(
-                points_of(held_out.plotted), look.runs[2], held_out.plotted.positions
+                points_of(held_out.plotted), colours.held_out, held_out.plotted.positions
             )
         self.plot.set_still({**still, **marks, "sample": Caption(cloud.sampling, look.muted, "bottom right")})
         chosen = [each.rows.take(selected_places(self.lab, each.rows)) for each in self._clouds]

@@ -1,0 +1,1 @@
+"""Widgets that only the panels beside them use."""
