@@ -23,10 +23,10 @@ from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.plot import Boxes, Frame, Mark
 from mvlr_gui.widgets.plot.axes import Axis
 from mvlr_gui.widgets.plot.margins import apart
-from mvlr_gui.widgets.scenes.row_colours import ColourChoice, RowColours
+from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import selected_among
 
-LEAST_LINES = (13, 7)  # The room that one needs, across and up, in lines of text.
+LEAST_LINES = (14, 9)  # The room that one needs, across and up, in lines of text.
 MOST_SIDE = 4
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -53,10 +53,13 @@ class Scales:
         histogram, look, metrics = self.histogram, frame.look, QFontMetricsF(painter.font())
         left, bottom, right, top = frame.pixels(self.box.reshape(2, 2)).ravel().tolist()
         line, tallest = metrics.height(), max(int(histogram.totals.max()), 1)
-        title = histogram.column.name + (f"  ({histogram.gaps:,} missing)" if histogram.gaps else "")
+        gaps = f"  {counted(histogram.gaps, 'gap')}" if histogram.gaps else ""
+        room = right - left + line - metrics.horizontalAdvance(gaps)
+        title = metrics.elidedText(histogram.column.name, Qt.TextElideMode.ElideMiddle, room)
         painter.setPen(QColor(look.text))
-        title = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, right - left)
         painter.drawText(QPointF(left, top - 0.45 * line), title)
+        painter.setPen(QColor(look.muted))
+        painter.drawText(QPointF(left + metrics.horizontalAdvance(title), top - 0.45 * line), gaps)
         for count, text in Axis(whole=True).ticks((0, tallest), min((bottom - top) / (2 * line), 20)):
             y = bottom + (top - bottom) * count / tallest
             painter.setPen(frame.pen(look.border if count else look.muted, 0.7))
@@ -95,8 +98,7 @@ class HistogramsPanel(SurveyPlot[list[Histogram]]):
         )
         self._pages = Choice("histogram_pages", "Columns", "The columns on show.").narrow(22)
         self._pages.chosen.connect(lambda name: lab.document.show(histogram=name))
-        self._colour = ColourChoice(lab, "histograms")
-        self.add_tools(self._pages, self._colour)
+        self.add_tools(self._pages, ColourMenu(self, lab))
         self.plot.ground = self._words_at
         self._boxes, self._rows = np.empty((0, 4)), np.empty(0, np.intp)
 
@@ -110,7 +112,6 @@ class HistogramsPanel(SurveyPlot[list[Histogram]]):
         self._pages.offer((page[0], f"{page[0]} to {page[-1]}") for page in pages if page)
         self._pages.setCurrentIndex(pages.index(names))
         self._pages.setVisible(len(pages) > 1)
-        self._colour.follow()
         self.show_worked_out(survey, (names, RowColours(self.lab, survey.table).column), _histograms)
 
     def plot_value(self, survey: Survey, histograms: list[Histogram]) -> None:

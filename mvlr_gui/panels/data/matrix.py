@@ -16,7 +16,7 @@ from mvlr_gui.study.explore.survey import Survey, placed
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.plot import Boxes, Dots, Labels, Mark, Names, Segments, Span, padded
 from mvlr_gui.widgets.plot.scales import Strips
-from mvlr_gui.widgets.scenes.row_colours import ColourChoice, RowColours
+from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_among, selection_marks
 
 EDGE = 0.08  # Of a column's range, kept clear on each side.
@@ -45,8 +45,8 @@ class MatrixPanel(SurveyPlot[Matrix]):
     def __init__(self, lab: Lab) -> None:
         tip = "Each column against each other. Drag a box to select rows. Double-click a cell to enlarge it."
         super().__init__(lab, "matrix", "Scatterplot matrix", tip)
-        self._columns, self._colour = ColumnMenu(lab, "matrix", MOST_COLUMNS), ColourChoice(lab, "matrix")
-        self.add_tools(self._columns, self._colour)
+        self._columns = ColumnMenu(lab, "matrix", MOST_COLUMNS)
+        self.add_tools(self._columns, ColourMenu(self, lab))
         self._brush = Brush(lab, self.plot, self._rows_in)
         self._brush.moved.connect(self.follow_selection)
         self.plot.double_clicked.connect(self._open_pair)
@@ -55,7 +55,6 @@ class MatrixPanel(SurveyPlot[Matrix]):
     def refresh(self) -> None:
         survey = Survey.of(self.lab.document.project)
         self.show_worked_out(survey, self.lab.view.data_columns, Matrix.of)
-        self._colour.follow()
         self._columns.follow(survey.names, [each.name for each in self.shown.columns] if self.shown else [])
 
     def plot_value(self, survey: Survey, matrix: Matrix) -> None:

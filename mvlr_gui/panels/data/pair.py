@@ -11,7 +11,7 @@ from mvlr_gui.study.explore.survey import Survey, placed
 from mvlr_gui.study.text.numbers import counted, format_number
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.plot import Caption, Dots, Mark, Segments, padded
-from mvlr_gui.widgets.scenes.row_colours import ColourChoice, RowColours
+from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_among, selection_marks
 from mvlr_gui.widgets.text import LineLabel, button, label
 
@@ -36,8 +36,7 @@ class PairPanel(SurveyPlot[Pair]):
         if with_choices:
             swap = button("Swap", "pair_swap", "Exchange the axes.", lambda: self._show_chosen(-1))
             self.add_tools(self._choices[1], label("against"), self._choices[0], swap)
-        self._colour = ColourChoice(lab, "pair")
-        self.add_tools(self._colour)
+        self.add_tools(ColourMenu(self, lab))
         self._brush = Brush(lab, self.plot, self._rows_in)
         self._brush.moved.connect(self.follow_selection)
 
@@ -45,7 +44,6 @@ class PairPanel(SurveyPlot[Pair]):
         survey, wanted = Survey.of(self.lab.document.project), self.lab.view.pair
         wanted = wanted if self._choices else survey.against_target(wanted)
         self.show_worked_out(survey, wanted, Pair.of)
-        self._colour.follow()
         if not survey.has_pair(wanted):
             wanted = tuple(column.name for column in self.shown.columns) if self.shown else ("", "")
         for choice, name in zip(self._choices, wanted, strict=False):
@@ -86,8 +84,7 @@ class PairPanel(SurveyPlot[Pair]):
 
     def mark_selection(self, pair: Pair) -> None:
         points = _points(pair, selected_among(self.lab, pair.rows))
-        size = 9 if len(points) <= 20 else 5
-        self.plot.set_moving(selection_marks(self.lab, points, size) | self._brush.marks)
+        self.plot.set_moving(selection_marks(self.lab, points) | self._brush.marks)
 
     def press(self, pair: Pair, point: Array) -> None:
         pick_row(self.lab, self.plot, Dots(_points(pair, pair.plotted), ""), pair.plotted, point)

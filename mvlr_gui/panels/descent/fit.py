@@ -12,7 +12,7 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Segments, Span, padded
-from mvlr_gui.widgets.scenes.row_colours import ColourChoice, RowColours
+from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
 from mvlr_gui.widgets.scenes.tracks import runs_on_show
 
@@ -24,8 +24,8 @@ DRAG_PIXELS = 4
 class FitPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "fit", "Fit at this step")
-        self._colour, self._colours = ColourChoice(lab, "fit", 9), RowColours(lab, lab.document.table)
-        self.add_tools(self._colour)
+        self._colours = RowColours(lab, lab.document.table)
+        self.add_tools(ColourMenu(self, lab))
         self.plot.grabs = self._is_on_a_row
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
@@ -40,7 +40,6 @@ class FitPanel(PlotCard):
 
     def draw(self, results: Results) -> None:
         data, look = results.data, self.lab.look
-        self._colour.follow()
         self._colours = colours = RowColours(self.lab, data.table)
         self.plot.set_key(colours.key)
         self.curve = curve = FitCurve.of(results)

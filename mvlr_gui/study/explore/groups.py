@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.types import Array, Indices
 from mvlr_gui.study.data.model_columns import GAP_LEVEL
-from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.project.column_roles import examined
 from mvlr_gui.study.text.numbers import format_number
 
@@ -51,7 +51,3 @@ def divides_rows(column: Column) -> bool:
         is_code = column.kind == "number" and 1 < count <= min(MOST_GROUPS, len(values) / 3)
         _DIVIDES[column] = is_code or column.kind == "category"
     return _DIVIDES[column]
-
-
-def grouping_columns(table: Table) -> list[str]:
-    return [column.name for column in table.columns if divides_rows(column)]

@@ -86,7 +86,7 @@ class Margins:
             return self._cut(ticks, scale), False
         ticks = axis.ticks(span, width / ((3 if axis.whole and span[1] < 20 else 6) * digit))
         if isinstance(axis, Strips):
-            return apart(ticks, [self._widest([tick]) + digit for tick in ticks], scale), False
+            return apart(ticks, [self._widest([tick]) + digit / 3 for tick in ticks], scale), False
         widest = self._widest(ticks)
         return axis.ticks(span, width / (widest + 2 * digit)) if widest > 4 * digit else ticks, False
 

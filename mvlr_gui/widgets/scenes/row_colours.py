@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.data.table import Table
-from mvlr_gui.study.explore.groups import divides_rows, grouping_columns, groups_of
-from mvlr_gui.widgets.fields import Choice
+from mvlr_gui.study.explore.groups import divides_rows, groups_of
 from mvlr_gui.widgets.plot import Dots
+from mvlr_gui.widgets.text import described, keyboard_focus_only, no_mnemonic
 
 _RUNS = (1, 0, 2, 3, 5, 6, 7)  # Gold is left for the selection, and grey for the rest.
 
@@ -42,19 +44,34 @@ class RowColours:
         return replace(plain, opacity=opacity, groups=self.places(positions), palette=self.palette)
 
 
-class ColourChoice(Choice):
-    """Hidden while the table has nothing to colour by. Its card calls `follow` as it draws."""
+class ColourMenu(QToolButton):
+    """Hidden while the table has nothing to colour by."""
 
-    def __init__(self, lab: Lab, name: str, characters: int = 14) -> None:
-        super().__init__(
-            f"{name}_colour", "Colour by", "Colour the rows by a category, in every plot of them."
+    def __init__(self, card: QWidget, lab: Lab) -> None:
+        super().__init__(card, autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        tip = "Colour the rows by a category, in every plot of them."
+        keyboard_focus_only(described(self, f"{card.objectName()}_colour", "Colour by", tip)).setText(
+            "Colour"
         )
-        self._lab = lab
-        self.narrow(characters).hide()
-        self.chosen.connect(lambda name: lab.document.show(colour_by=name))
+        self._lab, self._menu = lab, QMenu(self)
+        self._menu.aboutToShow.connect(self._fill)
+        self._menu.triggered.connect(self._choose)
+        self.setMenu(self._menu)
+        lab.document.changed.connect(self._follow_table)
+        self._follow_table()
 
-    def follow(self) -> None:
-        names, wanted = grouping_columns(self._lab.document.table), self._lab.view.colour_by
-        self.offer([("", "Colour: none"), *((name, f"Colour: {name}") for name in names)])
-        self.show_value(wanted if wanted in names else "")
-        self.setVisible(bool(names))
+    def _follow_table(self) -> None:
+        self.setVisible(any(map(divides_rows, self._lab.document.table.columns)))
+
+    def _fill(self) -> None:
+        names = [column.name for column in self._lab.document.table.columns if divides_rows(column)]
+        chosen = self._lab.view.colour_by if self._lab.view.colour_by in names else ""
+        self._menu.clear()
+        for name in ("", *names):
+            action = self._menu.addAction(f"By {no_mnemonic(name)}" if name else "One colour")
+            action.setData(name)
+            action.setCheckable(True)
+            action.setChecked(name == chosen)
+
+    def _choose(self, action: QAction) -> None:
+        self._lab.document.show(colour_by=action.data())

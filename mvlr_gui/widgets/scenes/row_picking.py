@@ -34,8 +34,9 @@ def selected_among(lab: Lab, positions: Indices, most: int | None = MOST_RINGED)
     return rows[:: 1 + len(rows) // most] if most else rows
 
 
-def selection_marks(lab: Lab, points: Array, size: float = 9) -> dict[str, Mark]:
+def selection_marks(lab: Lab, points: Array, size: float | None = None) -> dict[str, Mark]:
     if not len(points):
         return {}
+    size = size or (9 if len(points) <= 20 else 5)
     rim = Dots(points, lab.look.text, size * 13 / 9)
     return {"selected rim": rim, "selected": Dots(points, lab.look.runs[4], size)}
