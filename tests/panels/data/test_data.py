@@ -74,7 +74,7 @@ def test_levels_and_dates_are_named_on_their_axes(app):
     go(app, "pair")
     assert [text for _, text in app.plot("pair").rulers[0].ticks] == ["no", "yes"]
     assert app.marks("pair")["means"].starts[:, 1] == pytest.approx(
-        [COST[SMOKER == k].mean() for k in (0, 1)]
+        [COST[k == SMOKER].mean() for k in (0, 1)]
     )
     app.choose("pair_x", "day")
     assert len(ticks := app.plot("pair").rulers[0].ticks) > 2
