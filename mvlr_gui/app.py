@@ -35,7 +35,9 @@ def _register(wanted: bool) -> int:
 
 def leave_cores_for_drawing() -> None:
     """Call before NumPy loads. Its matrix threads crawl when they share a core with the window."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max((os.cpu_count() or 2) // 2, 1)))
+    # The second is for Apple's Accelerate, whose threads cannot be limited later.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, str(max((os.cpu_count() or 2) // 2, 1)))
 
 
 def main() -> int:

@@ -1,5 +1,6 @@
 """The View menu: tabs, notation, theme, zoom, projector mode and the enlarged panel."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -60,7 +61,8 @@ def install(window: MainWindow) -> None:
         "&Projector mode",
         projector.toggle,
         group=2,
-        keys=["F11", "F5"],
+        # macOS keeps F11 for showing the desktop. There these are ⌃⌘F, its key for the full screen.
+        keys=["Ctrl+Meta+F" if sys.platform == "darwin" else "F11", "F5"],
         tip=tip,
         checked=lambda: lab.look.projector,
     )

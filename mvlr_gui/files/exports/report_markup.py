@@ -20,7 +20,7 @@ tr {{ break-inside: avoid; }}
 h2, h3, h4 {{ break-after: avoid; }}
 """
 _STYLE = """
-body { font-family: sans-serif; font-size: 10pt; color: #1b2330; background: #ffffff; }
+body { font-family: 'DejaVu Sans', sans-serif; font-size: 10pt; color: #1b2330; background: #ffffff; }
 h2 { color: #0068b0; margin-top: 22px; margin-bottom: 6px; }
 h3 { margin-top: 14px; margin-bottom: 4px; }
 h4 { margin-top: 0px; margin-bottom: 4px; font-size: 9pt; font-weight: normal; color: #5b6676; }

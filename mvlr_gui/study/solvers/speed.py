@@ -65,8 +65,8 @@ def on_one_core(
 
 @cache
 def cores_text() -> str:
-    """Apple's library takes no limit on its threads, and is not listed."""
-    return "one core" if any(pool["user_api"] == "blas" for pool in threadpool_info()) else "all cores"
+    """Apple's library takes no new limit on its threads once it has loaded, and is not listed."""
+    return "one core" if any(pool["user_api"] == "blas" for pool in threadpool_info()) else "several cores"
 
 
 def _predictions(n: int) -> dict[str, Callable[[Array, Array, float], float]]:

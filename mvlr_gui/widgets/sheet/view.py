@@ -1,5 +1,7 @@
 """The table on screen: its size, its cursor, and typing as in a spreadsheet."""
 
+import sys
+
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView, QWidget
@@ -17,6 +19,10 @@ LEAST_LINES, ROOMY_LINES = 4, 12
 
 _Hint, _Trigger, _Key = QAbstractItemDelegate.EndEditHint, QAbstractItemView.EditTrigger, Qt.Key
 _Flag = QItemSelectionModel.SelectionFlag
+# With Space it selects the column. macOS keeps ⌘Space for Spotlight, and ⌃Space for the keyboard's language.
+_COLUMN_MODIFIER = (
+    Qt.KeyboardModifier.AltModifier if sys.platform == "darwin" else Qt.KeyboardModifier.ControlModifier
+)
 
 
 class SheetView(QTableView):
@@ -187,7 +193,7 @@ class SheetView(QTableView):
             super().keyPressEvent(event)
         elif key == _Key.Key_Space and modifiers & Qt.KeyboardModifier.ShiftModifier:
             self.select_line(current.row())
-        elif key == _Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
+        elif key == _Key.Key_Space and modifiers & _COLUMN_MODIFIER:
             self.select_column(current.column())
         elif key == _Key.Key_Space:
             self.space_pressed.emit()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from mvlr_gui.fonts import CODE_FAMILY
 from mvlr_gui.widgets.typesetter import type_size
 
 PANEL_EMS = 32, 32
@@ -22,10 +22,9 @@ class Listing(QLabel):
     def show_code(self, pieces: Sequence[tuple[str, str, str]], panel: QSize) -> None:
         """Each piece is a name, its colour and the code."""
         size = min(panel.width() // PANEL_EMS[0], max(panel.height() // PANEL_EMS[1], type_size(self)))
-        family = escape(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family())
         rows = "".join(
             f'<tr><td style="color:{colour}; font-weight:600; white-space:pre">{escape(name)}  </td>'
-            f"<td style=\"font-family:'{family}'; white-space:pre\">{escape(code)}</td></tr>"
+            f"<td style=\"font-family:'{CODE_FAMILY}'; white-space:pre\">{escape(code)}</td></tr>"
             for name, colour, code in pieces
         )
         self.setText(f'<table cellpadding="2" style="font-size:{max(size, 1)}px">{rows}</table>')
