@@ -81,7 +81,7 @@ class Gestures(QObject):
         elif event.type() != QEvent.Type.MouseMove:
             if is_inside and event.button() != Qt.MouseButton.RightButton:
                 self._press(event)
-                if event.type() == QEvent.Type.MouseButtonDblClick:
+                if event.type() == QEvent.Type.MouseButtonDblClick and not plot.takes_clicks:
                     plot.double_clicked.emit(self._point(place))
         elif self._last is None:
             plot.point_at(place if is_inside else None)
@@ -97,7 +97,7 @@ class Gestures(QObject):
         plot, point = self._plot, self._point(event.position())
         self._last, self._panning = event.position(), event.button() != Qt.MouseButton.LeftButton
         is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self._holding = not (self._panning or is_shifted) and plot.grabs(point)
+        self._holding = not (self._panning or is_shifted or plot.takes_clicks) and plot.grabs(point)
         plot.point_at(None)
         if self._holding:
             plot.pressed.emit(point)
@@ -109,7 +109,7 @@ class Gestures(QObject):
             self._show_cursor(None)
         elif place is not None:
             if not was_holding:
-                self._plot.pressed.emit(self._point(place))
+                (self._plot.takes_clicks or self._plot.pressed.emit)(self._point(place))
             self._plot.released.emit()
 
     def _show_cursor(self, shape: Qt.CursorShape | None) -> None:

@@ -21,7 +21,19 @@ class Layer(QGraphicsItem):
         super().__init__(parent)
         self.frame, self.font = frame, QFont()
         self.marks: Mapping[str, Mark] = {}
+        self._veiled: tuple[str, ...] = ()
         self.setZValue(depth)
+
+    @property
+    def shown(self) -> Mapping[str, Mark]:
+        if not self._veiled:
+            return self.marks
+        return {name: mark for name, mark in self.marks.items() if not name.startswith(self._veiled)}
+
+    def veil(self, names: tuple[str, ...]) -> None:
+        if names != self._veiled:
+            self._veiled = names
+            self.update()
 
     def set_marks(self, marks: Mapping[str, Mark]) -> None:
         if marks or self.marks:
@@ -44,7 +56,7 @@ class Layer(QGraphicsItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.frame.rect.toRect(), Qt.ClipOperation.IntersectClip)
         painter.setFont(self.font)
-        for mark in self.marks.values():
+        for mark in self.shown.values():
             mark.paint(painter, self.frame)
 
 

@@ -58,6 +58,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """What the keys zoom in on."""
         self.largest_type = LARGEST_TYPE
         """A plot of many small parts keeps its type down."""
+        self.takes_clicks: Callable[[Array], None] | None = None
+        """While a lesson asks for a point, a click goes here, and not to the panel."""
+        self._reads_out = True
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.rulers = Ruler("bottom", self.box), Ruler("left", self.box)
@@ -65,7 +68,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.key, self._key = Key(), Layer(None, self.frame, 0)
         for item in (self.box, *self.rulers, self._key):
             self.scene().addItem(item)
-        self._still, self._moving, self._readout = (Layer(self.box, self.frame, depth) for depth in (1, 2, 3))
+        self._layers = [Layer(self.box, self.frame, depth) for depth in range(1, 5)]
+        self._still, self._moving, self._overlay, self._readout = self._layers
         for item in (self._still, self._key, *self.rulers):
             item.setCacheMode(_CACHED)
         self.axes, self._equal, self.zoom = (Axis(), Axis()), False, Zoom()
@@ -80,7 +84,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def marks(self) -> dict[str, Mark]:
-        return {**self._still.marks, **self._moving.marks, **self._readout.marks}
+        return {name: mark for layer in self._layers for name, mark in layer.shown.items()}
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -149,6 +153,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._moving.set_marks(marks)
         self._read_out()
 
+    def set_overlay(self, marks: Mapping[str, Mark]) -> None:
+        """Marks that are not the panel's own."""
+        self._overlay.set_marks(marks)
+
+    def veil(self, names: tuple[str, ...], *, reads_out: bool) -> None:
+        """Leave out the marks whose names begin with one of these."""
+        self._reads_out = reads_out
+        for layer in (self._still, self._moving):
+            layer.veil(names)
+
     def show_message(self, text: str) -> None:
         """An empty plot that says why."""
         self.key = Key()
@@ -215,9 +229,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return self.frame.point(place.x(), place.y())
 
     def _read_out(self) -> None:
-        point, marks = self._pointed_at(), [*self._still.marks.values(), *self._moving.marks.values()]
+        point, marks = self._pointed_at(), [*self._still.shown.values(), *self._moving.shown.values()]
         self._readout.set_marks(
-            {} if point is None else readout(marks, point, self.frame, self.axes, self.ground)
+            {}
+            if point is None or not self._reads_out
+            else readout(marks, point, self.frame, self.axes, self.ground)
         )
 
     def _lay_out(self) -> None:
@@ -240,7 +256,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         beside = QRectF(4, area.top(), area.left() - 4, area.height())
         self.rulers[0].lay_out(below, axes[0].title, plan.bottom, self.look, font, plan.upright)
         self.rulers[1].lay_out(beside, axes[1].title, plan.left, self.look, font)
-        for layer in (self._still, self._moving, self._readout):
+        for layer in self._layers:
             layer.reframe(self.frame, font)
         self._key.setPos(KEY_MARGIN, 0)
         self._key.reframe(Frame(x, y, self.width() - 2 * KEY_MARGIN, area.top(), self.look), font)
