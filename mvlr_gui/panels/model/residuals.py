@@ -12,6 +12,7 @@ from mvlr_gui.study.model.residuals import Residuals
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.plot import Caption, Legend, Line, Mark, Rule, padded
+from mvlr_gui.widgets.scenes.row_colours import ColourMenu
 from mvlr_gui.widgets.text import column, splitter
 
 
@@ -22,6 +23,7 @@ class _AgainstFitted(CloudPlot[Residuals]):
             "a funnel means that the noise is uneven."
         )
         super().__init__(lab, "residuals", "Residuals against fitted", tip, source)
+        self.add_tools(ColourMenu(self, lab))
 
     def plot_value(self, value: Residuals) -> None:
         look, fitted, held = self.lab.look, value.against_fitted.plotted, value.held_out.plotted
@@ -30,7 +32,7 @@ class _AgainstFitted(CloudPlot[Residuals]):
         marks: dict[str, Mark] = {
             "zero": Rule(0, look.muted),
             "trend": Line(value.trend, look.runs[0]),
-            "legend": Legend([(look.runs[2], "held out")] if len(held) else [], "top left"),
+            "legend": Legend([(self.colours.held_out, "held out")] if len(held) else [], "top left"),
         }
         self.show_clouds(value.against_fitted, marks, value.held_out if len(held) else None)
 
