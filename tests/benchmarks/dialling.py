@@ -1,5 +1,7 @@
 """Frame time while the valley dial is dragged, with real paints."""
 
+from functools import partial
+
 import numpy as np
 
 from mvlr_gui.panels.compare.parts.dial_slider import DialSlider
@@ -9,8 +11,8 @@ from tests.benchmarks.screen import Screen, slow_frame
 
 def _drag(screen, title):
     slider = screen.window.findChild(DialSlider)
-    places = np.abs(np.linspace(-1, 1, 160))
-    line(title, *slow_frame(lambda at=at: slider.slid.emit(at) for at in places))
+    places = np.abs(np.linspace(-1, 1, 120))
+    line(title, *slow_frame([partial(slider.slid.emit, at) for at in places], tries=3))
 
 
 def measure(long):

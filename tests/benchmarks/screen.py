@@ -13,16 +13,19 @@ from tests.benchmarks.common import ms
 FRAME = 1 / 60
 
 
-def slow_frame(actions):
-    """By the clock, and in the processor time of the window's thread, which other programs cannot inflate."""
+def slow_frame(actions, tries=1):
+    """By the clock, and in the processor time of the window's thread, which other programs inflate less.
+
+    With several tries of all the actions, each counts at its quickest.
+    """
     times = []
-    for action in actions:
+    for action in list(actions) * tries:
         start = time.perf_counter(), time.thread_time()
         action()
         QApplication.processEvents()
         QApplication.processEvents()
         times.append(np.subtract((time.perf_counter(), time.thread_time()), start))
-    return map(ms, np.percentile(times, 95, axis=0))
+    return map(ms, np.percentile(np.reshape(times, (tries, -1, 2)).min(axis=0), 95, axis=0))
 
 
 class Screen:

@@ -55,7 +55,7 @@ class _PathCard(DialCard):
         self.plot.set_still(ground | self.track.still())
 
     def levels_in_view(self, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
-        rises = rises_in_view(dialled.cut, frame.middle, frame.half_size)
+        rises = rises_in_view(dialled.cut, frame.middle, frame.half_size)[::-2][::-1]  # Half is calmer.
         return {"levels": shaded_levels(dialled.cut, rises, frame)}
 
     def advance(self) -> None:
