@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mvlr_gui.files.resources import RESOURCES
+from mvlr_gui.fonts import text_font
 
 PROJECTOR_TEXT_SCALE = 1.4
 
@@ -112,7 +113,7 @@ def _style_sheet(look: Look) -> str:
     box = f"border: 1px solid {blend(look.muted, look.card, 0.3)}; background: {look.card};"
     tick = (RESOURCES / "icons" / "tick.svg").as_posix()
     fields = f"""
-        QCheckBox::indicator:checked, QListView::indicator:checked {{ {box} image: url("{tick}"); }}
+        QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{ {box} image: url("{tick}"); }}
         QLineEdit {{ border: 1px solid {look.border}; border-radius: 2px; padding: 1px; }}
         QLineEdit:focus {{ border-color: {look.accent}; }}
     """
@@ -133,7 +134,7 @@ def _style_sheet(look: Look) -> str:
         QPushButton[fix="true"]:hover, QPushButton[fix="true"]:focus {{
             color: {look.card}; background: {look.accent};
         }}
-        QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ {box} }}
+        QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{ {box} }}
         QSplitter::handle {{ background: transparent; }}
         QTabBar::tab {{
             padding: 5px 14px; margin-bottom: 4px; color: {look.muted};
@@ -152,12 +153,10 @@ def _style_sheet(look: Look) -> str:
 def apply_look(look: Look, window: QWidget) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    if app.property("plain_font") is None:
+    if not app.property("styled"):
         app.setStyle("Fusion")
-        app.setProperty("plain_font", app.font())
-    font = QFont(app.property("plain_font"))
-    font.setPointSizeF(font.pointSizeF() * look.text_scale)
-    app.setFont(font)
+        app.setProperty("styled", True)
+    app.setFont(text_font(look.text_scale))
     app.styleHints().setColorScheme(Qt.ColorScheme.Dark if look.dark else Qt.ColorScheme.Light)
     app.setPalette(palette_for(look))
     # On the application, a style sheet takes five times as long to apply.

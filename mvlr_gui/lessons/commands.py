@@ -14,10 +14,11 @@ from mvlr_gui.dialogs.files import ask_open_path
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.writing import is_same_file
+from mvlr_gui.lessons.recovering import LessonRecovery
 from mvlr_gui.window import MainWindow
 
 if TYPE_CHECKING:
-    from mvlr_gui.lessons.editor import LessonEditor
+    from mvlr_gui.lessons.editing.editor import LessonEditor
     from mvlr_gui.lessons.player import LessonPlayer
     from mvlr_gui.lessons.stage import LessonStage
     from mvlr_gui.study.lessons.lesson import Lesson
@@ -77,6 +78,10 @@ class Course(QObject):
         """The open lesson's file."""
         self.leave_guards: list[Callable[[], bool]] = []
         """Each says whether the open lesson may be closed or replaced."""
+        self._recovery = LessonRecovery(self._lab, lambda: self.editor)
+        window.closing.connect(self._recovery.close)
+        if not self._lab.latest_notice:  # Other recovered work comes first.
+            self._recovery.offer()
         opener.lesson_found.connect(self.open_file)
 
     @cached_property
@@ -87,7 +92,7 @@ class Course(QObject):
 
     @cached_property
     def editor(self) -> "LessonEditor":
-        from mvlr_gui.lessons.editor import LessonEditor
+        from mvlr_gui.lessons.editing.editor import LessonEditor
 
         editor = LessonEditor(self._window, self._lab, self.stage.captured)
         editor.trial_asked.connect(lambda lesson, place: self.open(lesson, place))
@@ -96,6 +101,7 @@ class Course(QObject):
         # First, since to save the draft it stops the closing and starts it again.
         self._window.close_guards.insert(0, lambda: editor.may_drop(self._window.close))
         self._window.closing.connect(editor.hide)
+        self._window.closing.connect(editor.keeper.close)
         return editor
 
     @property
@@ -194,6 +200,8 @@ class Course(QObject):
         if isinstance(self._window.focusWidget(), QLineEdit):
             self._window.stack.setFocus()
         self._window.finish_typing()
+        if self.is_open():
+            self.player.answering.keep_attempt()
 
     def _follow_writing(self, path: Path) -> None:
         """What is on show is now older than its file, so an edit of it must not save there unasked."""
@@ -202,6 +210,7 @@ class Course(QObject):
 
     def make(self) -> None:
         self.editor.present()
+        self._recovery.offer()
 
     def edit(self) -> None:
         lesson, path = self.player.lesson, self.path

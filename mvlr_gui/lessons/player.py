@@ -8,14 +8,14 @@ from typing import Literal, TypeAlias
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
+from mvlr_gui.lessons.answering import Answering
 from mvlr_gui.state.document import History
 from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.lessons.hidden import Hidden
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
-from mvlr_gui.study.lessons.placeholders import filled, placeholders_in, work_out
-from mvlr_gui.study.project.answers import Answer, answer_to, with_answer
+from mvlr_gui.study.lessons.placeholders import placeholders_in, work_out
 from mvlr_gui.study.project.project import Project, with_steps
 from mvlr_gui.study.project.report import Report
-from mvlr_gui.study.text.notation import NOTATIONS
 from mvlr_gui.study.text.numbers import counted, listed
 
 Phase: TypeAlias = Literal["asking", "running", "answered"]
@@ -35,6 +35,7 @@ class LessonPlayer(QObject):
         self.phase: Phase = "asking"
         self.figures: dict[str, str] | None = None
         self._figuring = lab.jobs.lane()
+        self.answering = Answering(self)
         self._when_ready: Callable[[], None] | None = None
         self._is_staging = False
         self._workspace.cleared.connect(self._end)
@@ -57,11 +58,26 @@ class LessonPlayer(QObject):
 
     @property
     def withholds_run(self) -> bool:
-        return self.is_open and self.phase == "asking" and self.step.action == "play"
+        return self.is_open and self.phase == "asking" and self.step.withholds_run
+
+    @property
+    def is_asking(self) -> bool:
+        """A question with nothing to reveal, as in a student copy, stays open."""
+        return self.is_open and (
+            self.phase == "asking" or bool(self.step.question and not self.step.has_outcome)
+        )
+
+    @property
+    def hidden(self) -> frozenset[Hidden]:
+        if not self.is_open:
+            return frozenset()
+        return frozenset(self.step.keeps_back + self.step.hides if self.is_asking else self.step.keeps_back)
 
     @property
     def has_strayed(self) -> bool:
         """Whether what is on show is no longer what the step's words are about."""
+        if self.step.is_goal:
+            return False
         meant, shown = (
             self.step.posed if self.phase == "asking" else self.step.project,
             self.lab.document.project,
@@ -77,25 +93,8 @@ class LessonPlayer(QObject):
         shown = self.lab.document.project
         return with_steps(shown, self.step.project.settings.steps) if self.withholds_run else shown
 
-    def words(self, text: str) -> str:
-        return filled(text, self.figures, self.lab.notation)
-
-    @property
-    def _question(self) -> str:
-        """What the student's answer is kept under. It is the same in either notation."""
-        question = filled(self.step.question, self.figures, NOTATIONS["theta"])
-        return f"{self.lesson.title}, step {self.place + 1}: {question}"
-
-    @property
-    def reply(self) -> str:
-        answer = answer_to(self.lab.document.project.answers, self.step.key, self._question)
-        return answer.text if answer else ""
-
-    def set_reply(self, text: str) -> None:
-        kept = with_answer(self.lab.document.project.answers, Answer(self._question, text, self.step.key))
-        self.lab.document.edit("Type an answer", merge=True, answers=kept)
-
     def open(self, lesson: Lesson, place: int = 0, *, answered: bool = False) -> None:
+        self.answering.start()
         self.lesson, self.place, step = lesson, place, lesson.steps[place]
         self.phase = "answered" if answered or not step.has_outcome else "asking"
         self.figures = None if placeholders_in(*step.words) else {}
@@ -107,6 +106,8 @@ class LessonPlayer(QObject):
             abandoned=partial(self._take_figures, {}),
         )
         self._stage(step.posed if self.phase == "asking" else step.project)
+        if step.has_outcome and answered:
+            self._show_outcome()
 
     def run(self) -> None:
         """Do what the question is about. A student's own changes stay, unless the step makes one."""
@@ -114,7 +115,7 @@ class LessonPlayer(QObject):
         self.phase = "answered" if step.action == "show" else "running"
         if step.before or step.action == "play":
             self._stage(project)
-        self.changed.emit()
+        self._show_outcome()
         if step.action == "time":
             self.timing_asked.emit()
 
@@ -123,6 +124,12 @@ class LessonPlayer(QObject):
         self.phase, self._when_ready = "answered", None
         if self.step.action == "play":
             self.lab.playhead.to_end()
+        self._show_outcome()
+
+    def _show_outcome(self) -> None:
+        self.answering.note_outcome()
+        if self.phase == "answered":
+            self.answering.judge()
         self.changed.emit()
 
     def close(self) -> None:
@@ -136,8 +143,9 @@ class LessonPlayer(QObject):
         self._workspace.bring_back()
         self._end()
         if is_new:
+            given = sum(bool(answer.text) for answer in written.answers)
             parts = {
-                counted(len(written.answers), "answer"): written.answers,
+                counted(given, "answer"): given,
                 "your notes": written.notes,
                 "what you added to the report": written.report != Report(),
             }
@@ -147,6 +155,7 @@ class LessonPlayer(QObject):
     def _end(self) -> None:
         self.lesson, self._when_ready = Lesson(), None
         self._figuring.cancel()
+        self.answering.end()
         self.staged.emit()
         self.changed.emit()
 
@@ -175,7 +184,7 @@ class LessonPlayer(QObject):
         lab.selection.select(np.array(rows, np.intp))
         self.staged.emit()
         self._when_ready = None
-        if step.action == "play" and self.phase != "answered":
+        if self.withholds_run or (step.action == "play" and self.phase == "running"):
             lab.playhead.seek(0)
             self._when_ready = self._play if self.phase == "running" else None
         elif step.action != "play" and step.playhead is not None:
@@ -194,14 +203,14 @@ class LessonPlayer(QObject):
         playhead = self.lab.playhead
         if self._is_staging or not self.is_open or self.step.action != "play" or self._when_ready:
             return
-        if self.phase == "asking" and (playhead.is_playing or playhead.position > 0):
+        if self.withholds_run and (playhead.is_playing or playhead.position > 0):
             is_one_step = not playhead.is_playing and playhead.position == 1
             self.run()
             if is_one_step:
                 self._when_ready = playhead.step_forward
         elif self.phase == "running" and playhead.at_end and playhead.length:
             self.phase = "answered"
-            self.changed.emit()
+            self._show_outcome()
 
     def _catch_up(self) -> None:
         if not self.is_open:
@@ -212,7 +221,7 @@ class LessonPlayer(QObject):
         step = self.step
         # The student has made the change that the question asks about.
         is_made = step.before and step.before.settings != step.project.settings == self.lab.document.settings
-        if self.phase == "asking" and is_made:
+        if self.phase == "asking" and is_made and not step.is_goal:
             self.run()
 
 

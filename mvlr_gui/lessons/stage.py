@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 
 from mvlr_gui.lessons.panel import LessonPanel
 from mvlr_gui.lessons.player import LessonPlayer
+from mvlr_gui.lessons.veil import Veil
 from mvlr_gui.panels.speed.experiments import SolverSpeedPanel, VectorisationPanel
 from mvlr_gui.study.lessons.lesson import LessonStep, new_key
 from mvlr_gui.study.project.report import Report
@@ -30,8 +31,7 @@ class LessonStage(QObject):
         self._was_withheld = False
         self._old_timings: object = None
         self.player.staged.connect(self._arrange)
-        self.player.changed.connect(self._veil)
-        self._lab.results_changed.connect(self._veil)
+        Veil(window, self.player)
         if rows := window.controls.widget():
             rows.installEventFilter(self)
         self.player.timing_asked.connect(self._start_timing)
@@ -81,20 +81,6 @@ class LessonStage(QObject):
         self._show_tables()
         timer = self._timer_card()
         self._old_timings = timer.timings if timer else None
-
-    def _veil(self) -> None:
-        """The equation, the messages and the step count would answer the question. A fault still shows."""
-        player, status = self.player, self._window.status
-        is_asking = player.is_open and player.phase == "asking" and not self._lab.fault
-        for part, is_hidden in (
-            (status.equation, is_asking),
-            (status.scroller, is_asking),
-            (self._window.transport.counter, player.withholds_run),
-        ):
-            policy = part.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            part.setSizePolicy(policy)
-            part.setVisible(not is_hidden)
 
     def _show_tables(self) -> None:
         """Projector mode also shows and hides the table, so this follows each change of look."""

@@ -67,6 +67,8 @@ class Lab(QObject):
         self.fault_fix: Fix | None = None
         self.was_cancelled = False
         self.pinned: dict[Pin, Results] = {}
+        self.hidden: frozenset[str] = frozenset()
+        """What a lesson's step keeps from view, by the keys of `HIDDEN`."""
         self._compared_steps = 0
         self._fitting = self.jobs.lane(DRAG_GRACE_SECONDS)
         self.opening = self.jobs.lane()
@@ -106,6 +108,11 @@ class Lab(QObject):
         """Take up the preferred theme and text size."""
         self.look = preferred_look(self.look.projector if projector is None else projector)
         self.look_changed.emit()
+
+    def hide(self, hidden: frozenset[str]) -> None:
+        if hidden != self.hidden:
+            self.hidden = hidden
+            self.view_changed.emit()
 
     def notify(self, text: str, level: Level = "error", *buttons: tuple[str, Callable[[], None]]) -> None:
         self.latest_notice = Notice(text, level, buttons)

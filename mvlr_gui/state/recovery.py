@@ -1,46 +1,32 @@
-"""Drafts of unsaved work, which outlive a crash. A lock beside each tells that its window is still open."""
+"""Drafts of unsaved work, which outlive a crash."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project.draft import Belonging, Draft
 from mvlr_gui.state.document import History
+from mvlr_gui.state.draft_folder import DELAY_MILLISECONDS, DraftFolder
 from mvlr_gui.state.home import home
 from mvlr_gui.state.jobs import Jobs
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.workspace import Work
 
-DELAY_MILLISECONDS = 1_000
 
-
-class Copy:
-    """A draft and the lock on it."""
-
+class Copy(DraftFolder):
     def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
         self.draft = Draft(folder)
         self.written: History | None = None
-        self.lock = QLockFile(f"{folder}.lock")
-        self.lock.setStaleLockTime(0)  # Only the end of its process frees a lock, never its age.
 
     def write(self, work: Work, progress: Progress) -> None:
-        folder = self.draft.folder
-        try:
-            folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-            # Locked before it exists, or a window that is starting could take it for a crash's.
-            if not (self.lock.isLocked() or self.lock.tryLock(0)):
-                raise InputError(f"{folder.parent} cannot be written to.")
-            folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder.parent} could not be made: {error.strerror}.") from error
+        self.make()
         history = work.history
         path, source = (str(file) if file else None for file in (history.path, history.source))
         self.draft.write(history.project, Belonging(work.name, path, work.stamp, source), progress)
@@ -55,31 +41,17 @@ class Copy:
         self.written = History(project, None, path, source)
         return Work(self.written, Source(source) if source else None, belonging.stamp)
 
-    def delete(self) -> None:
-        # The note goes first: half a draft must never be offered.
-        with suppress(OSError):
-            self.draft.note_path.unlink()
-        shutil.rmtree(self.draft.folder, ignore_errors=True)
-        self.lock.unlock()
-
 
 class Orphan(Copy):
     """Left by a window that did not close properly."""
 
     name = "Untitled"
-    moment = datetime.min
 
     def claim(self) -> bool:
-        if not self.lock.tryLock(0):
+        if not super().claim():
             return False
-        try:
-            self.moment = datetime.fromtimestamp(self.draft.note_path.stat().st_mtime)
+        with suppress(InputError):  # It is offered all the same, and reading it names the fault.
             self.name = self.draft.note().belonging.name
-        except FileNotFoundError:  # The crash came before the first draft was whole.
-            self.delete()
-            return False
-        except (OSError, InputError):
-            pass  # It is offered all the same, and reading it names the fault.
         return True
 
 

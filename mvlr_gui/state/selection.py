@@ -16,6 +16,8 @@ class Selection(QObject):
         """Table positions, in rising order."""
         self.cell: tuple[int, str] | None = None
         """A table position, and the name of a column or a term."""
+        self.marked: tuple[int, str] | None = None
+        """The cell that a lesson is about. It is lit whenever no other is."""
 
     def select(self, rows: Indices) -> None:
         if not np.array_equal(rows, self.rows):
@@ -30,4 +32,9 @@ class Selection(QObject):
     def point_at(self, cell: tuple[int, str] | None) -> None:
         if cell != self.cell:
             self.cell = cell
+            self.pointed.emit()
+
+    def mark(self, cell: tuple[int, str] | None) -> None:
+        if cell != self.marked:
+            self.marked = cell
             self.pointed.emit()

@@ -33,12 +33,18 @@ class _Cells(QAbstractTableModel):
         self.colours: Sequence[str] = ()
         self.make_row: Callable[[int], Sequence[str]] = lambda row: ()
         self.row_title: Callable[[int], str] | None = None
+        self.is_veiled = False
         self.made: dict[int, Sequence[str]] = {}
 
     def texts(self, row: int) -> Sequence[str]:
         if row not in self.made:
-            self.made[row] = self.make_row(row)
+            texts = self.make_row(row)
+            self.made[row] = self._veiled(texts) if self.is_veiled else texts
         return self.made[row]
+
+    def _veiled(self, texts: Sequence[str]) -> list[str]:
+        """Only the words that name the row stay."""
+        return [text if place == 0 and 0 in self.words else "?" for place, text in enumerate(texts)]
 
     def set_off(self, column: int, text: str) -> str:
         """Words would otherwise touch the numbers on their left."""
@@ -120,6 +126,12 @@ class TextGrid(QTableView):
 
     def texts(self, row: int) -> list[str]:
         return list(self.cells.texts(row))
+
+    def veil(self, is_veiled: bool) -> None:
+        if is_veiled != self.cells.is_veiled:
+            self.cells.is_veiled, self.cells.made = is_veiled, {}
+            self._measure(afresh=True)
+            self.viewport().update()
 
     def mark_row(self, row: int) -> None:
         """Select a row and bring it into view, without scrolling sideways."""

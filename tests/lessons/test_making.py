@@ -1,32 +1,12 @@
 """A lecturer makes a lesson, and a student opens it."""
 
 import pytest
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.files.lessons.storage import read_lesson
-from tests.support.lesson_driver import go_on, place, words
+from tests.support.lesson_driver import capture, go_on, insert, place, turn_to, words, write
 
 MARKS = {"<b>hours": [1, 2, 3, 5], "mark": [12, 19, 26, 40]}
-
-
-def write(app, name, text):
-    app.find(name).setFocus()
-    QTest.keyClicks(app.find(name), text)
-
-
-def capture(app, title):
-    app.click("draft_capture")
-    write(app, "step_title", title)
-
-
-def insert(app, *titles):
-    menu = app.find("insert_figure").menu()
-    for title in titles:
-        menu.aboutToShow.emit()
-        action = next(each for each in menu.actions() if each.text().startswith(title))
-        menu = action.menu()
-    action.trigger()
 
 
 def titles(app):
@@ -48,6 +28,7 @@ def test_a_captured_lesson_travels_as_one_file(app, draft, tmp_path, way):
     write(app, "step_question", "What is an hour worth?")
     write(app, "step_answer", "It is ")
     insert(app, "Exact solution", "Weight j")
+    turn_to(app, "Window")
     app.click("step_control_alpha")
     app.document.edit("Notes", notes="the exam is on this")
     app.trigger("pin_run")

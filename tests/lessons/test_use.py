@@ -31,6 +31,7 @@ def test_starting_loads_no_lesson_code():
         "mvlr_gui.files.lessons.catalogue",
         "mvlr_gui.lessons",
         "mvlr_gui.lessons.commands",
+        "mvlr_gui.lessons.recovering",
     ]
 
 
@@ -94,7 +95,7 @@ def test_a_changed_step_says_so_and_can_be_reset(app):
 
 def test_a_stray_key_that_changes_the_tab_can_be_reset(app):
     app.press("Ctrl+L")
-    app.press("Ctrl+2")
+    app.trigger("tab_compare")
     app.click("lesson_reset")
     assert app.is_shown("table") and not words(app, "answer")
 

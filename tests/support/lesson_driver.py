@@ -1,12 +1,21 @@
 """Reads the lesson panel as the class sees it."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 
 def words(app, part):
     """Empty if that part is not on show."""
     name = f"lesson_{part}"
-    return app.find(name).text().replace("\u00a0", " ") if app.is_shown(name) else ""
+    return text_of(app.find(name)) if app.is_shown(name) else ""
+
+
+def text_of(label):
+    text = label.text()
+    if label.textFormat() == Qt.TextFormat.RichText:
+        text = QTextDocumentFragment.fromHtml(text).toPlainText()
+    return text.replace("\u00a0", " ")
 
 
 def place(app):
@@ -22,4 +31,30 @@ def reply(app, text):
     app.click("lesson_reply")
     app.find("lesson_reply").setFocus()
     QTest.keyClicks(app.find("lesson_reply"), text)
+    app.settle()
+
+
+def write(app, name, text):
+    app.find(name).setFocus()
+    QTest.keyClicks(app.find(name), text)
+
+
+def capture(app, title):
+    app.click("draft_capture")
+    write(app, "step_title", title)
+
+
+def insert(app, *titles):
+    menu = app.find("insert_figure").menu()
+    for title in titles:
+        menu.aboutToShow.emit()
+        action = next(each for each in menu.actions() if each.text().startswith(title))
+        menu = action.menu()
+    action.trigger()
+
+
+def turn_to(app, page):
+    bar = app.find("step_pages")
+    place = next(place for place in range(bar.count()) if bar.tabText(place) == page)
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
     app.settle()

@@ -37,7 +37,8 @@ class _Stored:
     cover: Cover | None = None
 
 
-def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -> None:
+def parted(lesson: Lesson) -> tuple[list[Project], Any]:
+    """Its states, and the rest as a record."""
     projects: list[Project] = []
 
     def place(project: Project) -> int:
@@ -48,9 +49,25 @@ def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -
         vars(step) | {"project": place(step.project), "before": step.before and place(step.before)}
         for step in lesson.steps
     )
-    write_archive(
-        path, projects, to_record(_Stored(VERSION, lesson.title, steps, lesson.key, lesson.cover)), progress
-    )
+    return projects, to_record(_Stored(VERSION, lesson.title, steps, lesson.key, lesson.cover))
+
+
+def joined(projects: list[Project], record: object) -> Lesson:
+    def step_of(step: Record) -> LessonStep:
+        before = None if step.get("before") is None else item_at(projects, step["before"], "A step")
+        return from_record(
+            LessonStep, step, project=item_at(projects, step.get("project"), "A step"), before=before
+        )
+
+    stored = from_record(_Stored, record)
+    if not stored.steps:
+        raise InputError("It has no steps.")
+    lesson = Lesson(stored.title, tuple(map(step_of, stored.steps)), stored.key, stored.cover)
+    return _checked(from_format_1(lesson) if stored.lesson_version == 1 else lesson)
+
+
+def write_lesson(path: Path, lesson: Lesson, progress: Progress = no_progress) -> None:
+    write_archive(path, *parted(lesson), progress)
 
 
 def read_lesson(path: Path, progress: Progress = no_progress, content: bytes | None = None) -> Lesson:
@@ -61,22 +78,11 @@ def read_lesson(path: Path, progress: Progress = no_progress, content: bytes | N
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"“{path.name}” is a lesson from a newer MVLR Lab. Update this one to open it.")
 
-    def step_of(record: Record) -> LessonStep:
-        before = None if record.get("before") is None else item_at(projects, record["before"], "A step")
-        return from_record(
-            LessonStep, record, project=item_at(projects, record.get("project"), "A step"), before=before
-        )
-
     try:
-        stored = from_record(_Stored, extra)
-        if not stored.steps:
-            raise InputError("It has no steps.")
-        lesson = Lesson(
-            stored.title.strip() or path.stem, tuple(map(step_of, stored.steps)), stored.key, stored.cover
-        )
-        return _checked(from_format_1(lesson) if stored.lesson_version == 1 else lesson)
+        lesson = joined(projects, extra)
     except InputError as error:
         raise InputError(f"The lesson in “{path.name}” is damaged. {error}") from error
+    return replace(lesson, title=lesson.title.strip() or path.stem)
 
 
 def _checked(lesson: Lesson) -> Lesson:

@@ -10,7 +10,7 @@ from uuid import uuid4
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.project.archive import SUFFIX, VERSION, checked_project, read_archive, write_archive
-from mvlr_gui.files.project.records import from_record, to_record
+from mvlr_gui.files.project.records import Value, from_record, to_record
 from mvlr_gui.files.writing import replacing
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.project.project import Project
@@ -44,34 +44,40 @@ def _tables_of(project: Project) -> list[Table]:
     return tables
 
 
+def write_note(folder: Path, note: object, archive: str) -> None:
+    """The note changes last, in one step, so a crash at any moment leaves a whole draft."""
+    with replacing(folder / NOTE) as stream:
+        stream.write(json.dumps(to_record(note)).encode())
+    with suppress(OSError):
+        for old in folder.iterdir():
+            if old.name not in (NOTE, archive):
+                old.unlink()
+
+
+def read_note(folder: Path, kind: type[Value]) -> Value:
+    try:
+        return from_record(kind, json.loads((folder / NOTE).read_bytes()))
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"Its file “{NOTE}” is damaged.") from error
+
+
 class Draft:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.note_path = folder / NOTE
         self._archive = ""
         self._tables: list[Table] = []
 
     def write(self, project: Project, belonging: Belonging, progress: Progress) -> None:
-        """The note changes last, in one step, so a crash at any moment leaves a whole draft."""
         if not set(_tables_of(project)) <= set(self._tables) or not (self.folder / self._archive).is_file():
             archive = uuid4().hex + SUFFIX
             write_archive(self.folder / archive, [project], progress=progress)
             self._archive, self._tables = archive, _tables_of(project)
         record = to_record(project, self._tables)
         checked_project(record, self._tables)
-        note = Note(belonging, self._archive, record, VERSION)
-        with replacing(self.note_path) as stream:
-            stream.write(json.dumps(to_record(note)).encode())
-        with suppress(OSError):
-            for old in self.folder.iterdir():
-                if old.name not in (NOTE, self._archive):
-                    old.unlink()
+        write_note(self.folder, Note(belonging, self._archive, record, VERSION), self._archive)
 
     def note(self) -> Note:
-        try:
-            return from_record(Note, json.loads(self.note_path.read_bytes()))
-        except (OSError, ValueError, RecursionError) as error:
-            raise InputError(f"Its file “{NOTE}” is damaged.") from error
+        return read_note(self.folder, Note)
 
     def read(self, progress: Progress) -> tuple[Project, Belonging]:
         note = self.note()

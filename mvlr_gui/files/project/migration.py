@@ -14,6 +14,10 @@ def _from_version_1(project: dict[str, Any]) -> None:
     view = _part(project, "view")
     if view.get("log_cost") is None:
         view.pop("log_cost", None)
+    if view.pop("mistake", False):
+        view["slip"] = "one_at_a_time"
+        if view.get("tab", "descent") == "descent":
+            view |= {"tab": "compare", "comparison": "my_run"}
     if isinstance(answers := project.get("answers"), list):
         project["answers"] = [
             {"question": pair[0], "text": pair[1]} if isinstance(pair, list) and len(pair) == 2 else pair

@@ -35,9 +35,11 @@ class SolversPanel(Card):
             return
         step, exact, size = self.lab.step_of(results), results.exact, results.problem.size
         theta, notation = results.run.theta_at(step), self.lab.notation
-        problem, scaled = results.problem, self.units.currentIndex() == 1
-        self.units.setVisible(is_scaled(problem))
-        converts = is_scaled(problem) and not scaled
+        problem = results.problem
+        has_units = is_scaled(problem) and "scaling" not in self.lab.hidden
+        self.units.setVisible(has_units)
+        scaled = has_units and self.units.currentIndex() == 1
+        converts = has_units and not scaled
         shown = True, converts, True, True, not converts or self._has_room_for_gap(results)
         found = [*(theta if scaled else in_original_units(problem, theta)), results.run.costs[step]]
         best = [*(exact.theta if scaled else exact.model.parameters), exact.cost, exact.rmse, exact.r_squared]

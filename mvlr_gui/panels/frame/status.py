@@ -39,7 +39,8 @@ class StatusPanel(Panel):
     def _show_notices(self) -> None:
         lab, results = self.lab, self.lab.results
         if results:
-            self.notices.show_notices([notice_for(lab, message) for message in self._messages(results)])
+            messages = filter(self._is_taught, self._messages(results))
+            self.notices.show_notices([notice_for(lab, message) for message in messages])
         elif lab.fault_fix:
             self.notices.show_notices(
                 [notice_for(lab, Message("no_fit", "warning", lab.fault, lab.fault_fix))]
@@ -47,6 +48,10 @@ class StatusPanel(Panel):
         else:
             again = (("Fit again", lab.refit),) if lab.was_cancelled else ()
             self.notices.show_notices([Notice(lab.fault, "warning", again)] if lab.fault else [])
+
+    def _is_taught(self, message: Message) -> bool:
+        """A fix would change a setting that the lesson has yet to reach."""
+        return not (message.fix and self.lab.hidden & message.fix.changes.keys())
 
     def _messages(self, results: Results) -> list[Message]:
         """How the run ends, and why, is told only at its end."""

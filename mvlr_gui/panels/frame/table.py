@@ -60,10 +60,18 @@ class TablePanel(Card):
         lab, old = self.lab, self.cells.sheet
         document, view = lab.document, lab.view
         is_diagnosing = (view.tab, view.model_page) == ("model", "residuals")
-        sheet = Sheet(document.table, document.settings.target, lab.results, view.table_mode, is_diagnosing)
+        sheet = Sheet(
+            document.table,
+            document.settings.target,
+            lab.results,
+            view.table_mode,
+            is_diagnosing,
+            "tables" not in lab.hidden,
+        )
         is_restyled, self._look = lab.look != self._look, lab.look
         if is_restyled:
             self.view.restyle()
+        self.mode.offer(each for each in MODES.items() if each[0] != "scaled" or "scaling" not in lab.hidden)
         self.mode.show_value(sheet.wanted_mode if sheet.wanted_mode in MODES else "raw")
         self.sorting.follow(sheet)
         self.cells.step = self._step()
@@ -173,7 +181,7 @@ def _layout_of(sheet: Sheet) -> tuple[object, ...]:
     return (
         sheet.table,
         sheet.mode,
-        sheet.shows_influence,
+        sheet.fit_names,
         settings and (settings.surface_key if sheet.mode == "scaled" else settings.rows_key),
     )
 

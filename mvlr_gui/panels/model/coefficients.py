@@ -26,11 +26,7 @@ SHARES = {Qt.Orientation.Horizontal: [6400, 3600], Qt.Orientation.Vertical: [550
 class CoefficientsCard(Card):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "coefficients", "Coefficients")
-        self.table = Calculation(
-            self,
-            "Testing the weights",
-            lambda results: ((results.exact, results.settings.confidence), partial(Coefficients.of, results)),
-        )
+        self.table = Calculation(self, "Testing the weights", self._plan)
         self.grid = ExplainedGrid("coefficient_grid", "Coefficients", {})
         self.meaning, self.notices = paragraph("meaning"), NoticeList(lab)
         self.words = Scroller().hold(holding(column(self.meaning, self.notices, None, margin=4)))
@@ -39,6 +35,15 @@ class CoefficientsCard(Card):
         self.body.addWidget(self.words, 1)
         self.table.changed.connect(self.invalidate)
         self.grid.picked.connect(self._explain)
+
+    def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Coefficients]]:
+        is_bare = "statistics" in self.lab.hidden
+
+        def work(progress: Progress) -> Coefficients:
+            table = Coefficients.of(results, progress)
+            return table.without_tests() if is_bare else table
+
+        return (results.exact, results.settings.confidence, is_bare), work
 
     def refresh(self) -> None:
         if table := self.table.get():
@@ -57,7 +62,7 @@ class CoefficientsCard(Card):
         return len(table) <= ALL_EXPLAINED and not self.lab.look.projector
 
     def _explain(self) -> None:
-        if not (table := self.table.get()):
+        if not (table := self.table.get()) or "tables" in self.lab.hidden:
             self.meaning.setText(self.table.excuse)
             return
         picked = min(max(self.grid.currentIndex().row(), 0), len(table) - 1)
@@ -80,6 +85,7 @@ class FiguresStrip(Panel):
 
     def refresh(self) -> None:
         figures = self.figures.get() or [FitStatistic("The fit", self.figures.excuse, "")]
+        figures = [each for each in figures if not (each.is_test and "statistics" in self.lab.hidden)]
         self.grid.explained.tips = {each.name: each.meaning for each in figures}
         self.grid.show_list([each.name for each in figures], [[each.text for each in figures]])
         self._fit_height()

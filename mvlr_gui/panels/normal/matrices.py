@@ -66,7 +66,8 @@ class MatricesPanel(Card):
         return self.lab.view.normal_stage if self.lab.view.normal_stage in STAGES else "system"
 
     def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Shown]]:
-        stage, system = self.stage, NormalSystem(results, self.lab.notation, self.units.currentIndex() == 1)
+        is_scaled = self.units.currentIndex() == 1 and "scaling" not in self.lab.hidden
+        stage, system = self.stage, NormalSystem(results, self.lab.notation, is_scaled)
         key = results.surface, system.notation, system.scaled, stage
         return key, lambda progress: (EQUATIONS.get(stage, Projection.of)(system), system.caption)
 
@@ -76,6 +77,7 @@ class MatricesPanel(Card):
         for place, title in enumerate(("X and y", "XᵀX", inverse, self.lab.notation.vector, "Right angles")):
             self.bar.setTabText(place, title)
         self.bar.setCurrentIndex(STAGES.index(self.stage))
+        self.units.setVisible("scaling" not in self.lab.hidden)
         shown, units = self.shown.get() or (None, "")
         self.caption.setText(f"{shown.remark} {units}" if shown else "")
         self.as_table.setEnabled(False)

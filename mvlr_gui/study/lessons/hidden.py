@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-Hidden: TypeAlias = Literal["status", "tables", "readouts", "optimum", "statistics", "scaling"]
+Hidden: TypeAlias = Literal["status", "tables", "readouts", "optimum", "statistics", "scaling", "cell"]
 HIDDEN: dict[Hidden, str] = {
     "status": "The equation and messages",
     "tables": "Tables of results",
@@ -10,4 +10,5 @@ HIDDEN: dict[Hidden, str] = {
     "optimum": "The optimum’s star",
     "statistics": "Errors, t, p and VIF",
     "scaling": "Scaled units",
+    "cell": "The mark on the cell",
 }

@@ -13,6 +13,7 @@ from mvlr_gui.study.project.settings import SETTINGS, Settings
 from mvlr_gui.study.text.numbers import format_number, listed, parse_number
 
 ROUNDING = 1e-9  # So that an answer at the very edge of its tolerance is in.
+DIVERGED = "{diverged}"
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,10 @@ def _judge_goal(step: LessonStep, settings: Settings | None, figures: Figures) -
         return Verdict(False, "No answer.")
     figures.value("{m}")  # So that one pass over the rows serves every attempt.
     tried = Figures(attempt_at(step, settings), figures.known, figures.progress)
+    # A run that blows up stops early, and so would meet "{steps} <= 30".
+    if tried.value(DIVERGED) and not any(DIVERGED in condition for condition in step.ask.expected):
+        return Verdict(False, "Descent diverged.")
     try:
         return Verdict(all(map(tried.evaluate, step.ask.expected)))
-    except InputError:  # Such as a weight after divergence.
+    except InputError:  # Such as the weight of a feature that was taken out.
         return Verdict(False)

@@ -1,6 +1,6 @@
 """The coefficient table, each weight's meaning and the figures of the fit, all as text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 
 import numpy as np
@@ -78,6 +78,12 @@ class Coefficients:
             omission = _untested(exact, solution.data.parameter_names)
         return Coefficients(solution, found, columns, omission, Meanings.of(solution, progress))
 
+    def without_tests(self) -> "Coefficients":
+        """For a class that has yet to meet them."""
+        unknown = np.full(len(self), np.nan)
+        tests = replace(self.tests, low=unknown, high=unknown)
+        return replace(self, tests=tests, columns={"Weight": self.columns["Weight"]}, omission="")
+
     def __len__(self) -> int:
         return self.solution.problem.size
 
@@ -113,6 +119,8 @@ class FitStatistic:
     name: str
     text: str
     meaning: str
+    is_test: bool = False
+    """Whether it rests on degrees of freedom."""
 
 
 def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[FitStatistic]:
@@ -122,25 +130,31 @@ def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[Fi
         FitStatistic("Rows fitted", f"{len(data.training):,}", "m, the number of rows that the fit saw.")
     ]
 
-    def add(name: str, value: float | None, meaning: str) -> None:
+    def add(name: str, value: float | None, meaning: str, is_test: bool = False) -> None:
         if value is not None:
-            figures.append(FitStatistic(name, format_number(value), meaning))
+            figures.append(FitStatistic(name, format_number(value), meaning, is_test))
 
     if settings.intercept:
         add("R²", exact.r_squared, "The share of the target’s variance explained: 1 − Σe²/Σ(y − ȳ)².")
     else:
         add("R² (uncentred)", exact.r_squared, "Without an intercept it is taken about zero: 1 − Σe²/Σy².")
-    add("Adjusted R²", found.adjusted_r_squared, "R², less what so many terms would explain by chance.")
+    add(
+        "Adjusted R²",
+        found.adjusted_r_squared,
+        "R², less what so many terms would explain by chance.",
+        is_test=True,
+    )
     if found.f is not None:
         degrees = f"{exact.rank - settings.intercept:,} and {found.freedom:,} degrees of freedom"
-        add("F", found.f, f"Explained over unexplained variance, on {degrees}.")
+        add("F", found.f, f"Explained over unexplained variance, on {degrees}.", is_test=True)
         meaning = "The chance of so large an F, if no term mattered."
-        figures.append(FitStatistic("p of F", format_p(found.f_p), meaning))
+        figures.append(FitStatistic("p of F", format_p(found.f_p), meaning, is_test=True))
     noise = f"s = √(Σe²/{found.freedom:,}), the estimate of the noise."
     add(
         "Residual std. error",
         found.residual_std_error,
         f"{noise} Unlike RMSE, it divides by the rows less the parameters.",
+        is_test=True,
     )
     add(
         "RMSE",

@@ -41,7 +41,10 @@ class WeightSizes:
         shown = np.sort(np.argsort(-np.abs(sizes), kind="stable")[:most])
         notes = [f"Largest {len(shown)} of {len(terms):,}"] if len(shown) < len(terms) else []
         level = percent(table.solution.settings.confidence)
-        notes.append(f"{level} intervals" if np.isfinite(low).any() else "No intervals")
+        if np.isfinite(low).any():
+            notes.append(f"{level} intervals")
+        elif table.omission:
+            notes.append("No intervals")
         return WeightSizes(
             [display_name(data.term_names[term]) for term in shown],
             ["" if step == 1 else f" × {format_number(step)}" for step in steps[shown].tolist()],

@@ -55,8 +55,6 @@ class View:
     equal_axes: bool = True
     log_cost: bool = True
     """Whether cost curves show J above its minimum on a log axis, and not plain J."""
-    mistake: bool = False
-    """Whether to overlay the path that updates one parameter after another."""
     slip: str = ""
     """The slip that My run lays over the right descent: a key of `SLIPS`. Empty shows the user's own log."""
     table_mode: str = "raw"

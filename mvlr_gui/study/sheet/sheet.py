@@ -37,6 +37,7 @@ class Sheet:
     """They may trail the table."""
     wanted_mode: str = "raw"
     shows_influence: bool = False
+    shows_fit: bool = True
 
     @cached_property
     def design(self) -> Results | None:
@@ -67,6 +68,8 @@ class Sheet:
 
     @property
     def fit_names(self) -> tuple[str, ...]:
+        if not self.shows_fit:
+            return ()
         return (*FIT_NAMES, *INFLUENCE_REMARKS) if self.shows_influence else FIT_NAMES
 
     @property

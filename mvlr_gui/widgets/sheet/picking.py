@@ -129,12 +129,13 @@ class Picking(QObject):
             self.light(scroll=True)
 
     def light(self, scroll: bool) -> None:
-        """Light the cell that another panel points at."""
-        cell, view = self.lab.selection.cell, self.view
+        """Light the cell that another panel points at, or else the one that a lesson marks."""
+        selection, view = self.lab.selection, self.view
+        cell = selection.cell if selection.cell and selection.cell != self._hovered else selection.marked
         lit: tuple[int, list[int]] = -1, []
-        if cell and cell != self._hovered and cell[0] < self.cells.row_count:
+        if cell and cell[0] < self.cells.row_count:
             lit = cell[0], self.cells.sheet.places_of(cell[1])
-            if scroll:
+            if scroll and lit != view.delegate.lit and not self._hovered:
                 line = int(self.cells.lines_of(np.array([cell[0]]))[0])
                 view.scrollTo(self.cells.index(line, lit[1][0] if lit[1] else max(view.columnAt(0), 0)))
         if lit != view.delegate.lit:

@@ -1,14 +1,21 @@
+from pathlib import Path
+
 import pytest
 
 from engine import InputError
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in, read_lesson, write_lesson
 from mvlr_gui.files.project import to_record, write_archive
+from mvlr_gui.files.project.archive import checked_project
 from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.lessons.markup import to_plain
 from mvlr_gui.study.lessons.placeholders import filled, work_out
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.notation import NOTATIONS
+from tests.support.lesson_samples import five_kinds
+
+FOLDER = Path(__file__).parent
 
 
 @pytest.mark.parametrize("built_in", built_in_lessons(), ids=lambda built_in: built_in.slug)
@@ -64,3 +71,40 @@ def test_a_figure_that_does_not_exist_is_a_dash(text):
 
 def test_a_step_that_cannot_be_fitted_has_dashes():
     assert words_for(Project(), "θᵀx has {steps} steps") == "w·x + b has – steps"
+
+
+def test_a_format_1_lesson_opens_whole():
+    first, second, third = (lesson := read_lesson(FOLDER / "format-1.mvlr")).steps
+    texts = work_out(first)
+    assert [
+        to_plain(text, texts, NOTATIONS["theta"]).replace("\u00a0", " ")
+        for text in (first.text, first.question)
+    ] == [
+        "# of rows: 50\n1. frontage*depth*2 costs $5 or $6\n- a_b_c, `ticks` and C:\\new\\*\n"
+        "    <b>indented</b> &amp; [a](b)\n> a | b\n---\n~~~",
+        "Is α = 0.3 **safe**?",
+    ]
+    assert (lesson.title, first.title, first.action, first.controls, first.rows) == (
+        "Plots & prices",
+        "Plain *words*",
+        "play",
+        ("alpha",),
+        (2,),
+    )
+    assert (second.before.settings.alpha, second.playhead, second.enlarged) == (0.1, 3, ("cost",))
+    assert (first.hides, third.hides) == (("status",), ())
+    assert [step.key for step in read_lesson(FOLDER / "format-1.mvlr").steps] == [
+        first.key,
+        second.key,
+        third.key,
+    ]
+
+
+def test_a_format_2_lesson_opens_whole():
+    assert to_record(read_lesson(FOLDER / "format-2.mvlr"), []) == to_record(five_kinds(), [])
+
+
+def test_format_1_shows_its_mistake_on_the_page_that_now_holds_it():
+    view = checked_project({"view": {"mistake": True}}, [], 1).view
+    assert (view.tab, view.comparison, view.slip) == ("compare", "my_run", "one_at_a_time")
+    assert checked_project({"view": {"mistake": False}}, [], 1).view == Project().view

@@ -74,7 +74,7 @@ def full_project():
         plane="optimum",
         equal_axes=False,
         log_cost=True,
-        mistake=True,
+        slip="one_at_a_time",
         table_mode="scaled",
     )
     return Project(

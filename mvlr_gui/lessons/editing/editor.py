@@ -1,37 +1,48 @@
-"""Making a lesson. The editor stands beside the window, which stays in use for setting up each step."""
+"""Making a lesson. The editor docks beside the plots, which stay in use for setting up each step."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QLineEdit, QListWidget, QMainWindow, QSizePolicy
 
 from engine import InputError
 from mvlr_gui.dialogs.files import ask_save_path, ask_to_save
 from mvlr_gui.files.lessons.storage import write_lesson
 from mvlr_gui.files.project import SUFFIX
-from mvlr_gui.lessons.step_form import StepForm
+from mvlr_gui.lessons.editing.keeper import Keeper
+from mvlr_gui.lessons.editing.preview import Preview
+from mvlr_gui.lessons.editing.step_form import StepForm
+from mvlr_gui.lessons.recovering import drafts_folder
+from mvlr_gui.state.draft_folder import DraftFolder
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep, new_key
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.text import button, column, described, label, row
+from mvlr_gui.widgets.text import button, column, described, holding, row, splitter
 
 HINT = "Set the main window up as the class should see it, then capture it as a step."
 UNTITLED = "Untitled lesson"
+CAPTURED = ("project", "before", "playhead", "with_table", "enlarged", "rows", "claims")
 
 
-class LessonEditor(QDialog):
+class LessonEditor(QDockWidget):
     trial_asked = Signal(object, int)
     """The draft, and the step to start at."""
     written = Signal(object)
     """The path."""
 
-    def __init__(self, parent: QWidget, lab: Lab, capture: Callable[[], LessonStep]) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QMainWindow, lab: Lab, capture: Callable[[], LessonStep]) -> None:
+        super().__init__("Make a lesson", window)
         self.setObjectName("lesson_editor")
-        self.setWindowTitle("Make a lesson[*]")
+        self.setFeatures(
+            self.DockWidgetFeature.DockWidgetMovable | self.DockWidgetFeature.DockWidgetFloatable
+        )
+        self.setAllowedAreas(Qt.DockWidgetArea.LeftDockWidgetArea | Qt.DockWidgetArea.RightDockWidgetArea)
+        self.hide()
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
+        self.keeper = Keeper(self, lab, drafts_folder())
         self._lab, self._capture, self._lane = lab, capture, lab.jobs.lane(writes=True)
         self.lesson = self._saved = Lesson(key=new_key())
         self._path: Path | None = None
@@ -46,6 +57,11 @@ class LessonEditor(QDialog):
         self.steps.currentRowChanged.connect(self._show)
         self.form = StepForm()
         self.form.edited.connect(self._put)
+        self.preview = Preview(lab)
+        self.preview.reviewed.connect(
+            lambda review: self.form.words.underline(review.unknown, lab.look.warning)
+        )
+        self.form.words.writing.connect(self.preview.follow)
         self.status = paragraph("draft_status")
         self.buttons = {
             name: button(text, f"draft_{name}", tip, run)
@@ -79,7 +95,7 @@ class LessonEditor(QDialog):
                     "Write it under another name.",
                     partial(self._save, choose_name=True),
                 ),
-                ("close", "Close", "Close the editor.", self.reject),
+                ("close", "Close", "Close the editor.", self.dismiss),
             )
         }
         self._lay_out()
@@ -87,18 +103,21 @@ class LessonEditor(QDialog):
 
     def _lay_out(self) -> None:
         made = self.buttons
-        for each in made.values():
-            each.setAutoDefault(False)
-        pairs = row(made["up"], made["down"]), row(made["delete"], made["restore"])
-        left = column(made["capture"], self.steps, made["update"], *pairs, grow=self.steps)
-        middle = row(left, self.form, grow=self.form)
-        middle.setSpacing(14)
-        self.steps.setMaximumWidth(28 * self.fontMetrics().horizontalAdvance("0"))
-        foot = row(self.status, made["try"], made["save"], made["save_as"], made["close"], grow=self.status)
-        self.setLayout(
-            column(row(label("Lesson"), self.title, grow=self.title), middle, foot, grow=middle, margin=10)
+        self.steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        order = row(made["up"], made["down"], made["delete"])
+        beside = column(made["capture"], made["update"], order)
+        beside.setSpacing(2)
+        for name in ("up", "down"):
+            made[name].setText({"up": "↑", "down": "↓"}[name])
+            made[name].setFixedWidth(2 * self.fontMetrics().height())
+        parts = splitter(Qt.Orientation.Vertical, self.form, self.preview)
+        parts.setSizes([6000, 4000])
+        foot = row(made["try"], made["save"], made["save_as"], made["close"])
+        head = row(self.title, made["restore"], grow=self.title)
+        whole = column(
+            head, row(self.steps, beside, grow=self.steps), parts, self.status, foot, grow=parts, margin=4
         )
-        self.resize(self.minimumSizeHint().width() + 60, self.minimumSizeHint().height() + 100)
+        self.setWidget(holding(whole))
 
     @property
     def _place(self) -> int:
@@ -111,7 +130,7 @@ class LessonEditor(QDialog):
     def present(self) -> None:
         self.show()
         self.raise_()
-        self.activateWindow()
+        self.title.setFocus()
 
     def take(self, lesson: Lesson, path: Path | None, place: int) -> None:
         """Edit this lesson in the place of the draft, unless it is the draft on trial."""
@@ -128,13 +147,18 @@ class LessonEditor(QDialog):
             self._save(then=again)
         return answer is False
 
-    def reject(self) -> None:
-        if self.may_drop(self.reject):
+    def dismiss(self) -> None:
+        if self.may_drop(self.dismiss):
             self._start(Lesson(key=new_key()), None, 0)
-            super().reject()
+            self.hide()
 
-    def _start(self, lesson: Lesson, path: Path | None, place: int) -> None:
-        self._saved, self._path, self._removed = lesson, path, []
+    def recover(self, lesson: Lesson, path: Path | None, orphan: DraftFolder) -> None:
+        self.keeper.adopt(orphan)
+        self._start(lesson, path, 0, saved=Lesson())
+        self.present()
+
+    def _start(self, lesson: Lesson, path: Path | None, place: int, saved: Lesson | None = None) -> None:
+        self._saved, self._path, self._removed = saved or lesson, path, []
         self._drafts += 1
         self.title.setText(lesson.title)
         self._become(lesson, place)
@@ -148,18 +172,24 @@ class LessonEditor(QDialog):
         )
         self.steps.setCurrentRow(min(place, len(lesson.steps) - 1))
         self.steps.blockSignals(False)
-        self.status.setText(HINT)
+        self._say("" if lesson.steps else HINT)
         self._show()
+
+    def _say(self, text: str) -> None:
+        self.status.setText(text)
+        self.status.setVisible(bool(text))
 
     def _show(self) -> None:
         steps, place = self.lesson.steps, self._place
         self.form.show_step(steps[place] if place >= 0 else None)
+        self.preview.show_draft(steps[place] if place >= 0 else None)
         usable = {"up": place > 0, "down": 0 <= place < len(steps) - 1, "restore": bool(self._removed)}
         usable |= dict.fromkeys(("update", "delete", "try"), place >= 0)
         usable |= dict.fromkeys(("save", "save_as"), bool(steps))
         for name, is_usable in usable.items():
             self.buttons[name].setEnabled(is_usable)
-        self.setWindowModified(self.lesson != self._saved)
+        self.setWindowTitle("Make a lesson (not saved)" if self.is_unsaved else "Make a lesson")
+        self.keeper.keep(self.lesson if self.is_unsaved else None, self._path)
 
     def _put(self, step: LessonStep) -> None:
         self._become(self.lesson.spliced(self._place, self._place + 1, step))
@@ -169,17 +199,14 @@ class LessonEditor(QDialog):
 
     def _add(self) -> None:
         self._insert(self._place + 1, self._capture())
-        self.form.title.setFocus()
+        self.form.begin()
 
     def _update(self) -> None:
         old = self.lesson.steps[self._place]
         self._removed.append((self._place, old))
-        kept = {
-            name: getattr(old, name)
-            for name in ("title", "text", "question", "answer", "action", "controls", "ask", "key")
-        }
-        self._put(replace(self._capture(), **kept))
-        self.status.setText(f"Step {self._place + 1} now holds what the main window shows.")
+        new = self._capture()
+        self._put(replace(old, **{name: getattr(new, name) for name in CAPTURED}))
+        self._say(f"Step {self._place + 1} now holds what the main window shows.")
 
     def _move(self, by: int) -> None:
         first = min(self._place, self._place + by)
@@ -191,12 +218,15 @@ class LessonEditor(QDialog):
         self._become(self.lesson.spliced(self._place, self._place + 1))
 
     def _restore(self) -> None:
-        self._insert(*self._removed.pop())
+        place, step = self._removed.pop()
+        is_copy = any(each.key == step.key for each in self.lesson.steps)
+        self._insert(place, replace(step, key=new_key()) if is_copy else step)
 
     def _try(self) -> None:
         self.trial_asked.emit(replace(self.lesson, title=self.lesson.title or UNTITLED), self._place)
 
     def _save(self, choose_name: bool = False, then: Callable[[], object] | None = None) -> None:
+        self.steps.setFocus()  # A number is handed over when its field loses the focus.
         lesson, path = self.lesson, None if choose_name else self._path
         if not (
             path := path
@@ -209,13 +239,13 @@ class LessonEditor(QDialog):
             if self._drafts == draft:
                 self._saved, self._path = lesson, path
             self._show()
-            self.status.setText(f"Saved “{path.name}”, with its data. Give that one file to your students.")
+            self._say(f"Saved “{path.name}”, with its data. It holds the answers.")
             self.written.emit(path)
             if then:
                 then()
 
         def failed(error: InputError) -> None:
-            self.status.setText(f"{error} The lesson is still here.")
+            self._say(f"{error} The lesson is still here.")
 
         draft = self._drafts
         cancelled = partial(failed, InputError("Saving was cancelled."))

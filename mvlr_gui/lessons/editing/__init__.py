@@ -1,0 +1,1 @@
+"""Making a lesson, in a dock beside the plots."""

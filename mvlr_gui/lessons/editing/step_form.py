@@ -1,0 +1,96 @@
+"""The fields of one lesson step, on three pages, with the menu of figures."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QTabBar, QWidget
+
+from mvlr_gui.lessons.editing.ask_form import AskForm
+from mvlr_gui.lessons.editing.show_form import ShowForm
+from mvlr_gui.lessons.editing.words_form import WordsForm
+from mvlr_gui.study.lessons.figures import GROUPS
+from mvlr_gui.study.lessons.lesson import LessonStep
+from mvlr_gui.study.lessons.markup import as_written_at
+from mvlr_gui.study.lessons.placeholders import placeholder
+from mvlr_gui.study.project.project import Project
+from mvlr_gui.widgets.text import Scroller, column, described, holding, keyboard_focus_only, row
+
+
+class StepForm(QWidget):
+    edited = Signal(object)
+    """The step as it now is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self.ask = WordsForm(), AskForm()
+        self._pages = {"Words": self.words, "Marking": self.ask, "Window": ShowForm()}
+        self.tabs = keyboard_focus_only(
+            described(QTabBar(expanding=False, drawBase=False), "step_pages", "Pages", "")
+        )
+        self.tabs.setProperty("sections", True)
+        for title, page in self._pages.items():
+            self.tabs.addTab(title)
+            page.edited.connect(self.edited)
+        tip = "Put a figure at the cursor. It is filled in from this step’s own results."
+        self.insert = keyboard_focus_only(
+            described(QPushButton("Figure"), "insert_figure", "Insert a figure", tip)
+        )
+        self.figures = QMenu(self)
+        self.figures.aboutToShow.connect(self._list_figures)
+        self.insert.setMenu(self.figures)
+        self._fields: list[QPlainTextEdit] = [*self.words.words.values(), self.ask.expected, self.ask.choices]
+        self._writing: QObject | None = None
+        for field in self._fields:
+            field.installEventFilter(self)
+        pages = Scroller().hold(holding(column(*self._pages.values())))
+        self.setLayout(column(row(self.tabs, None, self.insert), pages, grow=pages))
+        self.tabs.currentChanged.connect(self._turn)
+        self._turn(0)
+
+    def show_step(self, step: LessonStep | None) -> None:
+        self.setEnabled(step is not None)
+        for page in self._pages.values():
+            page.show_step(step or LessonStep(Project()))
+
+    def begin(self) -> None:
+        """Ready to write a new step."""
+        self.tabs.setCurrentIndex(0)
+        self.words.title.setFocus()
+
+    def _turn(self, shown: int) -> None:
+        for place, page in enumerate(self._pages.values()):
+            page.setVisible(place == shown)
+
+    def _list_figures(self) -> None:
+        for old in self.figures.findChildren(QMenu):
+            old.deleteLater()
+        self.figures.clear()
+        self._fill(self.figures, 0)
+        for pin in self.words.step.project.pins if self.words.step else ():
+            self._fill(self.figures.addMenu(f"Of pin {pin.number}"), pin.number)
+
+    def _fill(self, menu: QMenu, pin: int) -> None:
+        for title, group in GROUPS.items():
+            part = menu.addMenu(title)
+            for name, figure in group.items():
+                text = placeholder(name, pin)
+                part.addAction(f"{figure.meaning}\t{text}", partial(self._insert, text))
+
+    def _insert(self, text: str) -> None:
+        """Into the field that last had the cursor, or else the first on show."""
+        if not any(field.isVisible() for field in self._fields):
+            self.tabs.setCurrentIndex(0)
+        shown = [field for field in self._fields if field.isVisible()]
+        field = next((each for each in shown if each is self._writing), shown[0])
+        cursor = field.textCursor()
+        before, after = (
+            field.toPlainText()[: cursor.selectionStart()],
+            field.toPlainText()[cursor.selectionEnd() :],
+        )
+        field.insertPlainText(text if field is self.ask.expected else as_written_at(before, text, after))
+        field.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._writing = watched
+        return False

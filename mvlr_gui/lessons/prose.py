@@ -1,0 +1,73 @@
+"""A lesson's words on screen: Markdown, code and mathematics."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from mvlr_gui.fonts import CODE_FAMILY
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.lessons.markup import to_html, to_plain
+from mvlr_gui.theme import blend
+from mvlr_gui.widgets.typesetter import Typesetter, type_size
+
+WORDS_SCALE = 1.22
+INLINE_SHARE = 0.88  # A formula in a sentence is no taller than it must be, to keep the lines even.
+EDGES = 16  # Pixels that a box's bar and padding take.
+
+
+class Prose(QLabel):
+    def __init__(
+        self, lab: Lab, name: str, box: Literal["", "accent", "good"] = "", scale: float = WORDS_SCALE
+    ) -> None:
+        """`box` names the colour of a tinted box around the words."""
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=0)
+        self.setObjectName(name)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        policy = self.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(policy)
+        self._lab, self._box, self._scale = lab, box, scale
+        self._words: tuple[str, Mapping[str, str] | None] = "", None
+        self._typesetter = Typesetter(self, lab)
+        self._typesetter.ready.connect(self._write)
+
+    def show_words(self, text: str, figures: Mapping[str, str] | None) -> None:
+        """Without any, it hides."""
+        self._words, look = (text, figures), self._lab.look
+        rules = f"font-size: {self._scale * self.window().font().pointSizeF():.1f}pt;"
+        if self._box:
+            colour = getattr(look, self._box)
+            tint = blend(look.card, colour, 0.13)
+            rules += f"background: {tint}; border-left: 4px solid {colour}; padding: 4px 2px 4px 6px;"
+        if (style := f"QLabel {{ {rules} }}") != self.styleSheet():
+            self.setStyleSheet(style)
+            self.ensurePolished()
+        self.setAccessibleName(to_plain(text, figures, self._lab.notation))
+        self._write()
+        self.setVisible(bool(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._write()
+
+    def _write(self) -> None:
+        look, size = self._lab.look, type_size(self)
+        shade = blend(look.card, look.muted, 0.14)
+        style = f"""
+            p, pre, ul, ol, blockquote, table, h4 {{ margin-top: {size // 3}px; margin-bottom: 0; }}
+            p, pre {{ white-space: pre-wrap; }}
+            ul, ol {{ -qt-list-indent: 0; margin-left: {int(1.4 * size)}px; }}
+            blockquote {{ margin-left: {size}px; margin-right: 0; color: {look.muted}; }}
+            code, pre {{ font-family: '{CODE_FAMILY}'; font-size: {int(0.85 * size)}px; }}
+            code, pre {{ background: {shade}; }}
+            th, td {{ padding: 1px {size // 2}px; border-bottom: 1px solid {look.border}; }}
+            table {{ border-collapse: collapse; }}
+        """
+        self.setText(f"<style>{style}</style>{to_html(*self._words, self._lab.notation, self._formula)}")
+
+    def _formula(self, latex: str, is_block: bool) -> str:
+        size = type_size(self) * (1 if is_block else INLINE_SHARE)
+        return self._typesetter.html(latex, size, max(self.width() - EDGES, EDGES), inline=not is_block)

@@ -1,0 +1,88 @@
+"""Keeps from view what the open step hides, and takes a click on the plot that it asks about."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from engine.types import Array
+from mvlr_gui.lessons.player import LessonPlayer
+from mvlr_gui.widgets.grid import TextGrid
+from mvlr_gui.widgets.plot import Labels, Mark, Marker, Plot
+from mvlr_gui.window import MainWindow
+
+ANSWER_MARKS = ("optimum", "to the optimum", "without ridge", "exact", "recommended")
+"""How the names begin of the marks that show where the best fit lies."""
+
+
+class Veil(QObject):
+    def __init__(self, window: MainWindow, player: LessonPlayer) -> None:
+        super().__init__(player)
+        self._window, self._lab, self._player = window, window.lab, player
+        self._was_open = False
+        # A change of view may have built a page, with plots and tables of its own.
+        for signal in (
+            player.changed,
+            player.answering.changed,
+            self._lab.results_changed,
+            self._lab.document.changed,
+            self._lab.look_changed,
+        ):
+            signal.connect(self._apply)
+
+    def _apply(self) -> None:
+        window, player = self._window, self._player
+        if not (player.is_open or self._was_open):
+            return
+        self._was_open, hidden = player.is_open, player.hidden
+        self._lab.hide(hidden)
+        cell = player.step.cell if player.is_open and "cell" not in hidden else None
+        self._lab.selection.mark((cell[0] - 1, cell[1]) if cell and cell[0] > 0 else None)
+        hides_status = "status" in hidden and not self._lab.fault
+        for part, is_hidden in (
+            (window.status.equation, hides_status),
+            (window.status.scroller, hides_status),
+            (window.transport.counter, player.withholds_run),
+        ):
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
+            part.setVisible(not is_hidden)
+        for grid in window.stage.findChildren(TextGrid):
+            grid.veil("tables" in hidden)
+        for plot in window.stage.findChildren(Plot):
+            plot.veil(ANSWER_MARKS if "optimum" in hidden else (), reads_out="readouts" not in hidden)
+            is_asked = self._is_asked(plot)
+            plot.takes_clicks = self._take_point if is_asked and player.is_asking else None
+            plot.set_overlay(self._points() if is_asked else {})
+
+    def _is_asked(self, plot: Plot) -> bool:
+        """On other axes, a point would mean something else."""
+        if not self._player.is_open:
+            return False
+        step, shown = self._player.step, self._lab.document.project
+        return (
+            step.ask.kind == "point"
+            and plot.objectName() == f"{step.ask.plot}_plot"
+            and any(
+                (shown.view.axes, shown.view.plane, shown.settings.surface_key)
+                == (meant.view.axes, meant.view.plane, meant.settings.surface_key)
+                for meant in (step.posed, step.project)
+            )
+        )
+
+    def _take_point(self, point: Array) -> None:
+        if self._player.figures is not None:
+            self._player.answering.point(float(point[0]), float(point[1]))
+
+    def _points(self) -> dict[str, Mark]:
+        answering, look = self._player.answering, self._lab.look
+        if not (answer := answering.answer) or len(answer.values) != 2:
+            return {}
+        is_right = answering.verdict.is_right if answering.verdict else None
+        point, colour = (
+            np.array(answer.values),
+            {True: look.good, False: look.error, None: look.text}[is_right],
+        )
+        return {
+            "your point": Marker(point, colour, "ring", 18),
+            "your point label": Labels(point[None], ["your answer"], colour, (0, 1.6)),
+        }

@@ -1,0 +1,114 @@
+"""A student answers each kind of question."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mvlr_gui.files.lessons.storage import write_lesson
+from mvlr_gui.study.project.answers import Answer
+from tests.support.lesson_driver import go_on, words
+from tests.support.lesson_samples import five_kinds
+
+
+@pytest.fixture
+def start(app, tmp_path):
+    def start(kind, lesson=None):
+        lesson = lesson or five_kinds()
+        write_lesson(
+            path := tmp_path / "five.mvlr",
+            replace(lesson, steps=tuple(step for step in lesson.steps if step.key == kind)),
+        )
+        app.window.open_asked.emit(path)
+        app.settle()
+
+    return start
+
+
+def answer(app):
+    (only,) = app.document.project.answers
+    return only
+
+
+def test_a_number_is_checked_at_once_and_a_late_one_is_known(app, start):
+    start("number")
+    app.type("lesson_number", "lots")
+    assert words(app, "verdict") == "“lots” is not a number." and answer(app).tries == 0
+    app.type("lesson_number", "30")
+    assert words(app, "verdict") == "✗ Not yet. Try again." and not answer(app).revealed
+    go_on(app)
+    assert words(app, "verdict") == "✗ Not right. Expected: 22, within 1.1." and not answer(app).revealed
+    app.press("PgUp")
+    assert not words(app, "verdict")
+    app.type("lesson_number", "22")
+    assert words(app, "verdict") == "✓ Right."
+    assert (answer(app).text, answer(app).tries, answer(app).revealed) == ("22", 2, True)
+
+
+def test_a_step_hides_its_answer_and_keeps_back_what_is_untaught(app, start):
+    start("number")
+    grid, table = app.find("coefficient_grid"), app.window.table
+    assert grid.texts(1) == ["θ₁ (hours)", "?"] and not app.find("meaning").text()
+    assert table.cells.columnCount() == 2 and table.view.delegate.lit == (2, [1])
+    assert table.mode.findText("Scaled matrix") < 0 and not app.is_shown("equation")
+    go_on(app)
+    assert grid.texts(1) == ["θ₁ (hours)", "2.2"] and "2.2" in app.find("meaning").text()
+    assert "F" not in app.find("figure_grid").cells.headers and table.cells.columnCount() > 2
+    app.click("lesson_close")
+    app.trigger("tab_model")
+    assert {"t", "p", "VIF"} <= set(grid.cells.headers) and "?" not in grid.texts(1)
+    assert table.view.delegate.lit == (-1, []) and table.mode.findText("Scaled matrix") >= 0
+
+
+def test_a_choice_is_checked_by_its_click(app, start):
+    start("choice")
+    assert "<img" in app.find("lesson_choice_words_2").text()
+    app.click("lesson_option_2")
+    assert words(app, "verdict").startswith("✗")
+    app.click("lesson_choice_1")
+    app.click("lesson_choice_1")
+    assert words(app, "verdict") == "✓ Right."
+    assert [app.find(f"lesson_choice_{number}").isChecked() for number in (1, 2)] == [True, False]
+    assert (answer(app).text, answer(app).values, answer(app).tries) == ("θ₀, the intercept", (1,), 2)
+
+
+def test_a_click_on_the_plot_is_the_answer_and_does_not_move_the_start(app, start):
+    start("point")
+    app.hover("contours", np.array([1.0, 1.0]))
+    assert not {"optimum", "readout"} & app.marks("contours").keys()
+    app.drag("contours", np.array([2.0, 1.0]))
+    assert words(app, "verdict").startswith("✗") and app.document.settings.start is None
+    np.testing.assert_allclose(app.marks("contours")["your point"].point, [2, 1], atol=0.03)
+    app.type("lesson_point_across", "0.9")
+    assert words(app, "verdict") == "✓ Right." and answer(app).values[0] == 0.9
+    go_on(app, 2)
+    assert {"optimum", "your point"} <= app.marks("contours").keys()
+    app.drag("contours", np.array([2.0, 1.0]))
+    assert app.document.settings.start and answer(app).values[0] == 0.9
+
+
+def test_a_goal_keeps_what_was_set(app, start):
+    start("goal")
+    app.drag("contours", np.array([3.4, 2.2]))
+    app.click("lesson_submit")
+    assert words(app, "verdict").startswith("✗") and "other changes were left out" in words(app, "verdict")
+    app.trigger("undo")
+    app.trigger("undo")
+    app.type("alpha", "0.8")
+    go_on(app)
+    assert words(app, "verdict") == "✓ Right. Your answer: α = 0.8."
+    assert answer(app).settings.alpha == 0.8 and not answer(app).revealed
+
+
+def test_a_student_copy_takes_answers_and_tells_nothing(app, start):
+    start("number", five_kinds().for_students())
+    app.type("lesson_number", "22")
+    assert not words(app, "verdict") and not app.is_shown("lesson_check")
+    assert app.find("coefficient_grid").texts(1)[1] == "?"
+    assert (answer(app).text, answer(app).tries, answer(app).revealed) == ("22", 0, False)
+
+
+def test_an_answer_saved_in_format_1_is_found_by_its_question(app, start):
+    app.document.edit("Answer", answers=(Answer("Five kinds, step 1: Why?", "old"),))
+    start("text")
+    assert app.find("lesson_reply").toPlainText() == "old"
