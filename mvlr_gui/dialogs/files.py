@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from mvlr_gui.files.file_names import safe_stem
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import Jobs
@@ -42,6 +43,12 @@ def ask_open_path(parent: QWidget, title: str, kind: str, patterns: str) -> Path
     return _ask(dialog)
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _ask(dialog)
+
+
 def ask_save_path(
     parent: QWidget,
     lab: Lab,
@@ -50,10 +57,12 @@ def ask_save_path(
     kinds: Mapping[str, str],
     work: Work | None = None,
     inputs: Sequence[Path] = (),
+    subject: str = "",
 ) -> Path | None:
     """`kinds` maps suffixes such as ".png" to their names, and the answer ends in one.
 
     `work` is what is being saved as a project. The answer is no file of other work, and none of `inputs`.
+    The name on offer is `subject`, or else that of the work, followed by `what`.
     """
     workspace, first_kind = lab.workspace, next(iter(kinds))
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
@@ -65,7 +74,7 @@ def ask_save_path(
         dialog.setDirectory(str(beside.parent))
     name = history.path.name if history.path else history.project.title
     # A title such as "6. The learning rate" has a dot, but no suffix.
-    stem = re.sub(r"\.\w+$", "", re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", name))
+    stem = safe_stem(subject or re.sub(r"\.\w+$", "", name))
     dialog.selectFile(_free_name(Path(dialog.directory().path()), f"{stem} {what}".strip(), first_kind))
     if not (path := _ask(dialog)):
         return None

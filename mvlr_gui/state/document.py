@@ -115,7 +115,7 @@ class Document(QObject):
         self.replaced.emit()
         self.changed.emit()
 
-    def mark_saved(self, project: Project, path: Path) -> None:
+    def mark_saved(self, project: Project, path: Path | None) -> None:
         self._become(saved=project, path=path)
 
     def _travel(self, step: UndoStep, **stacks: Any) -> None:

@@ -1,8 +1,9 @@
 """HTML as an A4 PDF. Qt's own pages split rows and strand headings, so one long page is cut up here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
@@ -18,6 +19,7 @@ from PySide6.QtGui import (
 
 from engine.progress import Progress
 from mvlr_gui.files.exports.report_markup import PAGE_WIDTH
+from mvlr_gui.files.writing import replacing
 from mvlr_gui.theme import LIGHT
 
 FOOT = 24  # Pixels, for the page's number.
@@ -86,6 +88,14 @@ def _pages(bands: Sequence[Band], room: float) -> Iterator[list[Band]]:
             bands[last].top = end
         else:
             first = last + 1
+
+
+def write_page(path: Path, html: Callable[[bool], str], progress: Progress) -> None:
+    """As a PDF or a web page, by the suffix. `html` is told whether it is for a browser."""
+    content = pdf_of(html(False), progress) if path.suffix.lower() == ".pdf" else html(True).encode()
+    progress(1)
+    with replacing(path) as stream:
+        stream.write(content)
 
 
 def pdf_of(html: str, progress: Progress) -> bytes:

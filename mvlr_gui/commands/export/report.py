@@ -1,5 +1,6 @@
 """The lab report as a file, with the pictures of the fit that it ends on."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,11 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from engine.progress import Progress
 from mvlr_gui.commands.export.collecting import drawn_plots, illustration
-from mvlr_gui.commands.export.paging import pdf_of
+from mvlr_gui.commands.export.paging import write_page
 from mvlr_gui.commands.export.pictures import Picture
 from mvlr_gui.files.exports.report import report_html
 from mvlr_gui.files.exports.report_markup import PAGE_WIDTH
-from mvlr_gui.files.writing import replacing
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.tabs.descent import PANELS
 from mvlr_gui.theme import LIGHT
@@ -50,9 +50,5 @@ class ReportFile:
 
     def write(self, path: Path, progress: Progress) -> None:
         illustrations = [illustration(title, image) for title, image in self._pictures.items()]
-        is_pdf = path.suffix.lower() == ".pdf"
-        html = report_html(*self._contents, illustrations, progress, for_browser=not is_pdf)
-        content = pdf_of(html, progress) if is_pdf else html.encode()
-        progress(1)
-        with replacing(path) as stream:
-            stream.write(content)
+        html = partial(report_html, *self._contents, illustrations, progress)
+        write_page(path, lambda for_browser: html(for_browser=for_browser), progress)

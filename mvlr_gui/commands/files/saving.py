@@ -1,6 +1,6 @@
 """Saving, and the question before unsaved work is dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -41,11 +41,15 @@ class Saver(QObject):
         self._lane = window.lab.jobs.lane()
         self._latest: _Save | None = None
         self._complaint: Notice | None = None
+        self.save_otherwise: Callable[[Work, bool], bool | None] = lambda work, choose_name: None
+        """For work that is not saved as a project. It answers as `save` does, or None for any other work."""
 
     def save(self, work: Work, *, choose_name: bool = False) -> bool:
         """Start to save in the background. False if it did not come to that."""
         self._window.finish_typing()
         self.wait()
+        if (is_saved := self.save_otherwise(work, choose_name)) is not None:
+            return is_saved
         path = None if choose_name else work.history.path
         if path and stamp_of(path) not in (None, work.stamp):
             # Replacing it goes through the dialog too, which asks first.

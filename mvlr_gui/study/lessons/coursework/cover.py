@@ -20,3 +20,7 @@ class Cover:
     answers: tuple[Answer, ...] = ()
     notes: str = ""
     report: Report = field(default_factory=Report)
+
+    @property
+    def student(self) -> str:
+        return f"{self.student_id} {self.student_name}".strip()

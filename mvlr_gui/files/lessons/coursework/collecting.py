@@ -1,0 +1,122 @@
+"""Finding and marking the hand-ins in a folder or a zip, however a learning platform has nested them."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO, FileIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import ZipFile
+
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
+from mvlr_gui.files.lessons.storage import read_lesson
+from mvlr_gui.files.project.archive import DAMAGE, SUFFIX, starts_archive
+from mvlr_gui.files.reading.limits import check_bytes
+from mvlr_gui.study.lessons.coursework.markbook import LeftOut, Markbook, markbook_of
+from mvlr_gui.study.lessons.coursework.marking import Marker
+from mvlr_gui.study.lessons.lesson import Lesson
+
+DEEPEST_ZIP = 4
+CLUTTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini"}
+OTHER_PACKINGS = {".7z", ".rar", ".tar", ".gz", ".tgz"}
+
+
+@dataclass(frozen=True)
+class _File:
+    name: PurePosixPath
+    """From the folder or zip that was chosen."""
+    open: Callable[[], IO[bytes]]
+    size: int = 0
+    """As a zip declares it."""
+    depth: int = 0
+
+    @property
+    def is_clutter(self) -> bool:
+        """What a desktop leaves in folders, which no student meant to hand in."""
+        return self.name.name.startswith("._") or any(part.lower() in CLUTTER for part in self.name.parts)
+
+
+def mark_hand_ins(lesson: Lesson, source: Path, progress: Progress = no_progress) -> Markbook:
+    """`source` is a folder, a zip or one hand-in. A file that cannot be marked is listed with its cause."""
+    share, scripts, left_out = 0.0, [], list[LeftOut]()
+    marker = Marker(lesson, lambda _: progress(share))
+    if source.is_dir():
+        files = list(_in_folder(source, left_out))
+    else:
+        files = [_File(PurePosixPath(source.name), partial(FileIO, source))]
+    done = 0
+    while files:
+        # Depth first, so that only a few inner zips are in memory at once.
+        file, done = files.pop(), done + 1
+        progress(share := max(share, (done - 1) / (done + len(files))))
+        if file.is_clutter:
+            continue
+        try:
+            if isinstance(found := _read(file), Lesson):
+                scripts.append(marker.mark(str(file.name), found))
+            else:
+                files += found
+        except InputError as error:
+            left_out.append(LeftOut(str(file.name), str(error)))
+    return markbook_of(lesson, scripts, left_out)
+
+
+def _in_folder(folder: Path, left_out: list[LeftOut]) -> Iterator[_File]:
+    def name_of(path: str | Path) -> PurePosixPath:
+        return PurePosixPath(Path(path).relative_to(folder).as_posix())
+
+    def refuse(error: OSError) -> None:
+        left_out.append(LeftOut(str(name_of(error.filename)), f"It cannot be opened: {error.strerror}."))
+
+    for parent, _, names in os.walk(folder, onerror=refuse):
+        for path in map(Path(parent).joinpath, names):
+            if path.is_file():
+                yield _File(name_of(path), partial(FileIO, path))
+            else:
+                left_out.append(LeftOut(str(name_of(path)), "It is not a file, or is a broken link."))
+
+
+def _read(file: _File) -> Lesson | list[_File]:
+    """A lesson, or the files in a zip."""
+    suffix = file.name.suffix.lower()
+    check_bytes(file.size)
+    try:
+        with file.open() as stream:
+            is_ours = suffix == SUFFIX or starts_archive(stream)
+            if suffix in OTHER_PACKINGS and not is_ours:
+                raise InputError("Only zips are looked into. Unpack this one first.")
+            if suffix != ".zip" and not is_ours:
+                raise InputError("It is not an MVLR Lab file.")
+            stream.seek(0)
+            content = stream.read()
+        if not is_ours:
+            return _in_zip(file, ZipFile(BytesIO(content)))
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"It cannot be opened: {error.strerror or error}.") from error
+    except NotImplementedError as error:
+        raise InputError("It is packed by an unusual method. Unpack the zip first.") from error
+    except DAMAGE as error:
+        raise InputError("It is damaged or cut short.") from error
+    except RuntimeError as error:
+        raise InputError("It is locked with a password. Unpack the zip first.") from error
+    return read_lesson(Path(file.name.name), content=content)
+
+
+def _in_zip(file: _File, archive: ZipFile) -> list[_File]:
+    if file.depth >= DEEPEST_ZIP:
+        raise InputError(f"It is a zip inside {DEEPEST_ZIP} others. Unpack it first.")
+    if not (entries := [entry for entry in archive.infolist() if not entry.is_dir()]):
+        raise InputError("It is an empty zip.")
+    return [
+        _File(
+            PurePosixPath(f"{file.name}/{entry.filename}".replace("\\", "/")),
+            partial(archive.open, entry),
+            entry.file_size,
+            file.depth + 1,
+        )
+        for entry in entries
+    ]

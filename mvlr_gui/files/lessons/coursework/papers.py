@@ -1,0 +1,91 @@
+"""A lesson on paper: the handout, and the same with its answers."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+
+from engine.progress import Progress
+from mvlr_gui.files.exports.report_markup import page, paragraph
+from mvlr_gui.study.lessons.coursework.handing_out import figures_of_steps, marks_in
+from mvlr_gui.study.lessons.coursework.wording import expected_words, figure_texts
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
+from mvlr_gui.study.lessons.markup import to_html
+from mvlr_gui.study.lessons.placeholders import filled, placeholders_in
+from mvlr_gui.study.text.notation import Notation
+from mvlr_gui.study.text.numbers import counted, format_number
+from mvlr_gui.study.text.typesetting import formula_html
+
+BLANK = "______"
+PROMPTS = {
+    "text": ("", "", "", ""),
+    "number": ("Your number:",),
+    "point": ("The point that you clicked:",),
+    "goal": ("The settings that reach it:",),
+}
+
+
+def handout_html(
+    lesson: Lesson, sample_rows: int, notation: Notation, progress: Progress, for_browser: bool
+) -> str:
+    """It is made from the students' lesson, so it can hold nothing that their copy leaves out."""
+    lesson = lesson.for_students()
+    figures, sections = figures_of_steps(lesson, progress), {}
+    for number, step in enumerate(lesson.steps, start=1):
+        blanks = dict.fromkeys(placeholders_in(*step.words), BLANK)
+        texts = blanks if sample_rows else figure_texts(step, figures[number])
+        lines = [f'<p class="muted">{prompt}&nbsp;</p>' for prompt in PROMPTS.get(step.ask.kind, ())]
+        sections[_heading(number, step, texts, notation)] = _step(step, texts, notation, lines)
+    byline = f"Student ID: {BLANK * 3}   Name: {BLANK * 5}   {_worth(lesson)}"
+    if sample_rows:
+        byline += f" Your ID picks {sample_rows:,} rows of the data. Fill any blanks in from your screen."
+    return page(lesson.title, byline, sections, for_browser)
+
+
+def answer_key_html(
+    lesson: Lesson, sample_rows: int, notation: Notation, progress: Progress, for_browser: bool
+) -> str:
+    figures, sections = figures_of_steps(lesson, progress), {}
+    for number, step in enumerate(lesson.steps, start=1):
+        texts = figure_texts(step, figures[number])
+        expected = expected_words(step, figures[number], sample_rows > 0) or "You mark this one by hand."
+        lines = [paragraph(expected, "equation")]
+        heading, explanation = _heading(number, step, texts, notation), _html(step.answer, texts, notation)
+        sections[heading] = [*_step(step, texts, notation, lines), explanation]
+    byline = _worth(lesson)
+    if sample_rows:
+        byline += " The figures are those of the whole table. Marking works out each student’s own."
+    return page(f"{lesson.title}: answer key", byline, sections, for_browser)
+
+
+def _marks(marks: float) -> str:
+    return f"{format_number(marks)} {'mark' if marks == 1 else 'marks'}"
+
+
+def _worth(lesson: Lesson) -> str:
+    return f"{counted(len(lesson.questions), 'question')}, {_marks(marks_in(lesson))}."
+
+
+def _heading(number: int, step: LessonStep, texts: Mapping[str, str], notation: Notation) -> str:
+    return escape(f"{number}. {filled(step.title, texts, notation)}" if step.title else f"Step {number}")
+
+
+def _html(text: str, texts: Mapping[str, str], notation: Notation) -> str:
+    return to_html(
+        text, texts, notation, lambda latex, is_block: formula_html(latex, 14, "#1b2330", not is_block)
+    )
+
+
+def _step(step: LessonStep, texts: Mapping[str, str], notation: Notation, lines: list[str]) -> Iterator[str]:
+    """The question heads a table, so that no page ends between it and its answer."""
+    yield _html(step.text, texts, notation)
+    if not step.question:
+        return
+    choices = step.ask.choices if step.ask.kind == "choice" else ()
+    rows = [
+        paragraph(f"☐  {n}. {filled(words, texts, notation)}") for n, words in enumerate(choices, start=1)
+    ]
+    question, marks = _html(step.question, texts, notation), paragraph(_marks(step.ask.marks), "muted")
+    yield '<table width="100%" style="font-size: 10pt"><thead><tr>'
+    yield f'<td bgcolor="#f1f3f6">{question}</td><td bgcolor="#f1f3f6" width="80" align="right">{marks}</td>'
+    yield "</tr></thead>"
+    yield from (f'<tr><td colspan="2">{row}</td></tr>' for row in (*rows, *lines))
+    yield "</table>"

@@ -1,0 +1,1 @@
+"""Handing a lesson out, handing it in, and marking it."""

@@ -1,0 +1,262 @@
+"""The window in which a class's hand-ins are marked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QStackedWidget, QTabBar, QWidget
+
+from engine.errors import InputError
+from engine.progress import Progress
+from mvlr_gui.dialogs.files import ask_folder, ask_open_path, ask_save_path
+from mvlr_gui.files.file_names import safe_stem
+from mvlr_gui.files.lessons.coursework.collecting import mark_hand_ins
+from mvlr_gui.files.lessons.coursework.marks import (
+    change_decisions,
+    decisions_path,
+    read_decisions,
+    write_marks,
+)
+from mvlr_gui.files.project import SUFFIX
+from mvlr_gui.lessons.marking.chooser import LessonChooser
+from mvlr_gui.lessons.marking.class_page import FIRST_QUESTION, show_class, show_left_out
+from mvlr_gui.lessons.marking.outcome import OutcomeLine
+from mvlr_gui.lessons.marking.question_page import QuestionPage
+from mvlr_gui.lessons.marking.tables import MarkTable
+from mvlr_gui.state.home import home
+from mvlr_gui.state.lab import Lab
+from mvlr_gui.study.lessons.coursework.markbook import Decisions, Markbook
+from mvlr_gui.study.lessons.coursework.wording import Wording, wordings_of
+from mvlr_gui.study.text.numbers import counted, format_number, parse_number
+from mvlr_gui.widgets.fields import switch
+from mvlr_gui.widgets.text import LineLabel, button, column, described, keyboard_focus_only, label, row
+
+LEGEND = (
+    "? is for you to mark, – is no answer, and * was revealed first. Double-click a mark to see its answer."
+)
+PROGRESS_MILLISECONDS = 100
+
+
+class MarkingWindow(QDialog):
+    def __init__(self, parent: QWidget, lab: Lab) -> None:
+        super().__init__(parent)
+        self.setObjectName("marking")
+        self.setWindowTitle("Mark hand-ins")
+        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        self._lab, self._lane = lab, lab.jobs.lane()
+        self.book: Markbook | None = None
+        self._wordings: dict[int, Wording] = {}
+        self._source: Path | None = None
+        self._decisions_path = Path()
+        self.chooser, self._outcome = LessonChooser(lab), OutcomeLine(lab, "marking_outcome")
+        self._source_name = LineLabel("None are chosen yet.")
+        self._students = MarkTable(lab, "marked_students", "Marks")
+        self._questions = QuestionPage(lab)
+        self._left_out = MarkTable(lab, "left_out_files", "Files that were not marked", wraps=True)
+        self._bar = keyboard_focus_only(
+            described(QTabBar(expanding=False, drawBase=False), "marking_pages", "Pages", "")
+        )
+        self._pages, self._progress = QStackedWidget(), QProgressBar(maximum=100)
+        for title, page in (
+            ("Marks", self._students),
+            ("Questions", self._questions),
+            ("Not marked", self._left_out),
+        ):
+            self._bar.addTab(title)
+            self._pages.addWidget(page)
+        tip = "Turn this off to give no marks for an answer that was given after its outcome was shown."
+        self._counts_revealed = switch("Count answers that were revealed first", "counts_revealed", tip)
+        tip = "Read the lesson and the hand-ins again. The marks that you gave stay."
+        self._again = button("Mark again", "mark_again", tip, self._read_again)
+        tip = "A row for each student, with their marks and their answers."
+        self._export = button("Export CSV…", "export_marks", tip, self._export_csv)
+        self._lay_out()
+
+        self._timer = QTimer(self, interval=PROGRESS_MILLISECONDS)
+        self._timer.timeout.connect(self._follow_jobs)
+        lab.jobs.activity.connect(self._follow_jobs)
+        lab.look_changed.connect(self._show_book)
+        self.chooser.changed.connect(self._mark)
+        self.chooser.refused.connect(self._outcome.complain)
+        self._bar.currentChanged.connect(self._turn_to)
+        self._students.activated.connect(self._go_to_answer)
+        self._questions.mark_typed.connect(self._give_mark)
+        self._counts_revealed.clicked.connect(lambda on: self._decide(partial(replace, counts_revealed=on)))
+        self._outcome.say("Choose your own copy of the lesson, and a folder or a zip of hand-ins.")
+        self._follow_jobs()
+
+    def _lay_out(self) -> None:
+        folder = button(
+            "Folder…", "choose_folder", "With the folders and zips inside it.", self._choose_folder
+        )
+        packed = button("Zip…", "choose_zip", "As a learning platform gives it.", self._choose_zip)
+        close = button("Close", "close_marking", "The marks that you gave are kept.", self.reject)
+        for pushed in (folder, packed, close, self._again, self._export):
+            pushed.setAutoDefault(False)
+        sources = QGridLayout()
+        sources.addWidget(label("Your lesson", heading=True), 0, 0)
+        sources.addWidget(self.chooser, 0, 1)
+        sources.addWidget(label("Hand-ins", heading=True), 1, 0)
+        sources.addLayout(
+            row(self._source_name, self._progress, self._again, folder, packed, grow=self._source_name), 1, 1
+        )
+        self.setLayout(
+            column(
+                sources,
+                row(self._bar, None, self._counts_revealed),
+                self._pages,
+                row(self._outcome, self._export, close, grow=self._outcome),
+                grow=self._pages,
+                margin=10,
+            )
+        )
+        line = self.fontMetrics().height()
+        self.resize(QSize(80 * line, 46 * line).boundedTo(self.screen().availableSize() * 0.9))
+
+    def may_close(self) -> bool:
+        """A mark that is half typed is kept."""
+        self._questions.answers.finish_typing()
+        return True
+
+    def done(self, result: int) -> None:
+        self.may_close()
+        self._lane.cancel()
+        super().done(result)
+
+    def _choose_folder(self) -> None:
+        self._take_source(ask_folder(self, "Choose the folder of hand-ins"))
+
+    def _choose_zip(self) -> None:
+        self._take_source(ask_open_path(self, "Choose the zip of hand-ins", "Hand-ins", f"*.zip *{SUFFIX}"))
+
+    def _take_source(self, source: Path | None) -> None:
+        if source:
+            self._source = source
+            self._source_name.setText(str(source))
+            self._mark()
+
+    def _read_again(self) -> None:
+        if self.chooser.path:
+            self.chooser.read(self.chooser.path)
+        else:
+            self._mark()
+
+    def _mark(self) -> None:
+        lesson, source, own = self.chooser.lesson, self._source, self.chooser.path
+        if not (lesson and source):
+            return
+        folder, notation = own.parent if own else home() / "marks", self._lab.notation
+
+        def work(progress: Progress) -> tuple[Markbook, dict[int, Wording], Path]:
+            path = decisions_path(folder, own.stem if own else safe_stem(lesson.title), lesson.key)
+            book = mark_hand_ins(lesson, source, progress)
+            is_sampled = any(script.cover.sample_rows for script in book.scripts)
+            wordings = wordings_of(lesson, is_sampled, notation, lambda _: progress(1))
+            return replace(book, decisions=read_decisions(path, lesson.key)), wordings, path
+
+        self._questions.answers.finish_typing()
+        self.book = None  # What is on show is not about this lesson and these files.
+        self._outcome.say("Marking…")
+        stopped = partial(self._outcome.say, "Marking was cancelled.")
+        self._lane.submit(
+            "Marking the hand-ins", work, lambda found: self._take(*found), self._outcome.complain, stopped
+        )
+        self._follow_jobs()
+
+    def _take(self, book: Markbook, wordings: dict[int, Wording], decisions: Path) -> None:
+        self.book, self._wordings, self._decisions_path = book, wordings, decisions
+        self._bar.setTabText(0, f"Marks ({len(book.scripts):,})")
+        self._bar.setTabText(2, f"Not marked ({len(book.left_out):,})")
+        self._follow_jobs()
+        self._show_book()
+        if not book.scripts:
+            self._bar.setCurrentIndex(2)
+            self._outcome.complain("There is no hand-in for this lesson among those files.")
+
+    def _show_book(self) -> None:
+        if book := self.book:
+            self._questions.answers.finish_typing()
+            show_class(self._students, lambda: self.book or book, self._wordings)
+            show_left_out(self._left_out, book)
+            self._questions.show_book(self.book or book, self._wordings)
+            self._counts_revealed.setChecked(book.decisions.counts_revealed)
+            self._explain_page()
+
+    def _turn_to(self, page: int) -> None:
+        self._questions.answers.finish_typing()
+        self._pages.setCurrentIndex(page)
+        self._explain_page()
+
+    def _explain_page(self) -> None:
+        if self.book:
+            kept = f"Type a mark and press Enter. Each is saved at once, in “{self._decisions_path.name}”."
+            files = (
+                f"{counted(len(self.book.left_out), 'file')} could not be marked, or gave way to a later one."
+            )
+            self._outcome.say((LEGEND, kept, files)[self._bar.currentIndex()])
+
+    def _follow_jobs(self) -> None:
+        job = self._lane.running
+        self._progress.setVisible(job is not None)
+        self._progress.setValue(round(100 * job.share) if job else 0)
+        if not job:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+        self._again.setEnabled(bool(self.chooser.lesson and self._source))
+        self._export.setEnabled(bool(self.book and self.book.scripts))
+        for part in (self._bar, self._pages, self._counts_revealed):
+            part.setEnabled(self.book is not None)
+
+    def _go_to_answer(self, index: QModelIndex) -> None:
+        if 0 <= (place := index.column() - FIRST_QUESTION) < len(self._wordings):
+            self._bar.setCurrentIndex(1)
+            self._questions.go_to(list(self._wordings)[place], index.row())
+
+    def _give_mark(self, place: int, number: int, text: str) -> None:
+        assert self.book
+        script, out_of = self.book.scripts[place], self.book.lesson.steps[number - 1].ask.marks
+        try:
+            mark = parse_number(text) if text.strip() else None
+            if mark is not None and not 0 <= mark <= out_of:
+                raise InputError(f"A mark for Q{number} is from 0 to {format_number(out_of)}.")
+        except InputError as error:
+            self._outcome.complain(f"The mark of {script.cover.student} was not changed. {error}")
+            return
+        slot, digest = self.book.address(script, number)
+        self._decide(lambda decisions: decisions.with_mark(slot, digest, mark))
+
+    def _decide(self, change: Callable[[Decisions], Decisions]) -> None:
+        """Only what is safely in the file is shown."""
+        assert self.book
+        try:
+            decisions = change_decisions(self._decisions_path, self.book.lesson.key, change)
+        except InputError as error:
+            self._outcome.complain(f"That was not kept. {error}")
+        else:
+            self.book = replace(self.book, decisions=decisions)
+            self._explain_page()
+        self._counts_revealed.setChecked(self.book.decisions.counts_revealed)
+        self._students.refresh()
+        self._questions.follow_marks(self.book)
+
+    def _export_csv(self) -> None:
+        self._questions.answers.finish_typing()
+        book, kinds = self.book, {".csv": "CSV table"}
+        assert book
+        if path := ask_save_path(
+            self, self._lab, "Export the marks", "marks", kinds, subject=book.lesson.title
+        ):
+            waiting = sum(map(book.waiting, self._wordings))
+            rest = f" It leaves {counted(waiting, 'answer')} unmarked." if waiting else ""
+            saved = partial(
+                self._outcome.say, f"Saved “{path.name}”.{rest}", "warning" if waiting else "good"
+            )
+            self._lab.jobs.lane(writes=True).submit(
+                f"Writing {path.name}",
+                partial(write_marks, path, book),
+                lambda _: saved(),
+                self._outcome.complain,
+            )

@@ -1,0 +1,45 @@
+"""The copy that students get, and the checks that it can be marked."""
+
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.progress import Progress, no_progress
+from mvlr_gui.study.lessons.coursework.cover import Cover
+from mvlr_gui.study.lessons.coursework.sampling import most_rows, sampled
+from mvlr_gui.study.lessons.judging import judge
+from mvlr_gui.study.lessons.lesson import Lesson
+from mvlr_gui.study.lessons.placeholders import Figures
+
+TRIAL_SAMPLES = 20
+
+
+def student_copy(lesson: Lesson, sample_rows: int = 0, progress: Progress = no_progress) -> Lesson:
+    """It is refused if a question has no answer, on the whole table or on any of some trial samples."""
+    if sample_rows >= (rows := most_rows(lesson)):
+        raise InputError(f"The lesson’s table has {rows:,} rows, so a sample must have fewer.")
+    _check_questions(lesson, "", progress)
+    for trial in range(TRIAL_SAMPLES if sample_rows else 0):
+        where = f" on some samples of {sample_rows:,} rows"
+        _check_questions(sampled(lesson, f"trial {trial}", sample_rows), where, progress)
+    return replace(lesson.for_students(), cover=Cover(sample_rows))
+
+
+def marks_in(lesson: Lesson) -> float:
+    return sum(step.ask.marks for step in lesson.questions.values())
+
+
+def _check_questions(lesson: Lesson, where: str, progress: Progress) -> None:
+    figures = figures_of_steps(lesson, progress)
+    for number, step in lesson.questions.items():
+        try:
+            judge(step, None, figures[number])
+        except InputError as error:
+            raise InputError(f"Step {number} could not be marked{where}. {error}") from error
+
+
+def figures_of_steps(lesson: Lesson, progress: Progress) -> dict[int, Figures]:
+    """By step number. They share their runs, so steps on one table pass over its rows once."""
+    figures = {number: Figures(step.project, (), progress) for number, step in enumerate(lesson.steps, 1)}
+    for each in figures.values():
+        each.known = figures[1].known
+    return figures
