@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from mvlr_gui.commands.files import recovering
@@ -22,6 +23,7 @@ from mvlr_gui.study.project.settings import Settings
 from mvlr_gui.window import MainWindow
 
 BLANK_ROWS = 5
+READY_MILLISECONDS = 200
 
 
 def blank_project() -> Project:
@@ -65,6 +67,15 @@ def install(window: MainWindow, opener: Opener, saver: Saver) -> None:
     window.close_guards.append(lambda: saver.may_drop(workspace.works))
 
 
+def get_ready(window: MainWindow) -> None:
+    """Once the window has been painted, load what reading needs, so that the first file opens at once."""
+    load = partial(window.lab.jobs.lane().submit, "Getting ready", lambda _: load_libraries(), lambda _: None)
+    timer = QTimer(window, singleShot=True)
+    timer.timeout.connect(load)
+    window.closing.connect(timer.stop)
+    timer.start(READY_MILLISECONDS)
+
+
 def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
     add, keys = partial(window.commands.add, menu=window.menus.file), QKeySequence.StandardKey
 
@@ -72,11 +83,7 @@ def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
         saver.wait()  # It may be writing this very file.
         opener.open(Source(path.absolute()))
 
-    # While the user looks for the file, what reading it needs can be loaded.
-    preparing = window.lab.jobs.lane()
-
     def choose_file() -> None:
-        preparing.submit("Getting ready", lambda progress: load_libraries(), lambda _: None)
         if path := ask_open_path(window, "Open", "Data and projects", f"*{SUFFIX} {DATA_FILES}"):
             open_path(path)
 

@@ -38,7 +38,7 @@ def load_libraries() -> None:
     """Polars takes a third of a second over its first file, so give it a tiny one."""
     from mvlr_gui.files.reading.formats import delimited, detection, source  # noqa: F401
 
-    text = source.as_text(BytesIO(b"x,y\n1,2.5\n3,4.5\n"), None, no_progress)
+    text = source.as_text(BytesIO(b"day,kind,y\n2024-01-31,a,2.5\n2024-02-29,b,$4\n"), None, no_progress)
     delimited.read(text.stream, AUTOMATIC, no_progress)
 
 

@@ -89,9 +89,10 @@ def with_empty_rows(grid: CellGrid, rows: Indices) -> Indices:
 
 
 def as_written(name: str, grid: CellGrid, column: int, rows: Indices) -> Column:
-    texts = grid.written(column, rows)
-    filled = (texts != "").to_numpy()
-    return text_column(name, texts.filter(filled), filled)
+    firsts, codes = grid.alike(column, rows)
+    texts = grid.written(column, firsts)
+    kept = (texts != "").to_numpy()
+    return text_column(name, texts.filter(kept), (np.cumsum(kept) - 1)[codes[kept[codes]]], kept[codes])
 
 
 def summary(table: Table, origin: Origin, options: ReadOptions) -> str:

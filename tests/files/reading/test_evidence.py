@@ -158,3 +158,31 @@ def test_a_typed_date_is_given_no_year(text):
 def test_a_change_of_kind_merges_nothing():
     column = column_from_texts("x", ["EU", "NA", "AS", "EU", "eu"], "text")
     assert with_kind(column, "category").levels == ("AS", "EU", "eu", "NA")
+
+
+@pytest.mark.parametrize("cells", ["2009/10|2010/11|2011/12", "2001-02|2002-03|2001-02", "1D2|2D3|1D2"])
+def test_seasons_and_codes_stay_as_written(cells):
+    reading = read_text(file_of(cells))
+    assert (reading.table.columns[0].kind, first_column(reading)) == ("category", cells)
+
+
+def test_one_decimal_comma_does_not_shrink_a_cell_that_suits_the_thousands():
+    with pytest.raises(Ambiguous, match="2,100"):
+        read_text(file_of("1200|1350|1,5|1800|2,100|2200"))
+    assert first_column(read_text(file_of("1|3|1,5|2|2,125|4"))) == "1|3|1.5|2|2.125|4"
+
+
+@pytest.mark.parametrize("rows_before", [3, 30_000])
+@pytest.mark.parametrize("cell", ["inf", "-Infinity", "1e999"])
+def test_an_infinity_is_reported(cell, rows_before):
+    reading = read_text("x,y\n" + "1.5,2\n" * rows_before + f"{cell},3\n2.5,4\n")
+    assert reading.table.column("x").missing_count == 1
+    [note] = reading.notes
+    assert "infinities" in note.text
+    assert f"row {rows_before + 1}." in note.text
+
+
+def test_a_flag_in_one_column_is_still_a_unit_in_another():
+    flagged, pence = read_text(file_of("12 p|14|15|17", "12 p|13 p|£2|19 p")).table.columns
+    assert (flagged.values.tolist(), flagged.unit) == ([12, 14, 15, 17], "")
+    assert (pence.values[0], pence.unit) == (12, "p")

@@ -95,6 +95,16 @@ def test_national_code_pages(path, encoding, names, towns):
     assert set(table.columns[0].levels) == set(towns.split())
 
 
+@pytest.mark.parametrize(
+    "names",
+    ["price (£)", "NO2 (µg/m³)", "°C", "café", "naïve", "±", "Genève µg/m³;Orléans °C", "café £;crème £"],
+)
+def test_a_few_western_signs_stay_western(path, names):
+    path.write_bytes(f"{names};y\n{'1;' * names.count(';')}1;2\n".encode("cp1252"))
+    reading = read_table(path)
+    assert ([*reading.table.by_name], reading.notes) == ([*names.split(";"), "y"], ())
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
 def test_rare_forms_of_unicode_must_be_named(path, encoding):
     path.write_bytes(TEXT.encode(encoding))

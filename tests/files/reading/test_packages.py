@@ -137,3 +137,14 @@ def test_other_formats_are_named_with_the_way_to_csv(path, name):
     path.write_bytes(OTHERS[name])
     with pytest.raises(InputError, match=f"(?i){name}.*csv"):
         read_table(path)
+
+
+@pytest.mark.parametrize("version", [5, 8])
+@pytest.mark.parametrize("lost", [7, 80, 160])
+def test_an_xpt_that_is_cut_short_is_refused(path, version, lost):
+    frame = pl.DataFrame({"x": np.arange(30) + 0.1, "y": np.arange(30) + 0.7, "kind": ["abc"] * 30})
+    pyreadstat.write_xport(frame, path, file_format_version=version)
+    assert read_table(path).table.row_count == 30
+    path.write_bytes(path.read_bytes()[:-lost])
+    with pytest.raises(InputError, match="cut short"):
+        read_table(path)

@@ -169,3 +169,11 @@ def test_words_after_the_last_column_are_left_out(separator, count):
 def test_words_that_may_have_slipped_are_refused(text):
     with pytest.raises(InputError, match="are expected"):
         read_text(text)
+
+
+@pytest.mark.parametrize(
+    ("more", "rows"),
+    [("year,gdp\n2001,800\n2002,900\n", 3), ("h,age\n4,8\n5,9\n", 3), ("absent,ill\n4,8\n5,9\n", 6)],
+)
+def test_two_words_with_no_gap_start_a_table_if_more_shows_it(more, rows):
+    assert shape("age,h\n1,2\n2,4\n3,7\n" + more) == (["age", "h"], rows)

@@ -11,6 +11,7 @@ from engine.types import Array, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.dates import month_first
+from mvlr_gui.files.reading.cells.units import misfits
 from mvlr_gui.files.reading.options import Ambiguous, Way
 from mvlr_gui.files.reading.wording import quoted
 
@@ -95,7 +96,7 @@ def on_thin_evidence(cells: Cells, form: int, expected: str | None) -> str:
         # 1.234,5 shows both marks at work.
         if len(telling) >= cells.count(form) or telling.str.contains(f"[0-9][{mark}][0-9]{{3}}").any():
             return hint
-    if hint == mark and expected in (None, mark):
+    if hint == mark and expected in (None, mark) and not suits_thousands(cells, form):
         return mark
     # A leading zero is no slip of the finger: nobody writes 0,435 for 435.
     if hint == mark and cells.sample(forms.is_number(cells.forms)).str.contains(r"^\D*0[.,]").any():
@@ -108,6 +109,12 @@ def on_thin_evidence(cells: Cells, form: int, expected: str | None) -> str:
         "decimal",
         MARK_CHOICES,
     )
+
+
+def suits_thousands(cells: Cells, form: int) -> bool:
+    """As 2,100 does among 1800 and 2200, though one other cell is 1,5."""
+    whole = cells.values[cells.forms == forms.NUMBER]
+    return len(whole) > 1 and bool(misfits(cells.values[cells.forms == form], whole, (1, 1000)).argmin())
 
 
 def as_thousands(cells: Cells, doubtful: Mask) -> None:

@@ -54,13 +54,17 @@ MONTH_OF_SHORT_YEAR = rf"(?<month>{NAME})\.?[- ](?<year>[0-9]{{2}})(?<day>)"
 """Mar-58. Where the number could be a day, the column decides."""
 LEAP_YEAR = 2000
 COMPACT = rf"^({YEAR})([0-9]{{2}})([0-9]{{2}})t([0-9]{{2}})([0-9]{{2}})"
-LIKE_A_DATE = r"(?i)[12][0-9]{3}|[0-9](?:[-/. a-zà-û,]{3,}|[-/.][0-9]+[-/.])[0-9]{2}"
-LIKE_A_DATE += rf"|^(?:{TWO}{ORDINAL}[-/ ](?:{SHORT_MONTHS})|(?:{SHORT_MONTHS})\S*[- ][0-9])"
+LIKE_A_DATE = (
+    rf"(?i)^{WEEKDAY}(?:{TWO}{ORDINAL}[-/ ](?:{SHORT_MONTHS})|(?:{SHORT_MONTHS})\S*[- ][0-9]"
+    rf"|(?:{NAME}\.?[-/ ]|q)?(?:[0-9].*)?(?:{YEAR}|[0-9](?:[-/. a-zà-û,]{{3,}}|[-/.][0-9]+[-/.])[0-9]{{2}}))"
+)
 LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER, *WITHOUT_YEAR, MONTH_OF_SHORT_YEAR)
 
 
 def dates(texts: pl.Series) -> pl.DataFrame:
     """Form and value of each text. The form is null where the text is no date."""
+    if not len(texts):
+        return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64})
     spelt_out = texts.str.to_lowercase().str.replace(COMPACT, "$1-$2-$3 $4:$5:")
     found = pl.DataFrame({"text": spelt_out}).with_columns(
         form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)

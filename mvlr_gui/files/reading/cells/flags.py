@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from engine.types import Mask
 from mvlr_gui.files.reading.cells import forms
@@ -28,7 +29,10 @@ def without_flags(grid: CellGrid) -> tuple[CellGrid, Mask]:
     flagged, has_unit = cells_with(FLAG), cells_with(".")
     flagged &= (flagged == has_unit).all(axis=1, keepdims=True)
     some_bare = (forms.is_number(grid.forms) & ~has_unit).any(axis=1, keepdims=True)
+    marked, spellings = written.ne_missing(units).to_numpy(), grid.spellings.with_columns(unit=units)
     if (flagged & some_bare & cells_with(SURE_FLAG)).any():
-        units = units.scatter(np.unique(grid.places[flagged]), None)
-    plain = replace(grid, spellings=grid.spellings.with_columns(unit=units))
-    return plain, written.ne_missing(units).to_numpy()
+        # These get spellings of their own, since in another column the same 12 p may be pence.
+        bare = spellings[grid.places[flagged]].with_columns(unit=pl.lit(None, pl.String))
+        grid.places[flagged] = len(spellings) + np.arange(len(bare))
+        marked, spellings = np.append(marked, np.ones(len(bare), bool)), spellings.vstack(bare).rechunk()
+    return replace(grid, spellings=spellings), marked

@@ -1,5 +1,6 @@
 """Cells that stand for no value, and what they say about why."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,10 +9,11 @@ from engine.types import Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.options import Note, Override, Remedy, Way
-from mvlr_gui.files.reading.wording import EXAMPLES, first_few, quoted
+from mvlr_gui.files.reading.wording import EXAMPLES, examples, first_few, quoted
 from mvlr_gui.study.data.table import Column
 
 ERROR_STARTS = ("#", "Err:")
+INFINITY = re.compile(r"inf|∞|[0-9][ed]\+?[0-9]{3}", re.IGNORECASE)
 CAUSES = {
     "#DIV/0!": "a formula divides by zero",
     "#N/A": "a lookup found nothing",
@@ -37,6 +39,8 @@ def note_errors(cells: Cells) -> None:
     ]
     if said:
         cells.note(f"has spreadsheet errors, taken as missing: {'; '.join(said[:EXAMPLES])}.")
+    if endless := [(f"row {row + 1}", text) for text, row in cells.gaps.items() if INFINITY.search(text)]:
+        cells.note(f"has infinities, which no model can fit, taken as missing: first {examples(endless)}.")
 
 
 def has_na(cells: Cells) -> bool:

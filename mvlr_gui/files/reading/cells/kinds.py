@@ -1,5 +1,6 @@
 """The kind that each column's cells make, and the columns themselves."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.conventions import DECIMALS, settle_decimal, settle_order
 from mvlr_gui.files.reading.cells.gaps import note_errors
-from mvlr_gui.files.reading.cells.levels import as_category, as_text, is_free_text
+from mvlr_gui.files.reading.cells.levels import as_words
 from mvlr_gui.files.reading.cells.units import Measures, measure
 from mvlr_gui.files.reading.cells.years import settle_years
 from mvlr_gui.files.reading.options import Way
@@ -21,6 +22,7 @@ from mvlr_gui.study.text.numbers import counted
 
 FEW_VALUES = 10
 CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[ABDE])$"
+SEASON = re.compile("[0-9]{2}([0-9]{2})[-/]([0-9]{2})")
 BOX = "(?:[1-9]|1[0-2])"
 
 
@@ -30,7 +32,7 @@ def read_columns(
     """Without a kind, the cells decide. `likely_marks` is as in `Origin`."""
     measures = {cells: measure(cells) for cells, _ in found}
     lists = tick_lists([cells for cells, kind in found if not kind], likely_marks)
-    kinds: dict[Cells, Kind] = {}
+    kinds: dict[Cells, Kind | None] = {}
     for done, (cells, kind) in enumerate(found):
         progress(0.3 * done / len(found))
         kinds[cells] = kind or ("category" if cells in lists else likely_kind(cells, measures[cells]))
@@ -40,10 +42,10 @@ def read_columns(
     for done, (cells, kind) in enumerate(kinds.items()):
         progress(0.3 + 0.7 * done / len(found))
         note_errors(cells)
-        if kind in ("category", "text"):
-            columns.append(as_text(cells) if kind == "text" else as_category(cells))
-        else:
+        if kind == "number" or kind == "date":
             columns.append(as_values(cells, kind, measures[cells]))
+        else:
+            columns.append(as_words(cells, kind))
     return columns
 
 
@@ -74,23 +76,20 @@ def is_tick_list(cells: Cells, likely_marks: str) -> bool:
     )
 
 
-def likely_kind(cells: Cells, measures: Measures) -> Kind:
-    if cells.asks(Way.NUMBERS) and not cells.asks(Way.AS_WRITTEN):
+def likely_kind(cells: Cells, measures: Measures) -> Kind | None:
+    """None where the cells are neither numbers nor dates."""
+    if cells.asks(Way.AS_WRITTEN):
+        return None
+    if cells.asks(Way.NUMBERS):
         return "number"
-    if not cells.asks(Way.AS_WRITTEN) and (kind := kind_of_values(cells, measures)):
-        return kind
-    return "text" if is_free_text(cells.texts(cells.forms > forms.MISSING)) else "category"
-
-
-def kind_of_values(cells: Cells, measures: Measures) -> Kind | None:
     words, dates = cells.count(forms.WORD), np.count_nonzero(forms.is_date(cells.forms))
     if not words and not dates and cells.units is None:
         return "number" if max(cells.counts) != forms.NOTHING else None
     fitting, numbers = np.count_nonzero(measures.fitting), np.count_nonzero(forms.is_number(cells.forms))
     if dates > fitting and dates >= words:
-        # Seasons such as 2011-12, 2012-13 are labels, though some look like months.
+        # Labels such as 1-2, 3-5 may have some among them that look like dates.
         near_misses = cells.texts(cells.forms == forms.WORD).str.contains("^[0-9]").sum()
-        if near_misses <= max(2, dates / 10):
+        if near_misses <= max(2, dates / 10) and not are_seasons(cells):
             return "date"
     if cells.units is not None and numbers - fitting > max(numbers / 5, 1):
         if numbers > len(cells.rows) / 2:
@@ -104,6 +103,12 @@ def kind_of_values(cells: Cells, measures: Measures) -> Kind | None:
         cells.note(f"is read as levels, and not as numbers in {measures.unit}.", Way.NUMBERS)
         return None
     return "number"
+
+
+def are_seasons(cells: Cells) -> bool:
+    """Whether these are 2009-10 and 2010-11, which also look like months."""
+    found = [SEASON.fullmatch(text) for text in cells.sample(forms.is_date(cells.forms)).unique()]
+    return len(found) > 1 and all(each and int(each[1]) + 1 == int(each[2]) for each in found)
 
 
 def is_measured(cells: Cells, measures: Measures) -> bool:

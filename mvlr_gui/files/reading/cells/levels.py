@@ -9,9 +9,10 @@ from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.gaps import na_levels
+from mvlr_gui.files.reading.cells.lexicon import grouped, numbering
 from mvlr_gui.files.reading.options import Way
 from mvlr_gui.files.reading.wording import first_few, quoted
-from mvlr_gui.study.data.table import Column, level_key
+from mvlr_gui.study.data.table import Column, Kind, level_key
 
 MOST_LEVELS = 1_000
 FEW_LEVELS = 20
@@ -19,14 +20,10 @@ FEW_ROWS = 5
 RARE = 0.2
 
 
-def is_free_text(texts: pl.Series) -> bool:
+def is_free_text(column: Column) -> bool:
     """Whether the texts repeat too little to be levels, as names and remarks do."""
-    distinct = texts.n_unique()
-    return (
-        distinct > MOST_LEVELS
-        or distinct > max(FEW_LEVELS, len(texts) / 2)
-        or distinct == len(texts) >= FEW_ROWS
-    )
+    distinct, filled = len(column.levels), len(column.values) - column.missing_count
+    return distinct > MOST_LEVELS or distinct > max(FEW_LEVELS, filled / 2) or distinct == filled >= FEW_ROWS
 
 
 def in_order(level: str) -> tuple[float, list[str | int], str]:
@@ -37,21 +34,25 @@ def in_order(level: str) -> tuple[float, list[str | int], str]:
     return size, [int(part) if place % 2 else part for place, part in enumerate(parts)], level
 
 
-def as_text(cells: Cells) -> Column:
+def as_words(cells: Cells, kind: Kind | None) -> Column:
+    """A text or a category. Without a kind, the cells decide."""
     filled = (cells.forms > forms.MISSING) | na_levels(cells)
-    return text_column(cells.name, cells.texts(filled), filled)
+    firsts, codes = cells.grid.alike(cells.column, cells.rows[filled])
+    column = text_column(cells.name, cells.grid.texts(cells.column, firsts), codes, filled)
+    return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
 
 
-def text_column(name: str, texts: pl.Series, filled: Mask) -> Column:
-    levels, values = texts.unique(maintain_order=True), np.full(len(filled), np.nan)
-    values[filled] = (
-        texts.replace_strict(levels, np.arange(len(levels)), return_dtype=pl.Float64) if len(levels) else 0
-    )
-    return Column(name, "text", values, tuple(levels.to_list()))
+def text_column(name: str, texts: pl.Series, codes: Indices, filled: Mask) -> Column:
+    """The filled cells hold the texts with these codes. Some of the texts may be equal."""
+    if texts.n_unique() < len(texts):
+        firsts, merged = grouped(texts.cast(numbering()).to_physical().to_numpy())
+        texts, codes = texts.gather(firsts), merged[codes]
+    values = np.full(len(filled), np.nan)
+    values[filled] = codes
+    return Column(name, "text", values, tuple(texts.to_list()))
 
 
-def as_category(cells: Cells) -> Column:
-    written = as_text(cells)
+def as_category(cells: Cells, written: Column) -> Column:
     spellings, filled = list(written.levels), ~written.missing
     codes = written.values[filled].astype(np.intp)
     counts = np.bincount(codes)

@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12), $3, 45 %, 4,25,000 kms."""
 
+import numpy as np
 import polars as pl
 
 from mvlr_gui.files.reading.cells import forms
@@ -13,7 +14,7 @@ MARK = r"[*†‡]+|\[(?:[a-jn-z]|(?:note )?[0-9]+)\]|\([a-jn-z]\)|[¹²³⁴-�
 LIKE_A_NUMBER = rf"^[-+( ]*(?:{CURRENCY})?[-+( .,]*[0-9]"
 PARTS = (
     rf"^(?<open>\()? ?(?<sign>[-+])? ?(?<currency>{CURRENCY})? ?(?<inner>[-+(])? ?"
-    r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:[eED][-+]?[0-9]+)?)"
+    r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:(?:[eE][-+]?|D[-+])[0-9]+)?)"
     rf"(?:-(?<joined>\pL{{2,}})|(?<after>[-)]))? ?(?<unit>{UNIT})?(?<close>\))?(?: ?(?<mark>{MARK}))?$"
 )
 
@@ -33,23 +34,22 @@ def grammar(mark: str, other: str) -> str:
     return f"^(?:{plain}|(?:{western}|{indian})(?:[{mark}][0-9]*)?)$"
 
 
-def plain_number(text: pl.Expr) -> pl.Expr:
-    """Form and value of a number with no grouping and no unit. Nearly all are such, and this is quick."""
-    value = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    point, comma = text.str.contains(".", literal=True), text.str.contains(",", literal=True)
-    either = text.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$")
-    form = (
-        pl.when(point)
-        .then(pl.when(either).then(forms.EITHER_POINT).otherwise(forms.DECIMAL_POINT))
-        .when(comma)
-        .then(pl.when(either).then(forms.EITHER_COMMA).otherwise(forms.DECIMAL_COMMA))
-        .otherwise(forms.NUMBER)
-    )
-    return pl.struct(form=form.cast(pl.UInt8), value=value)
+def plain_value(texts: pl.Series) -> pl.Series:
+    """Of numbers with no grouping and no unit. Nearly all are such, and this is quick."""
+    return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
+def plain_form(texts: pl.Series) -> forms.Forms:
+    point, comma = (texts.str.contains(mark, literal=True).to_numpy() for mark in ".,")
+    either = texts.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").to_numpy()
+    marked = [forms.EITHER_POINT, forms.EITHER_COMMA, forms.DECIMAL_POINT, forms.DECIMAL_COMMA]
+    return np.select([either & point, either, point, comma], marked, forms.NUMBER)
 
 
 def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
     """Form, value and unit of each text. The form is null where the text is no number."""
+    if not len(texts):  # The patterns are costly to build, and most files need none.
+        return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64, "unit": pl.String})
     # Prices may end in a dash: 12,- € or Rs. 12/-.
     parts = texts.str.replace(r"([0-9])[.,/]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
     digits, inner, after = pl.col("digits"), pl.col("inner"), pl.col("after")

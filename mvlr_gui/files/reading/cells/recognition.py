@@ -6,7 +6,7 @@ import polars as pl
 
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.dates import LIKE_A_DATE, dates
-from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, plain_number, times
+from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, times
 
 MISSING_WORDS = (
     r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
@@ -19,7 +19,6 @@ LOOKALIKES = {
     **dict.fromkeys("−–—‐‑‒", "-"),
     **dict.fromkeys("’ʼ٬", "'"),
     "٫": ".",
-    "Ł": "£",  # A Western file whose only accent is £ passes for a Polish one.
     "℃": "°C",
     "℉": "°F",
     "㎡": "m²",
@@ -30,34 +29,14 @@ UNTIDY = r"[^ -~]|  |;$|^['=]"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
 
 
-def read_cells(texts: pl.Series) -> pl.DataFrame:
-    """Text, form, value and unit of each cell."""
-    cells = (
-        pl.DataFrame({"text": texts.str.strip_chars()})
-        .with_columns(number=plain_number(pl.col("text")), unit=pl.lit(None, pl.String))
-        .unnest("number")
-    )
-    filled = pl.col("text").fill_null("") != ""
-    cells = cells.with_columns(pl.when(filled).then("form").otherwise(forms.EMPTY).cast(pl.UInt8))
-    odd = cells.select(filled & ~pl.col("value").is_finite().fill_null(False)).to_series()
-    if not odd.any():
-        return cells
-    # Words repeat, so each is looked at once.
-    words = cells["text"].filter(odd)
-    distinct = words.unique()
-    known = read_words(distinct).with_columns(key=distinct)
-    read = (
-        words.to_frame("key").join(known, on="key", how="left", maintain_order="left").select(cells.columns)
-    )
-    place = pl.when(odd).then(odd.cum_sum() + len(cells) - 1).otherwise(pl.int_range(len(cells)))
-    return pl.concat([cells, read])[pl.select(place).to_series()]
-
-
 def only_where(
     wanted: pl.Series, read: Callable[[pl.Series], pl.DataFrame], texts: pl.Series
 ) -> pl.DataFrame:
     """Spend a costly reading on the wanted texts alone. The others get nulls."""
-    return read(texts.filter(wanted))[pl.select(pl.when(wanted).then(wanted.cum_sum() - 1)).to_series()]
+    found = read(texts.filter(wanted))
+    if not len(found):
+        return found.clear(len(texts))
+    return found[pl.select(pl.when(wanted).then(wanted.cum_sum() - 1)).to_series()]
 
 
 def tidied(texts: pl.Series) -> pl.DataFrame:
@@ -74,8 +53,10 @@ def tidied(texts: pl.Series) -> pl.DataFrame:
 
 
 def read_words(texts: pl.Series) -> pl.DataFrame:
-    """What `read_cells` gives, for cells that are not plain numbers."""
-    text, plain = (each.fill_null(texts) for each in only_where(texts.str.contains(UNTIDY), tidied, texts))
+    """Text, form, value and unit of cells that are not plain numbers."""
+    text = plain = texts
+    if (untidy := texts.str.contains(UNTIDY)).any():
+        text, plain = (each.fill_null(texts) for each in only_where(untidy, tidied, texts))
     date = only_where(plain.str.contains(LIKE_A_DATE), dates, plain)
     undated = date["form"].is_null() & plain.str.contains(LIKE_A_NUMBER)
     number = only_where(undated, dressed_numbers, plain)

@@ -7,18 +7,16 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from engine.progress import Progress, no_progress
 from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.cells.recognition import read_cells
+from mvlr_gui.files.reading.cells.lexicon import NO_SPELLING, Lexicon, Places, grouped
 from mvlr_gui.files.reading.limits import check_size
 
 Position: TypeAlias = int | np.intp
 
 CELLS_AT_ONCE = 250_000
-NO_SPELLING = pl.DataFrame([[None]] * 3, schema=dict.fromkeys(("text", "unit", "written"), pl.String))
 
 
 class Block(NamedTuple):
@@ -36,7 +34,7 @@ class CellGrid:
 
     forms: forms.Forms
     values: Array
-    places: NDArray[np.uint32]
+    places: Places
     """Each cell's row in `spellings`. A cell that came as a number has none, and points to row 0."""
     spellings: pl.DataFrame
     merged: tuple[Block, ...] = ()
@@ -48,63 +46,59 @@ class CellGrid:
         return cls(np.zeros(shape, np.uint8), np.empty(shape), np.zeros(shape, np.uint32), NO_SPELLING)
 
     @classmethod
-    def of_texts(cls, texts: pl.Series, width: int, progress: Progress = no_progress) -> Self:
+    def of_texts(
+        cls, texts: pl.Series, width: int, lexicon: Lexicon | None = None, progress: Progress = no_progress
+    ) -> Self:
         """From the cells of one column after another."""
-        parts = []
-        for start in range(0, max(len(texts), 1), CELLS_AT_ONCE):
-            progress(start / max(len(texts), 1))
-            parts.append(read_cells(texts.slice(start, CELLS_AT_ONCE).rechunk()))
-        cells = pl.concat(parts).with_columns(written=texts)
-        return cls(
-            cells["form"].to_numpy(writable=True).reshape(width, -1),
-            cells["value"].to_numpy(writable=True).reshape(width, -1),
-            np.arange(1, len(cells) + 1, dtype=np.uint32).reshape(width, -1),
-            pl.concat([NO_SPELLING, cells.select(NO_SPELLING.columns)]),
-        )
+        grid, lexicon = cls.blank(width, len(texts) // width), lexicon or Lexicon()
+        for start in range(0, len(texts), CELLS_AT_ONCE):
+            progress(start / len(texts))
+            part = slice(start, start + CELLS_AT_ONCE)
+            read = lexicon.read(texts[part].rechunk())
+            grid.forms.ravel()[part], grid.values.ravel()[part], grid.places.ravel()[part] = read
+        return replace(grid, spellings=lexicon.spellings)
 
     @classmethod
-    def of_frame(cls, frame: pl.DataFrame) -> Self:
+    def of_frame(cls, frame: pl.DataFrame, lexicon: Lexicon) -> Self:
         """From columns of texts or of numbers."""
         columns = frame.get_columns()
         is_text = np.array([isinstance(kind, pl.String) for kind in frame.dtypes])
-        written = np.flatnonzero(is_text).tolist()
         grid = cls.blank(frame.width, frame.height)
         for index in np.flatnonzero(~is_text).tolist():
             grid.values[index] = columns[index].to_numpy()
         finite = np.isfinite(grid.values)
         grid.forms[:] = finite * np.uint8(forms.NUMBER)
         for index in np.flatnonzero(~finite.all(axis=1) & ~is_text).tolist():
-            grid.values[index, ~finite[index]] = np.nan
             grid.forms[index, ~finite[index] & columns[index].is_not_null().to_numpy()] = forms.MISSING
-        if not written:
-            return grid
-        read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written))
-        grid.forms[written], grid.values[written], grid.places[written] = read.forms, read.values, read.places
-        return cls(grid.forms, grid.values, grid.places, read.spellings)
+            if (endless := np.isinf(grid.values[index])).any():
+                spelt = lexicon.read(number_texts(grid.values[index, endless]))
+                _, grid.values[index, endless], grid.places[index, endless] = spelt
+        if written := np.flatnonzero(is_text).tolist():
+            read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written), lexicon)
+            grid.forms[written], grid.values[written] = read.forms, read.values
+            grid.places[written] = read.places
+        return replace(grid, spellings=lexicon.spellings)
 
     @classmethod
     def stacked(cls, parts: Iterable[Self], expected_height: int) -> Self:
-        """One grid below another. Each is copied into place as it comes, so that only one is held."""
-        whole, row = cls.blank(0, 0), 0
-        spellings, offset = [NO_SPELLING], 1
+        """Grids with one lexicon, one below another. Each is copied as it comes, so that only one is held."""
+        whole, row, spellings = cls.blank(0, 0), 0, NO_SPELLING
         for part in parts:
             if part.width > whole.width or row + part.height > whole.height:
                 expected_height = max(expected_height, row + part.height)
                 larger = cls.blank(max(part.width, whole.width), expected_height)
-                larger.paste(whole.top(row), 0, 0)
+                larger.paste(whole.top(row), 0)
                 whole = larger
-            whole.paste(part, row, offset if len(part.spellings) > 1 else None)
-            spellings.append(part.spellings)
-            row, offset = row + part.height, offset + len(part.spellings)
-        return replace(whole.top(row), spellings=pl.concat(spellings, rechunk=True))
+            whole.paste(part, row)
+            row, spellings = row + part.height, part.spellings
+        return replace(whole.top(row), spellings=spellings.rechunk())
 
-    def paste(self, part: Self, row: int, offset: int | None) -> None:
-        """`offset` is where the part's spellings will start. None leaves its cells with no spelling."""
+    def paste(self, part: Self, row: int) -> None:
         rows = slice(row, row + part.height)
         self.forms[: part.width, rows], self.values[: part.width, rows] = part.forms, part.values
         self.values[part.width :, rows] = np.nan
-        if offset is not None:
-            self.places[: part.width, rows] = part.places + np.uint32(offset)
+        spelt = np.flatnonzero(part.places.any(axis=1))  # Zeros that are never written take no memory.
+        self.places[spelt, rows] = part.places[spelt]
 
     def top(self, height: int) -> Self:
         return type(self)(
@@ -137,6 +131,14 @@ class CellGrid:
         if texts.has_nulls():
             texts = texts.fill_null(number_texts(self.values[columns, rows]))
         return texts
+
+    def alike(self, column: Position, rows: Indices) -> tuple[Indices, Indices]:
+        """The first of the rows with each spelling, and for every row which of those it is like."""
+        places = self.places[column][rows].astype(np.intp)
+        unspelt = np.flatnonzero(places == 0)
+        places[unspelt] = len(self.spellings) + np.arange(len(unspelt))
+        firsts, codes = grouped(places)
+        return rows[firsts], codes
 
     def written(self, column: Position, rows: Indices) -> pl.Series:
         """The cells as the file has them, untidied."""

@@ -14,6 +14,7 @@ from mvlr_gui.files.reading.finding.rows import RowFit
 NO_TITLE = re.compile(rf"{CREDIT}|{RULE}|^(?:[#%*†]|//)|(?i:\b(?:page|cont(?:inued|'?d|\.)))")
 MOST_BREAKS = 300
 KEYS_COMPARED = 12
+JUMP = 10
 SURE_NAMES = 3
 """So many different words among numbers are names, even with no gap or title above them."""
 
@@ -48,7 +49,8 @@ def next_table(rows: RowFit, keep: Mask, repeated: Mask, header: Header) -> Next
             is_new = has_number_names(rows, row)
         else:
             first_gap = apart and not rows.blank[data[0] : last].any()
-            fewest_words = 1 if titles or first_gap else 2 if apart else SURE_NAMES
+            hinted = apart or reorders(rows, row, header) or sizes_jump(rows, data, row)
+            fewest_words = 1 if titles or first_gap else 2 if hinted else SURE_NAMES
             is_new = wording(rows, row) not in known and are_names(rows, row, fewest_words)
         if is_new:
             return NextTable(min([row, *titles, *gap[rows.after_blank[gap] & keep[gap]].tolist()]), row)
@@ -74,6 +76,21 @@ def keys_differ(rows: RowFit, above: Indices, below: Indices) -> bool:
     dated = [forms.is_date(rows.forms[column, side]).mean() for side in sides]
     small, large = sorted((rows.grid.values[column, side] for side in sides), key=np.min)
     return bool(np.ptp(dated) == 1 or (small.min() >= 1000 and large.min() > 50 * small.max()))
+
+
+def reorders(rows: RowFit, row: int, header: Header) -> bool:
+    return header.row is not None and sorted(rows.filled_texts(row)) == sorted(rows.filled_texts(header.row))
+
+
+def sizes_jump(rows: RowFit, data: Indices, row: int) -> bool:
+    """Whether some column goes on with numbers of quite another size."""
+    place = np.searchsorted(data, row)
+    sides = data[:place][-KEYS_COMPARED:], data[place:][:KEYS_COMPARED]
+    above, below = (np.abs(rows.grid.values[:, side]) for side in sides)
+    return any(
+        ((large.min(axis=1) > JUMP * small.max(axis=1)) & small.any(axis=1)).any()
+        for small, large in ((above, below), (below, above))
+    )
 
 
 def are_names(rows: RowFit, row: int, fewest_words: int) -> bool:

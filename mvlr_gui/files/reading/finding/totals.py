@@ -55,8 +55,9 @@ def labels_of(rows: RowFit, body: Indices) -> pl.DataFrame:
     worded = (rows.forms == forms.WORD)[:, body[0] :].any(axis=1)
     for column in np.flatnonzero(worded)[:LABEL_COLUMNS]:
         among = body[rows.forms[column, body] == forms.WORD]
-        labels = pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)})
-        found.append(labels.filter(pl.col("label").str.contains(f"(?i){SUMMARY}")))
+        firsts, codes = rows.grid.alike(column, among)
+        among = among[rows.grid.texts(column, firsts).str.contains(f"(?i){SUMMARY}").to_numpy()[codes]]
+        found.append(pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)}))
     return pl.concat(found).unique("row", keep="first").sort("row") if found else pl.DataFrame()
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.lexicon import Lexicon
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
@@ -19,21 +20,17 @@ POINTED = (forms.DECIMAL_POINT, forms.EITHER_POINT)
 
 def parse(blocks: Iterable[str], separator: str, options: ReadOptions) -> Iterator[tuple[CellGrid, Indices]]:
     """Each block's cells, and the field count of each of its rows."""
-    schema = pl.Schema()
+    schema, lexicon = pl.Schema(), Lexicon()
     for block in blocks:
         frame = read_strictly(block, separator, schema) if schema else None
         if frame is None:
-            grid, lengths = read_loosely(block, separator)
+            found = fields.split(block, separator)
+            grid, lengths = CellGrid.of_texts(found.by_column(), found.width, lexicon), found.lengths
         else:
-            grid, lengths = CellGrid.of_frame(frame), np.full(frame.height, frame.width)
+            grid, lengths = CellGrid.of_frame(frame, lexicon), np.full(frame.height, frame.width)
         if frame is None or frame.dtypes.count(pl.String()) > schema.dtypes().count(pl.String()):
             schema = learn_schema(grid, lengths, options)
         yield grid, lengths
-
-
-def read_loosely(block: str, separator: str) -> tuple[CellGrid, Indices]:
-    found = fields.split(block, separator)
-    return CellGrid.of_texts(found.by_column(), found.width), found.lengths
 
 
 def learn_schema(grid: CellGrid, lengths: Indices, options: ReadOptions) -> pl.Schema:

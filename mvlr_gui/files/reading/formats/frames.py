@@ -9,6 +9,7 @@ import polars.selectors as cs
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.reading.assembly import Origin, reading_of
+from mvlr_gui.files.reading.cells.lexicon import Lexicon
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.layout import Layout
 from mvlr_gui.files.reading.finding.names import distinct_names
@@ -34,13 +35,13 @@ def first_rows(file: pl.LazyFrame, options: ReadOptions, count: int) -> list[tup
 
 
 def parts(file: pl.LazyFrame, height: int, options: ReadOptions, progress: Progress) -> Iterator[CellGrid]:
-    size = 0
+    size, lexicon = 0, Lexicon()
     for start in range(0, height, ROWS_AT_ONCE):
         progress(0.8 * start / height)
         frame = simple_columns(file.slice(start, ROWS_AT_ONCE), options).collect()
         size += int(frame.estimated_size())
         check_bytes(size)
-        yield CellGrid.of_frame(frame)
+        yield CellGrid.of_frame(frame, lexicon)
 
 
 def read(

@@ -24,6 +24,7 @@ PARSERS = {
     rb"HEADER RECORD\*{7}LIB(?:RARY|V8)": ("SAS", "read_xport"),
 }
 MARK = b"|".join(PARSERS)
+XPT_RECORD, XPT_ROWS = 80, b"HEADER RECORD*******OBS"
 
 
 def parsed(data: bytes, options: ReadOptions, most_rows: int = 0) -> tuple[str, pl.DataFrame, list[Note]]:
@@ -42,6 +43,8 @@ def parsed(data: bytes, options: ReadOptions, most_rows: int = 0) -> tuple[str, 
 
     declared = {"user_missing": True} if parser == "read_sav" else {}
     about = parse(metadataonly=True, **declared)[1]
+    if parser == "read_xport" and ends_early(data, sum(about.variable_storage_width.values())):
+        raise InputError("This SAS file is cut short. Copy or download it again.")
     check_size(about.number_rows or 0, len(about.column_names))
     keeps_missing = options.asks(Way.DECLARED_MISSING_KEPT)
     frame = parse(row_limit=most_rows, **(declared if keeps_missing else {}))[0]
@@ -65,6 +68,12 @@ def parsed(data: bytes, options: ReadOptions, most_rows: int = 0) -> tuple[str, 
         frame, said = with_labels(frame, about.variable_value_labels)
         notes += said
     return kind, frame, notes
+
+
+def ends_early(xpt: bytes, row_size: int) -> bool:
+    """The library stops without a word. A whole file ends after a row, padded with spaces to a record."""
+    spare = (len(xpt) - xpt.find(XPT_ROWS) - XPT_RECORD) % max(row_size, 1) if xpt.count(XPT_ROWS) == 1 else 0
+    return bool(len(xpt) % XPT_RECORD or xpt[len(xpt) - spare :].strip(b" \0"))
 
 
 def with_labels(

@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.errors import InputError
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.cells.recognition import read_cells
+from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.header import FULL_STOP, SMALL_WORD
 from mvlr_gui.files.reading.formats.fields import SPACE_RUNS, Fields, split
 
@@ -86,12 +86,14 @@ def is_one_column(sample: str, fields: Fields, separator: str) -> bool:
     lines = pl.Series(sample.split("\n")[:-1])
     if len(lines) != len(fields.lengths) or fields.width > MOST_PIECES or "\t" in sample:
         return False
-    cells = read_cells(lines).with_columns(length=fields.lengths).filter(pl.col("form") != forms.EMPTY)
-    kinds, lengths = cells["form"].to_numpy(), cells["length"].to_numpy()
+    cells = CellGrid.of_texts(lines, 1)
+    filled = cells.forms[0] != forms.EMPTY
+    kinds, lengths = cells.forms[0, filled], fields.lengths[filled]
     whole = (lengths == 1) | forms.is_value(kinds)
     if len(whole) < 2 or whole[1:].mean() < 0.9:
         return False
-    if separator == " " and (cells["unit"].drop_nulls().n_unique() == 1 or forms.is_date(kinds).any()):
+    units = cells.spellings["unit"]
+    if separator == " " and (units.drop_nulls().n_unique() == 1 or forms.is_date(kinds).any()):
         return True
     cut_names = not whole[0] and lengths[0] == np.median(lengths)
     return bool(not cut_names and lengths.min() < lengths.max())

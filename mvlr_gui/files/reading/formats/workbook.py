@@ -98,7 +98,7 @@ def grid_of(sheet: Sheet, progress: Progress) -> CellGrid:
     # A whole number keeps its text, which may be a long key.
     fractions = np.isfinite(numbers) & (numbers != np.round(numbers))
     texts = sheet.texts.set(pl.Series(fractions.ravel()) | sheet.texts.eq_missing(UNSAVED), None)
-    grid = CellGrid.of_texts(texts, len(numbers), progress)
+    grid = CellGrid.of_texts(texts, len(numbers), progress=progress)
     stored = fractions | (np.isfinite(numbers) & forms.is_number(grid.forms))
     grid.values[stored], grid.forms[stored], grid.places[fractions] = numbers[stored], forms.NUMBER, 0
     merged = (
