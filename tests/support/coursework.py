@@ -25,7 +25,7 @@ def lab_on(project):
         "slope": LessonStep(
             project,
             title="The slope",
-            text="You have **{m}** rows.",
+            text="You have **{m}** rows, and R² is {R squared}.",
             question="What is the first weight?",
             answer="SECRET: it is {weight 1}.",
             ask=Ask("number", 2, ("{weight 1}",), ("0.125%",)),

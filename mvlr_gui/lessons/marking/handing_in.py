@@ -14,7 +14,6 @@ from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.writing import is_same_file, stamp_of
 from mvlr_gui.lessons.commands import Course
 from mvlr_gui.lessons.marking.identity import ask_identity
-from mvlr_gui.state.document import History
 from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.lessons.coursework.cover import Cover
 from mvlr_gui.study.lessons.coursework.sampling import sampled
@@ -22,6 +21,8 @@ from mvlr_gui.study.lessons.lesson import Lesson
 from mvlr_gui.study.project.answers import Answer, answer_to, with_answer
 from mvlr_gui.study.text.numbers import counted, listed
 from mvlr_gui.window import MainWindow
+
+HOW_TO_HAND_IN = "When you have finished, or want to go on later, choose Lessons › Hand in."
 
 
 class HandingIn(QObject):
@@ -66,16 +67,17 @@ class HandingIn(QObject):
         own = _answers_to(lesson, self._lab.document.project.answers)
         self._course.open(lesson, place, path=path)
         self._load(cover)
-        self._course.player.open(lesson, place)
+        self._course.player.open(lesson, place)  # Afresh, so that Undo cannot take the answers away.
         self._greet(lesson, cover, is_new, own)
 
     def _greet(self, lesson: Lesson, cover: Cover, is_new: bool, own: tuple[Answer, ...]) -> None:
-        words = "" if is_new else f"This is the hand-in of {cover.student}, {_how_far(lesson, cover.answers)}"
+        words = f"This is the hand-in of {cover.student}, {_how_far(lesson, cover.answers)}"
+        words = HOW_TO_HAND_IN if is_new else words
         if any(answer.text and answer not in cover.answers for answer in own):
             # Such as after a crash. They may be somebody else's, so they are never taken unasked.
             words += " The work that you had open holds other answers to this lesson."
-            self._lab.notify(words.strip(), "info", ("Use those", partial(self._take_over, lesson, own)))
-        elif words:
+            self._lab.notify(words, "info", ("Use those", partial(self._take_over, lesson, own)))
+        else:
             self._lab.notify(words, "info")
 
     def _take_over(self, lesson: Lesson, own: tuple[Answer, ...]) -> None:
@@ -87,8 +89,8 @@ class HandingIn(QObject):
 
     def _load(self, cover: Cover) -> None:
         document = self._lab.document
-        project = replace(document.project, answers=cover.answers, notes=cover.notes, report=cover.report)
-        document.resume(History(project, project))
+        document.edit("Load answers", answers=cover.answers, notes=cover.notes, report=cover.report)
+        document.mark_saved(document.project, None)
 
     def _may_leave(self) -> bool:
         workspace = self._lab.workspace
@@ -138,7 +140,8 @@ class HandingIn(QObject):
             self._lab.document.mark_saved(project, None)
         self._saver.saved.emit(path)
         how_far = _how_far(handed, cover.answers)
-        self._lab.notify(f"Saved “{path.name}”, {how_far} Send that file to your teacher.", "good")
+        where = f"“{path.name}” in {path.parent.name or path.parent}"
+        self._lab.notify(f"Saved {where}, {how_far} Send that file to your teacher.", "good")
         return True
 
     def _ask_path(self, cover: Cover) -> Path | None:

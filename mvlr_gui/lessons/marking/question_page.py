@@ -1,8 +1,8 @@
 """One question at a time: the spread of its answers, and every answer beside its mark."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
@@ -58,15 +58,14 @@ class SpreadChart(QWidget):
 
 
 class QuestionPage(QWidget):
-    mark_typed = Signal(int, int, str)
-    """The student's place, the step's number, and the text."""
-
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, give_mark: Callable[[int, int, str], bool]) -> None:
+        """`give_mark` gets the student's place, the step's number and the text, and says if it took them."""
         super().__init__()
         self._book: Markbook | None = None
         self._number = 0
         self._wordings: dict[int, Wording] = {}
         self._list = described(QListWidget(), "marked_questions", "Questions", "")
+        self._list.setSpacing(4)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._question, self._key = label(wrap=True, heading=True), label(wrap=True, muted=True)
         self._question.setObjectName("marked_question")
@@ -80,7 +79,7 @@ class QuestionPage(QWidget):
         right = column(self._head, self.answers, grow=self.answers)
         self.setLayout(row(self._list, right, grow=right))
         self._list.currentRowChanged.connect(self._show_question)
-        self.answers.rows.typed.connect(lambda place, text: self.mark_typed.emit(place, self._number, text))
+        self.answers.rows.take = lambda place, text: give_mark(place, self._number, text)
 
     def show_book(self, book: Markbook, wordings: dict[int, Wording]) -> None:
         place, line = max(self._list.currentRow(), 0), self.fontMetrics().height()

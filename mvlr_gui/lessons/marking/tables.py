@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, Qt
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QStyledItemDelegate, QTableView
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.lessons.coursework.markbook import Markbook
@@ -52,14 +52,12 @@ def notes_on(book: Markbook, script: Script, number: int) -> list[str]:
         response.note: response.note,
         "Revealed first.": response.revealed,
         "Marked by you.": response.is_right is not None and book.by_hand(script, number) is not None,
-        f"You gave {format_number(earlier)} for another answer.": earlier is not None,
+        f"You gave {format_number(earlier)} before a change.": earlier is not None,
     }
     return [words for words, holds in notes.items() if holds]
 
 
 class _Model(QAbstractTableModel):
-    typed = Signal(int, str)
-
     def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self._lab = lab
@@ -67,6 +65,8 @@ class _Model(QAbstractTableModel):
         self.count = 0
         self.centred: Sequence[int] = ()
         self.editable: int | None = None
+        self.take: Callable[[int, str], bool] = lambda row, text: False
+        self.was_taken = True
         self.make_row: Callable[[int], Sequence[Cell]] = lambda row: ()
         self.made: dict[int, Sequence[Cell]] = {}
 
@@ -105,9 +105,23 @@ class _Model(QAbstractTableModel):
         return plain | Qt.ItemFlag.ItemIsEditable if index.column() == self.editable else plain
 
     def setData(self, index: AnyIndex, value: object, role: int = Role.EditRole) -> bool:
-        if value != self.data(index, role):
-            self.typed.emit(index.row(), str(value))
-        return True
+        self.was_taken = value == self.data(index, role) or self.take(index.row(), str(value))
+        return self.was_taken
+
+
+class _PromptEntry(QStyledItemDelegate):
+    """Qt acts on Enter only after the keys that are waiting, and so would add the next mark to this one."""
+
+    def __init__(self, table: "MarkTable") -> None:
+        super().__init__(table)
+        self._enter = table.enter_mark
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+            return True
+        return super().eventFilter(editor, event)
 
 
 class MarkTable(QTableView):
@@ -116,6 +130,7 @@ class MarkTable(QTableView):
         described(self, name, title, "")
         self.rows = _Model(self, lab)
         self.setModel(self.rows)
+        self.setItemDelegate(_PromptEntry(self))
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -164,11 +179,12 @@ class MarkTable(QTableView):
             self.commitData(editor)
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
-    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter goes down to the next student."""
-        super().closeEditor(editor, hint)
+    def enter_mark(self) -> None:
+        """Then go down to the next student, unless the mark was refused."""
+        self.rows.was_taken = True
+        self.finish_typing()
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+        if self.rows.was_taken and below.isValid():
             self.setCurrentIndex(below)
 
     def _share_out(self, afresh: bool = False) -> None:

@@ -53,7 +53,7 @@ class MarkingWindow(QDialog):
         self.chooser, self._outcome = LessonChooser(lab), OutcomeLine(lab, "marking_outcome")
         self._source_name = LineLabel("None are chosen yet.")
         self._students = MarkTable(lab, "marked_students", "Marks")
-        self._questions = QuestionPage(lab)
+        self._questions = QuestionPage(lab, self._give_mark)
         self._left_out = MarkTable(lab, "left_out_files", "Files that were not marked", wraps=True)
         self._bar = keyboard_focus_only(
             described(QTabBar(expanding=False, drawBase=False), "marking_pages", "Pages", "")
@@ -82,7 +82,6 @@ class MarkingWindow(QDialog):
         self.chooser.refused.connect(self._outcome.complain)
         self._bar.currentChanged.connect(self._turn_to)
         self._students.activated.connect(self._go_to_answer)
-        self._questions.mark_typed.connect(self._give_mark)
         self._counts_revealed.clicked.connect(lambda on: self._decide(partial(replace, counts_revealed=on)))
         self._outcome.say("Choose your own copy of the lesson, and a folder or a zip of hand-ins.")
         self._follow_jobs()
@@ -122,7 +121,7 @@ class MarkingWindow(QDialog):
 
     def done(self, result: int) -> None:
         self.may_close()
-        self._lane.cancel()
+        self._lane.abandon()
         super().done(result)
 
     def _choose_folder(self) -> None:
@@ -215,7 +214,7 @@ class MarkingWindow(QDialog):
             self._bar.setCurrentIndex(1)
             self._questions.go_to(list(self._wordings)[place], index.row())
 
-    def _give_mark(self, place: int, number: int, text: str) -> None:
+    def _give_mark(self, place: int, number: int, text: str) -> bool:
         assert self.book
         script, out_of = self.book.scripts[place], self.book.lesson.steps[number - 1].ask.marks
         try:
@@ -224,23 +223,25 @@ class MarkingWindow(QDialog):
                 raise InputError(f"A mark for Q{number} is from 0 to {format_number(out_of)}.")
         except InputError as error:
             self._outcome.complain(f"The mark of {script.cover.student} was not changed. {error}")
-            return
+            return False
         slot, digest = self.book.address(script, number)
-        self._decide(lambda decisions: decisions.with_mark(slot, digest, mark))
+        return self._decide(lambda decisions: decisions.with_mark(slot, digest, mark))
 
-    def _decide(self, change: Callable[[Decisions], Decisions]) -> None:
+    def _decide(self, change: Callable[[Decisions], Decisions]) -> bool:
         """Only what is safely in the file is shown."""
         assert self.book
         try:
             decisions = change_decisions(self._decisions_path, self.book.lesson.key, change)
         except InputError as error:
             self._outcome.complain(f"That was not kept. {error}")
-        else:
-            self.book = replace(self.book, decisions=decisions)
-            self._explain_page()
-        self._counts_revealed.setChecked(self.book.decisions.counts_revealed)
+            self._counts_revealed.setChecked(self.book.decisions.counts_revealed)
+            return False
+        self.book = replace(self.book, decisions=decisions)
+        self._counts_revealed.setChecked(decisions.counts_revealed)
+        self._explain_page()
         self._students.refresh()
         self._questions.follow_marks(self.book)
+        return True
 
     def _export_csv(self) -> None:
         self._questions.answers.finish_typing()

@@ -79,7 +79,7 @@ def test_the_copy_and_the_handout_hold_no_answer(app, teachers, tmp_path):
         assert not [secret for secret in secrets if secret in text]
     lesson = read_lesson(tmp_path / "copy.mvlr")
     assert (lesson.cover.sample_rows, {step.ask.expected for step in lesson.steps}) == (25, {()})
-    assert "What is the first weight?" in handout and "<strong>______</strong> rows" in handout
+    assert "What is the first weight?" in handout and "<strong>25</strong> rows, and R² is ______" in handout
     assert f"SECRET: it is {slope_of(LAB.steps[0].project.table):.4g}" in key and "choice 2" in key
     assert (tmp_path / "handout.pdf").read_bytes().startswith(b"%PDF")
 
@@ -104,6 +104,17 @@ def test_a_hand_in_reopens_at_its_step_with_its_answers(app, copy, tmp_path):
     first, second = read_lesson(path).cover.answers
     assert (first.revealed, second.values, second.revealed) == (False, (2,), True)
     assert not app.lab.workspace.current.is_unsaved
+
+
+def test_to_reopen_at_a_prediction_reveals_nothing(app, tmp_path):
+    own = app.document.project
+    drop(app, hand_in(tmp_path / "S1.mvlr", LAB, "S1", choice=1, place=1))
+    assert not app.document.is_modified
+    app.click("lesson_choice_2")
+    assert not any(answer.revealed for answer in app.document.project.answers)
+    with app.answering("Discard"):
+        app.trigger("close_lesson")
+    assert app.document.project == own
 
 
 def test_the_next_student_starts_afresh_and_the_last_is_asked_to_save(app, copy, tmp_path):
@@ -167,11 +178,11 @@ def test_a_class_is_marked_and_marks_by_hand_are_kept(app, teachers, copy, tmp_p
             QTest.keyClicks(answers.indexWidget(answers.currentIndex()) or answers, character)
         if then:
             QTest.keyClick(answers.indexWidget(answers.currentIndex()), then)
-        app.settle()
 
-    type_mark("2,5")
+    type_mark("2,5")  # The next key comes before any other event, as it does behind a slow disk.
     type_mark("4")
     assert "is from 0 to 3" in app.find("marking_outcome").text()
+    assert answers.currentIndex().row() == 1
     type_mark("1", then=None)
     app.click("close_marking")
     assert not QApplication.activeModalWidget()

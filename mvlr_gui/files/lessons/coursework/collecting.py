@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.progress import Progress, no_progress
 from mvlr_gui.files.lessons.storage import read_lesson
 from mvlr_gui.files.project.archive import DAMAGE, SUFFIX, starts_archive
+from mvlr_gui.files.project.checks import check_settings
 from mvlr_gui.files.reading.limits import check_bytes
 from mvlr_gui.study.lessons.coursework.markbook import LeftOut, Markbook, markbook_of
 from mvlr_gui.study.lessons.coursework.marking import Marker
@@ -65,7 +66,8 @@ def mark_hand_ins(lesson: Lesson, source: Path, progress: Progress = no_progress
 
 def _in_folder(folder: Path, left_out: list[LeftOut]) -> Iterator[_File]:
     def name_of(path: str | Path) -> PurePosixPath:
-        return PurePosixPath(Path(path).relative_to(folder).as_posix())
+        # A zip from another system can unpack to names that are not text here.
+        return PurePosixPath(Path(path).relative_to(folder).as_posix().encode(errors="replace").decode())
 
     def refuse(error: OSError) -> None:
         left_out.append(LeftOut(str(name_of(error.filename)), f"It cannot be opened: {error.strerror}."))
@@ -103,7 +105,11 @@ def _read(file: _File) -> Lesson | list[_File]:
         raise InputError("It is damaged or cut short.") from error
     except RuntimeError as error:
         raise InputError("It is locked with a password. Unpack the zip first.") from error
-    return read_lesson(Path(file.name.name), content=content)
+    lesson = read_lesson(Path(file.name.name), content=content)
+    for answer in lesson.cover.answers if lesson.cover else ():
+        if answer.settings:
+            check_settings(answer.settings)
+    return lesson
 
 
 def _in_zip(file: _File, archive: ZipFile) -> list[_File]:

@@ -1,11 +1,11 @@
 """A lesson on paper: the handout, and the same with its answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
 from engine.progress import Progress
-from mvlr_gui.files.exports.report_markup import page, paragraph
-from mvlr_gui.study.lessons.coursework.handing_out import figures_of_steps, marks_in
+from mvlr_gui.files.exports.report_markup import page, paragraph, table
+from mvlr_gui.study.lessons.coursework.handing_out import figures_of_steps, marks_in, trials
 from mvlr_gui.study.lessons.coursework.wording import expected_words, figure_texts
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
 from mvlr_gui.study.lessons.markup import to_html
@@ -28,16 +28,30 @@ def handout_html(
 ) -> str:
     """It is made from the students' lesson, so it can hold nothing that their copy leaves out."""
     lesson = lesson.for_students()
-    figures, sections = figures_of_steps(lesson, progress), {}
+    common = _common_figures(lesson, sample_rows, progress)
+    sections: dict[str, Iterable[str]] = {"Student": [table([], [("ID:",), ("Name:",)])]}
     for number, step in enumerate(lesson.steps, start=1):
-        blanks = dict.fromkeys(placeholders_in(*step.words), BLANK)
-        texts = blanks if sample_rows else figure_texts(step, figures[number])
+        texts = common[number]
         lines = [f'<p class="muted">{prompt}&nbsp;</p>' for prompt in PROMPTS.get(step.ask.kind, ())]
         sections[_heading(number, step, texts, notation)] = _step(step, texts, notation, lines)
-    byline = f"Student ID: {BLANK * 3}   Name: {BLANK * 5}   {_worth(lesson)}"
+    byline = _worth(lesson)
     if sample_rows:
         byline += f" Your ID picks {sample_rows:,} rows of the data. Fill any blanks in from your screen."
     return page(lesson.title, byline, sections, for_browser)
+
+
+def _common_figures(lesson: Lesson, sample_rows: int, progress: Progress) -> dict[int, dict[str, str]]:
+    """By step. A figure that differs from student to student is a blank."""
+    common: dict[int, dict[str, str]] = {}
+    for trial in trials(lesson, sample_rows):
+        for number, figures in figures_of_steps(trial, progress).items():
+            texts = common.setdefault(number, {})
+            for name in placeholders_in(*trial.steps[number - 1].words):
+                if texts.get(name) != BLANK and texts.setdefault(name, figures.text(name)) != figures.text(
+                    name
+                ):
+                    texts[name] = BLANK
+    return common
 
 
 def answer_key_html(

@@ -1,5 +1,6 @@
 """The copy that students get, and the checks that it can be marked."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.errors import InputError
@@ -18,10 +19,15 @@ def student_copy(lesson: Lesson, sample_rows: int = 0, progress: Progress = no_p
     if sample_rows >= (rows := most_rows(lesson)):
         raise InputError(f"The lesson’s table has {rows:,} rows, so a sample must have fewer.")
     _check_questions(lesson, "", progress)
-    for trial in range(TRIAL_SAMPLES if sample_rows else 0):
-        where = f" on some samples of {sample_rows:,} rows"
-        _check_questions(sampled(lesson, f"trial {trial}", sample_rows), where, progress)
+    for trial in trials(lesson, sample_rows) if sample_rows else ():
+        _check_questions(trial, f" on some samples of {sample_rows:,} rows", progress)
     return replace(lesson.for_students(), cover=Cover(sample_rows))
+
+
+def trials(lesson: Lesson, sample_rows: int) -> Iterator[Lesson]:
+    """The lesson as some students would get it."""
+    for trial in range(TRIAL_SAMPLES if sample_rows else 1):
+        yield sampled(lesson, f"trial {trial}", sample_rows)
 
 
 def marks_in(lesson: Lesson) -> float:

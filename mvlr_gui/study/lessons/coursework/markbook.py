@@ -54,13 +54,13 @@ class Markbook:
 
     def by_hand(self, script: Script, number: int) -> float | None:
         slot, digest = self.address(script, number)
-        return self.decisions.marks.get(slot, {}).get(digest)
+        given = self.decisions.marks.get(slot, {}).get(digest)
+        return given if given is not None and given <= self.lesson.steps[number - 1].ask.marks else None
 
     def earlier_mark(self, script: Script, number: int) -> float | None:
-        """One given by hand for an answer that the student has since changed."""
-        slot, digest = self.address(script, number)
-        given = self.decisions.marks.get(slot, {})
-        return None if digest in given else next(reversed(list(given.values())), None)
+        """One given by hand that no longer holds: the answer has changed, or the question is worth less."""
+        given = list(self.decisions.marks.get(self.address(script, number)[0], {}).values())
+        return given[-1] if given and self.by_hand(script, number) is None else None
 
     def mark(self, script: Script, number: int) -> float | None:
         """None until the teacher has marked it."""

@@ -78,10 +78,13 @@ def _response(step: LessonStep, answer: Answer | None, figures: Figures, cover: 
         return Response(text, None if text else False, revealed, note=f"The app cannot mark it: {error}")
     if not text:
         return Response(expected=expected)
-    group = text
-    if step.ask.kind == "number" and verdict.is_right is False:
-        group = _kind_of_miss(text, expected_of(step.ask, figures).values[0], cover.sample_rows > 0)
-    return Response(text, verdict.is_right, revealed, expected, group, verdict.note)
+    is_right, group = verdict.is_right, text
+    if step.ask.kind == "number" and is_right is False:
+        try:
+            group = _kind_of_miss(parse_number(text), step, figures, cover.sample_rows > 0)
+        except InputError:  # Such as "2552 dollars", which a person may well accept.
+            is_right = None
+    return Response(text, is_right, revealed, expected, group, verdict.note)
 
 
 def _given(step: LessonStep, answer: Answer) -> str:
@@ -94,14 +97,11 @@ def _given(step: LessonStep, answer: Answer) -> str:
     return answer.text
 
 
-def _kind_of_miss(text: str, expected: float, has_own_rows: bool) -> str:
+def _kind_of_miss(given: float, step: LessonStep, figures: Figures, has_own_rows: bool) -> str:
     """Numbers from different rows can only be compared by how they miss."""
-    try:
-        given = parse_number(text)
-    except InputError:
-        return "Not a number"
     if not has_own_rows:
         return format_roughly(given, 3)
+    expected = expected_of(step.ask, figures).values[0]
     if given * expected < 0:
         return "Wrong sign"
     return "Too high" if given > expected else "Too low"

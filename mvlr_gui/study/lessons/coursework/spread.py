@@ -37,7 +37,7 @@ def spread(book: Markbook, number: int, labels: Mapping[str, str]) -> list[Bar]:
         bars = [Bar("Right", right=sum(r.is_right is True for r in responses))]
         rest = [Bar(label, wrong=count) for label, count in common]
         rest.append(Bar("Otherwise wrong" if common else "Wrong", wrong=misses.total() - _total(rest)))
-        rest.append(Bar("For you to mark", other=sum(r.is_right is None for r in responses)))
+        rest.append(Bar("Left to you", other=sum(r.is_right is None for r in responses)))
     else:
         marks = Counter(book.mark(script, number) for script in answered)
         waiting, full, none = marks.pop(None, 0), marks.pop(ask.marks, 0), marks.pop(0.0, 0)

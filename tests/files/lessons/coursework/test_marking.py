@@ -38,11 +38,11 @@ def test_each_student_is_marked_on_their_own_rows(tmp_path):
         ("S1", [2, 1, 1, None]),
         ("S2", [0, 0, 0, 0]),
         ("S3", [0, 1, 0, 0]),
-        ("S10", [0, 0, 1, 0]),
+        ("S10", [None, 0, 1, 0]),
     ]
     assert not any(script.remarks for script in book.scripts)
     assert marks(replace(book, decisions=Decisions(counts_revealed=False)))["S3"] == [0, 0, 0, 0]
-    assert {"Right": (1, 0, 0), "Wrong sign": (0, 1, 0), "Not a number": (0, 1, 0)}.items() < bars(
+    assert {"Right": (1, 0, 0), "Wrong sign": (0, 1, 0), "Left to you": (0, 0, 1)}.items() < bars(
         book, 1
     ).items()
     assert bars(book, 2, {"1": "Rise", "2": "Fall"}) == {
@@ -128,6 +128,8 @@ def test_a_mark_by_hand_belongs_to_the_answer_that_earned_it(tmp_path):
     path, address = decisions_path(tmp_path, "Lab", LAB.key), book.address(book.scripts[0], 4)
     decisions = change_decisions(path, LAB.key, lambda old: old.with_mark(*address, 2.5))
     assert marks(replace(book, decisions=decisions))["S1"][3] == 2.5
+    cheaper = LAB.spliced(3, 4, replace(LAB.steps[3], ask=Ask(marks=2)))
+    assert marks(replace(book, lesson=cheaper, decisions=decisions))["S1"][3] is None
     assert decisions_path(tmp_path, "Renamed", LAB.key) == path
     assert decisions_path(tmp_path, "Lab", "lab two") != path
 
@@ -151,7 +153,7 @@ def test_students_text_stays_text_in_the_csv(tmp_path):
         "ID": "007",
         "Name": "'@name",
         "Total (of 7)": "2",
-        "Still to mark": "1",
+        "Still to mark": "2",
         "Q4 (of 3)": "",
         "Q1 answer": "'-1+2",
         "Q4 answer": f"'{why}",
