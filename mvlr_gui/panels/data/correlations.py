@@ -1,34 +1,17 @@
 """The correlation map."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from engine.errors import InputError
-from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.panels.data.parts.column_menu import ColumnMenu
-from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot
+from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot, cell_at
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.explore.relations import Correlations, best_columns
+from mvlr_gui.study.explore.relations import MOST_MAPPED, USUAL_MAPPED, Correlations, correlation_map
 from mvlr_gui.study.explore.survey import Survey
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.theme import Look, blend
 from mvlr_gui.widgets.plot import Boxes, Names
 from mvlr_gui.widgets.plot.scales import Levels
-
-USUAL_COLUMNS = 15
-MOST_COLUMNS = 100
-
-
-def _correlations(survey: Survey, wanted: Sequence[str], progress: Progress) -> Correlations:
-    survey.require_rows()
-    names = [name for name in dict.fromkeys(wanted) if name in survey.numbers][:MOST_COLUMNS]
-    if len(names) < 2:
-        names = best_columns(survey, survey.numbers, USUAL_COLUMNS, progress)
-    if len(names) < 2:
-        raise InputError("Correlations need two columns of numbers or more.")
-    return Correlations.of(survey, names, progress)
 
 
 def _shade(look: Look, r: float) -> str:
@@ -46,13 +29,13 @@ class CorrelationsPanel(SurveyPlot[Correlations]):
     def __init__(self, lab: Lab) -> None:
         tip = "Pearson’s r, which sees only straight-line relations. Click a cell to plot its pair."
         super().__init__(lab, "correlations", "Correlations", tip)
-        self._columns = ColumnMenu(lab, "correlations", MOST_COLUMNS)
+        self._columns = ColumnMenu(lab, "correlations", MOST_MAPPED)
         self.add_tools(self._columns)
         self.plot.ground = self._words_at
 
     def refresh(self) -> None:
         survey = Survey.of(self.lab.document.project)
-        self.show_worked_out(survey, self.lab.view.data_columns, _correlations)
+        self.show_worked_out(survey, self.lab.view.data_columns, correlation_map)
         self._columns.follow(survey.numbers, self.shown.names if self.shown else [])
 
     def plot_value(self, survey: Survey, found: Correlations) -> None:
@@ -60,7 +43,7 @@ class CorrelationsPanel(SurveyPlot[Correlations]):
         scale = [(_shade(look, r), _text(r, 1)) for r in (-1, -0.5, 0.5, 1)]
         gaps = "Each pair uses the rows that have both" if np.ptp(found.counts) else ""
         span, axes = (-0.5, size - 0.5), (Levels(names=names), Levels(names=names[::-1]))
-        self.plot.largest_type = max(10 / size, 0.9 if size <= USUAL_COLUMNS else 0.7)
+        self.plot.largest_type = max(10 / size, 0.9 if size <= USUAL_MAPPED else 0.7)
         self.show_key([("", "Pearson’s r:"), *scale], survey, gaps)
         self.plot.set_scales(span, span, axes)
         down, across = np.indices((size, size)).reshape(2, -1)
@@ -78,15 +61,11 @@ class CorrelationsPanel(SurveyPlot[Correlations]):
         )
 
     def press(self, found: Correlations, point: Array) -> None:
-        if cell := self._cell(point):
+        if cell := cell_at(point + 0.5, len(found.names)):
             self.lab.document.show(data_page="pair", pair=tuple(found.names[place] for place in cell))
 
-    def _cell(self, point: Array) -> tuple[int, int] | None:
-        size, (across, up) = len(self.shown.names) if self.shown else 0, np.round(point).astype(int).tolist()
-        return (across, size - 1 - up) if 0 <= min(across, up) <= max(across, up) < size else None
-
     def _words_at(self, point: Array) -> str:
-        if not (found := self.shown) or not (cell := self._cell(point)):
+        if not (found := self.shown) or not (cell := cell_at(point + 0.5, len(found.names))):
             return ""
         r, rows = float(found.r[cell]), counted(int(found.counts[cell]), "row")
         verdict = (

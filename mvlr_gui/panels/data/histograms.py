@@ -7,16 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from engine.errors import InputError
-from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.panels.data.parts.bars import bar_corners
 from mvlr_gui.panels.data.parts.brush import select
 from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot, axis_of
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.data.table import Column
-from mvlr_gui.study.explore.groups import groups_of
-from mvlr_gui.study.explore.histogram import Histogram
+from mvlr_gui.study.explore.histogram import Histogram, histograms_of
 from mvlr_gui.study.explore.survey import Survey
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.fields import Choice
@@ -28,18 +24,8 @@ from mvlr_gui.widgets.scenes.row_picking import selected_among
 
 LEAST_LINES = (14, 9)  # The room that one needs, across and up, in lines of text.
 MOST_SIDE = 4
+TICK_DIGITS = {"number": 5, "category": 3, "date": 9}
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
-
-
-def _histograms(
-    survey: Survey, wanted: tuple[list[str], Column | None], progress: Progress
-) -> list[Histogram]:
-    survey.require_rows()
-    (names, colour), rows = wanted, survey.rows_with()
-    if not names:
-        raise InputError("The table has only free text, which cannot be plotted.")
-    groups = groups_of(colour).places(survey.cells(colour, rows)) if colour else None
-    return [Histogram.of(column, survey.cells(column, rows), groups) for column in map(survey.column, names)]
 
 
 @dataclass(eq=False)
@@ -80,7 +66,7 @@ class Scales:
             self.histogram.column,
             metrics.horizontalAdvance("0"),
         )
-        most = min((high - low) * scale / ((3 if column.levels else 5) * digit), 100)
+        most = min((high - low) * scale / (TICK_DIGITS[column.kind] * digit), 100)
         is_whole = self.histogram.width == 1 and self.histogram.is_discrete and column.kind == "number"
         ticks = (Axis(whole=True) if is_whole else axis_of(column)).ticks((low, high), most)
         if column.levels:
@@ -112,7 +98,7 @@ class HistogramsPanel(SurveyPlot[list[Histogram]]):
         self._pages.offer((page[0], f"{page[0]} to {page[-1]}") for page in pages if page)
         self._pages.setCurrentIndex(pages.index(names))
         self._pages.setVisible(len(pages) > 1)
-        self.show_worked_out(survey, (names, RowColours(self.lab, survey.table).column), _histograms)
+        self.show_worked_out(survey, (names, RowColours(self.lab, survey.table).column), histograms_of)
 
     def plot_value(self, survey: Survey, histograms: list[Histogram]) -> None:
         colours, count = RowColours(self.lab, survey.table), len(histograms)

@@ -1,6 +1,5 @@
 """The scatterplot matrix. It is one plot, in which each cell is a unit square."""
 
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -9,7 +8,7 @@ from engine.types import Array, Indices
 from mvlr_gui.panels.data.parts.bars import bar_corners
 from mvlr_gui.panels.data.parts.brush import Brush, inside
 from mvlr_gui.panels.data.parts.column_menu import ColumnMenu
-from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot, axis_of
+from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot, axis_of, cell_at
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.explore.scatter import MOST_COLUMNS, Matrix
 from mvlr_gui.study.explore.survey import Survey, placed
@@ -63,12 +62,10 @@ class MatrixPanel(SurveyPlot[Matrix]):
         axes = Strips(strips=strips), Strips(strips=strips[::-1])
         self.plot.largest_type = max(7 / size, 0.8)
         self.show_key(colours.key, survey, matrix.sampling)
-        frame = self.plot.set_scales((0, size), (0, size), axes)
+        self.plot.set_scales((0, size), (0, size), axes)
         points, self._positions = _points(matrix, matrix.plotted)
-        room = np.sqrt(frame.width * frame.height / len(matrix.plotted)) / size / look.line_scale**0.7
-        self._dots = replace(
-            colours.dots(points, self._positions), size=min(max(round(room * 1.2) / 2, 2), 7)
-        )
+        self._dots = colours.dots(points, self._positions)
+        self._size_dots(matrix)
         lines = np.array([[(0, k), (size, k), (k, 0), (k, size)] for k in range(size + 1)], float).reshape(
             -1, 2, 2
         )
@@ -100,7 +97,16 @@ class MatrixPanel(SurveyPlot[Matrix]):
         titles = {"titles": self._titles(matrix)} if self.plot.zoom.chosen else {}
         self.plot.set_moving(selection_marks(self.lab, points, size) | titles | self._brush.marks)
 
+    def _size_dots(self, matrix: Matrix) -> None:
+        """By the room that each has in its cell."""
+        room = (
+            np.sqrt(abs(self.plot.frame.scale.prod()) / len(matrix.plotted)) / self.lab.look.line_scale**0.7
+        )
+        self._dots.size = min(max(round(1.3 * room) / 2, 2), 7)
+
     def reframe(self) -> None:
+        if self.shown:
+            self._size_dots(self.shown)
         self.follow_selection()
 
     def _titles(self, matrix: Matrix) -> Mark:
@@ -118,21 +124,15 @@ class MatrixPanel(SurveyPlot[Matrix]):
     def press(self, matrix: Matrix, point: Array) -> None:
         pick_row(self.lab, self.plot, self._dots, self._positions, point)
 
-    def _cell(self, point: Array) -> tuple[int, int] | None:
-        """The places of its columns."""
-        size = len(self.shown.columns) if self.shown else 0
-        across, up = np.floor(point).astype(int).tolist()
-        return (across, size - 1 - up) if 0 <= min(across, up) <= max(across, up) < size else None
-
     def _rows_in(self, first: Array, second: Array) -> Indices:
-        if not (matrix := self.shown) or not (cell := self._cell(first)):
+        if not (matrix := self.shown) or not (cell := cell_at(first, len(matrix.columns))):
             return np.empty(0, np.intp)
         x, y = (_along(matrix, place, matrix.rows, axis) for axis, place in enumerate(cell))
         # On the diagonal, the box picks a range of the one column.
         return matrix.rows[inside(x, np.full(len(x), first[1]) if cell[0] == cell[1] else y, first, second)]
 
     def _open_pair(self, point: Array) -> None:
-        if self.shown and (cell := self._cell(point)):
+        if self.shown and (cell := cell_at(point, len(self.shown.columns))):
             across, up = (self.shown.columns[place].name for place in cell)
             if across == up:
                 self.lab.document.show(data_page="histograms", histogram=across)

@@ -25,7 +25,7 @@ class FitPanel(PlotCard):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "fit", "Fit at this step")
         self._colours = RowColours(lab, lab.document.table)
-        self.add_tools(ColourMenu(self, lab))
+        self.add_tools(ColourMenu(self, lab, worded=False))
         self.plot.grabs = self._is_on_a_row
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
@@ -93,7 +93,7 @@ class FitPanel(PlotCard):
             every = 1 + len(rows) // MOST_BARS
             actual = np.column_stack([x, rows.y])[::every]
             marks: dict[str, Mark] = {
-                "residuals": Segments(actual, predicted[::every], look.runs[0], 1, 0.45)
+                "residuals": Segments(actual, predicted[::every], self._colours.line, 1, 0.45)
             }
             for name, each, colour, other in self._pinned:
                 marks[name] = Line(
@@ -101,7 +101,7 @@ class FitPanel(PlotCard):
                     colour,
                 )
             marks["fit"] = Line(
-                np.column_stack([curve.x, results.predictions(curve.design, theta)]), look.runs[0], 2.5
+                np.column_stack([curve.x, results.predictions(curve.design, theta)]), self._colours.line, 2.5
             )
         else:
             marks = self._dots(results)

@@ -23,7 +23,7 @@ class _AgainstFitted(CloudPlot[Residuals]):
             "a funnel means that the noise is uneven."
         )
         super().__init__(lab, "residuals", "Residuals against fitted", tip, source)
-        self.add_tools(ColourMenu(self, lab))
+        self.add_tools(ColourMenu(self, lab, worded=False))
 
     def plot_value(self, value: Residuals) -> None:
         look, fitted, held = self.lab.look, value.against_fitted.plotted, value.held_out.plotted
@@ -31,7 +31,7 @@ class _AgainstFitted(CloudPlot[Residuals]):
         self.plot.set_axes(padded(fitted.X, held.X), padded(fitted.y, held.y, 0, margin=0.1), titles)
         marks: dict[str, Mark] = {
             "zero": Rule(0, look.muted),
-            "trend": Line(value.trend, look.runs[0]),
+            "trend": Line(value.trend, self.colours.line),
             "legend": Legend([(self.colours.held_out, "held out")] if len(held) else [], "top left"),
         }
         self.show_clouds(value.against_fitted, marks, value.held_out if len(held) else None)

@@ -5,8 +5,11 @@ from math import ceil, floor, log10
 
 import numpy as np
 
+from engine.progress import Progress
 from engine.types import Array, Indices
 from mvlr_gui.study.data.table import Column
+from mvlr_gui.study.explore.groups import groups_of
+from mvlr_gui.study.explore.survey import Survey
 
 MOST_BINS = 30
 
@@ -53,6 +56,16 @@ class Histogram:
     def counts_of(self, rows: Indices) -> Indices:
         bins = self.bins_of(rows)
         return np.bincount(bins[~np.isnan(bins)].astype(np.intp), minlength=self.size)
+
+
+def histograms_of(
+    survey: Survey, wanted: tuple[list[str], Column | None], progress: Progress
+) -> list[Histogram]:
+    """`wanted` is the columns, and the one whose groups make the layers."""
+    survey.require_rows()
+    (names, colour), rows = wanted, survey.rows_with()
+    groups = groups_of(colour).places(survey.cells(colour, rows)) if colour else None
+    return [Histogram.of(column, survey.cells(column, rows), groups) for column in map(survey.column, names)]
 
 
 def _places(cells: Array, start: float, width: float, size: int) -> Array:

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array, Indices
-from mvlr_gui.study.data.table import Column
+from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.explore.survey import Survey
 from mvlr_gui.study.project.column_roles import is_identifier
 
 BLOCK_CELLS = 200_000
+CHOOSING_ROWS = 50_000  # Enough to choose columns by.
 MOST_MATRIX_LEVELS = 12
+USUAL_MAPPED, MOST_MAPPED = 15, 100
 
 
 def _standardised(values: Array) -> Array:
@@ -23,7 +27,9 @@ def _standardised(values: Array) -> Array:
         return values * 0
     some = values[:: 1 + len(values) // 1000]
     centre = np.median(known) if len(known := some[~np.isnan(some)]) else low
-    return np.asarray((values - centre) / (high - low))
+    centred: Array = values - centre
+    centred /= high - low
+    return centred
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +71,25 @@ class Merit:
     gaps: int
 
 
+_RANKINGS: WeakKeyDictionary[Table, dict[object, list[Merit]]] = WeakKeyDictionary()
+_RANKING = Lock()
+
+
 def ranking(survey: Survey, progress: Progress) -> list[Merit]:
-    """Best first. All are judged on the same rows, so that one with few cells cannot win by chance."""
+    """Best first. The list and the plot beside it ask at the same time, and share the work."""
+    with _RANKING:
+        known, key = _RANKINGS.setdefault(survey.table, {}), (survey.target, survey.formulas)
+        if key not in known:
+            known[key] = _ranked(survey, 1, progress)
+        return known[key]
+
+
+def _ranked(survey: Survey, stride: int, progress: Progress) -> list[Merit]:
+    """All are judged on the same rows, so that one with few cells cannot win by chance."""
     survey.require_rows()
     if not survey.has_target:
         raise InputError("Choose a target to rank the features by.")
-    rows = survey.rows_with(target := survey.column(survey.target))
+    rows = survey.rows_with(target := survey.column(survey.target))[::stride]
     y = _standardised(survey.cells(target, rows))
     if not y.any():
         raise InputError(f"“{survey.target}” does not vary, so there is nothing to predict.")
@@ -110,12 +129,23 @@ def best_columns(survey: Survey, names: Sequence[str], most: int, progress: Prog
     if len(others) + len(last) < 2:
         others = [name for name in names if name not in last]
     if len(others) + len(last) > most:
+        stride = 1 + survey.table.row_count // CHOOSING_ROWS
         try:
-            order = [merit.name for merit in ranking(survey, progress)]
+            order = [merit.name for merit in _ranked(survey, stride, progress)]
         except InputError:
             order = others
         others = [name for name in order if name in others][: most - len(last)]
     return others + last
+
+
+def correlation_map(survey: Survey, wanted: Sequence[str], progress: Progress) -> Correlations:
+    survey.require_rows()
+    names = [name for name in dict.fromkeys(wanted) if name in survey.numbers][:MOST_MAPPED]
+    if len(names) < 2:
+        names = best_columns(survey, survey.numbers, USUAL_MAPPED, progress)
+    if len(names) < 2:
+        raise InputError("Correlations need two columns of numbers or more.")
+    return Correlations.of(survey, names, progress)
 
 
 def level_means(levels: Array, values: Array) -> tuple[Indices, Array]:

@@ -74,6 +74,4 @@ def _usual_pair(survey: Survey, progress: Progress) -> list[str]:
     try:
         return [ranking(survey, progress)[0].name, survey.target]
     except (InputError, IndexError):
-        if not survey.names:
-            raise InputError("The table has only free text, which cannot be plotted.") from None
         return [survey.names[0], survey.names[-1]]

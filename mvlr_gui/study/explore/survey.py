@@ -92,6 +92,8 @@ class Survey:
         return np.sort(rows[places])
 
     def require_rows(self) -> None:
+        if self.table.row_count and not self.names:
+            raise InputError("The table has only free text, which cannot be plotted.")
         if len(self.table.switched_off) == self.table.row_count:
             raise InputError(
                 "Every row is switched off." if self.table.row_count else "The table has no rows yet."

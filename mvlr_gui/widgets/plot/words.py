@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter
 
 from engine.types import Array
 from mvlr_gui.widgets.plot.frame import Frame, faded
@@ -133,9 +133,10 @@ class Names:
         metrics, font = QFontMetricsF(usual), painter.font()
         widest = max(map(metrics.horizontalAdvance, set(self.texts)), default=0)
         across, up = (width - MARGIN - 1) / max(widest, 1), height / metrics.height()
-        if min(up, 1 if self.cuts else across) < SMALLEST_TYPE:
+        least = min(SMALLEST_TYPE * QGuiApplication.font().pointSizeF() / usual.pointSizeF(), 1)
+        if min(up, 1 if self.cuts else across) < least:
             return
-        font.setPointSizeF(font.pointSizeF() * max(min(across, up, 1), SMALLEST_TYPE))
+        font.setPointSizeF(font.pointSizeF() * max(min(across, up, 1), least))
         painter.setFont(font)
         metrics, pixels = QFontMetricsF(font), frame.pixels(self.middles)
         for place in np.flatnonzero(frame.holds(pixels, width / 2)).tolist():

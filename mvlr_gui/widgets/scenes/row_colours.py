@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.explore.groups import divides_rows, groups_of
+from mvlr_gui.theme import LIGHT
 from mvlr_gui.widgets.plot import Dots
 from mvlr_gui.widgets.text import described, keyboard_focus_only, no_mnemonic
 
@@ -21,12 +23,12 @@ class RowColours:
         """`table` is the one that the plotted rows come from, which may trail the document's."""
         look, column = lab.look, table.by_name.get(lab.view.colour_by)
         self.column = column if column and divides_rows(column) else None
-        self.palette, self.held_out = [look.accent], look.runs[2]
+        self.palette, self.held_out, self.line = [look.accent], look.runs[2], look.runs[0]
         self.key: list[tuple[str, str]] = []
         if self.column:
             groups = groups_of(self.column)
             self.palette = [*(look.runs[run] for run in _RUNS[: len(groups.names)]), look.runs[8]]
-            self.held_out = look.text
+            self.held_out = self.line = look.text  # Or they would seem to belong to a group.
             names = filter(None, [*groups.names, groups.rest])
             self.key = [("", f"{self.column.name}:"), *zip(self.palette, names, strict=False)]
 
@@ -44,15 +46,30 @@ class RowColours:
         return replace(plain, opacity=opacity, groups=self.places(positions), palette=self.palette)
 
 
+def _three_dots() -> QPixmap:
+    picture = QPixmap(64, 64)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for run, (x, y) in zip(_RUNS, ((17, 2), (0, 32), (34, 32)), strict=False):
+            painter.setBrush(QColor(LIGHT.runs[run]))
+            painter.drawEllipse(x, y, 30, 30)
+    return picture
+
+
 class ColourMenu(QToolButton):
     """Hidden while the table has nothing to colour by."""
 
-    def __init__(self, card: QWidget, lab: Lab) -> None:
+    def __init__(self, card: QWidget, lab: Lab, *, worded: bool = True) -> None:
         super().__init__(card, autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         tip = "Colour the rows by a category, in every plot of them."
         keyboard_focus_only(described(self, f"{card.objectName()}_colour", "Colour by", tip)).setText(
             "Colour"
         )
+        self.setIcon(_three_dots())
+        if worded:
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._lab, self._menu = lab, QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
         self._menu.triggered.connect(self._choose)

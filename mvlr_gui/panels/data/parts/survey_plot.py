@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import floor
 from typing import Generic, TypeVar
 
 from engine.progress import Progress
@@ -24,6 +25,12 @@ def axis_of(column: Column) -> Axis:
     if column.levels:
         return Levels(column.name, names=column.levels)
     return Dates(column.name) if column.kind == "date" else Axis(column.name)
+
+
+def cell_at(point: Array, size: int) -> tuple[int, int] | None:
+    """The column and the row of a square matrix of unit cells, counted from the top left."""
+    across, up = map(floor, point.tolist())
+    return (across, size - 1 - up) if 0 <= min(across, up) <= max(across, up) < size else None
 
 
 class SurveyPlot(PlotCard, Generic[Value]):
