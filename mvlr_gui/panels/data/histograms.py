@@ -18,6 +18,7 @@ from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.plot import Boxes, Frame, Mark
 from mvlr_gui.widgets.plot.axes import Axis
+from mvlr_gui.widgets.plot.frame import faded
 from mvlr_gui.widgets.plot.margins import apart
 from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import selected_among
@@ -48,17 +49,36 @@ class Scales:
         painter.drawText(QPointF(left + metrics.horizontalAdvance(title), top - 0.45 * line), gaps)
         for count, text in Axis(whole=True).ticks((0, tallest), min((bottom - top) / (2 * line), 20)):
             y = bottom + (top - bottom) * count / tallest
-            painter.setPen(frame.pen(look.border if count else look.muted, 0.7))
+            painter.setPen(frame.pen(look.muted, 0.7, 0.25 if count else 1))
             painter.drawLine(QPointF(left, y), QPointF(right, y))
             painter.setPen(QColor(look.muted))
             painter.drawText(QRectF(left - 205, y - line / 2, 200, line), _RIGHT, text)
         scale = (right - left) / (histogram.span[1] - histogram.span[0])
+        levels = histogram.column.levels
+        if levels and 0.9 * line <= scale < max(map(metrics.horizontalAdvance, levels)) + 3:
+            self._name_bars(painter, frame, QRectF(left, top, scale, bottom - top))
+            return
         for value, text in self._ticks(metrics, scale):
             x = left + (value - histogram.start) * scale
             painter.drawLine(QPointF(x, bottom), QPointF(x, bottom + 3))
             painter.drawText(
                 QPointF(x - metrics.horizontalAdvance(text) / 2, bottom + 3 + metrics.ascent()), text
             )
+
+    def _name_bars(self, painter: QPainter, frame: Frame, first: QRectF) -> None:
+        """Names that do not fit under their bars run up them."""
+        metrics = QFontMetricsF(painter.font())
+        painter.save()
+        painter.translate(first.center().x(), first.bottom() - 4)
+        painter.rotate(-90)
+        painter.setPen(QColor(frame.look.text))
+        for place, level in enumerate(self.histogram.column.levels):
+            text = metrics.elidedText(level, Qt.TextElideMode.ElideMiddle, first.height() - 8)
+            line, length = metrics.height(), metrics.horizontalAdvance(text) + 4
+            box = QRectF(0, place * first.width() - line / 2, length, line)
+            painter.fillRect(box, faded(frame.look.card, 0.75))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value, text)
+        painter.restore()
 
     def _ticks(self, metrics: QFontMetricsF, scale: float) -> list[tuple[float, str]]:
         (low, high), column, digit = (
@@ -69,11 +89,10 @@ class Scales:
         most = min((high - low) * scale / (TICK_DIGITS[column.kind] * digit), 100)
         is_whole = self.histogram.width == 1 and self.histogram.is_discrete and column.kind == "number"
         ticks = (Axis(whole=True) if is_whole else axis_of(column)).ticks((low, high), most)
-        if column.levels:
-            room = max(scale - digit / 2, 6 * digit)
-            ticks = [
-                (place, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)) for place, text in ticks
-            ]
+        ticks = [
+            (place, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 12 * digit))
+            for place, text in ticks
+        ]
         return apart(ticks, [metrics.horizontalAdvance(text) + digit / 3 for _, text in ticks], scale)
 
 
@@ -105,7 +124,7 @@ class HistogramsPanel(SurveyPlot[list[Histogram]]):
         shape = self.plot.width() / self.plot.height()
         across = max(range(1, count + 1), key=lambda each: min(shape / each / 1.5, 1 / ceil(count / each)))
         down, names = ceil(count / across), [each.column.name for each in histograms]
-        self.plot.largest_type = max(4 / max(across, down), 0.9)
+        self.plot.largest_type = max(3.5 / max(across, down), 0.9)
         self.show_key(colours.key, survey)
         frame = self.plot.set_axes((0, across), (0, down), subject=names)
         metrics, tallest = self.plot.type_metrics, max(each.totals.max() for each in histograms)
@@ -121,10 +140,10 @@ class HistogramsPanel(SurveyPlot[list[Histogram]]):
         marks: dict[str, Mark] = {}
         for histogram, box in zip(histograms, self._boxes, strict=True):
             bars, layers = bar_corners(histogram.counts, histogram.totals.max(), box)
-            marks[f"scales of {histogram.column.name}"] = Scales(histogram, box)
             # The counts may trail a change of colour for a moment.
             fills = np.take(colours.palette, layers, mode="clip").tolist()
             marks[f"bars of {histogram.column.name}"] = Boxes(bars, fills)
+            marks[f"scales of {histogram.column.name}"] = Scales(histogram, box)
         self.plot.set_still(marks)
 
     def mark_selection(self, histograms: list[Histogram]) -> None:

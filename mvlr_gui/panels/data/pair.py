@@ -15,6 +15,7 @@ from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_among, selection_marks
 from mvlr_gui.widgets.text import LineLabel, button, label
 
+BOLD_ROWS = 1_000  # This plot is large, and has room for larger dots than the fit's.
 MEAN_REACH = 0.38  # To each side of its level.
 
 
@@ -70,7 +71,10 @@ class PairPanel(SurveyPlot[Pair]):
         )
         self.show_key(colours.key, survey, *notes)
         self.plot.set_scales(x, y, (axis_of(across), axis_of(up)))
-        marks: dict[str, Mark] = {"rows": colours.dots(points, pair.plotted)}
+        dots = colours.dots(points, pair.plotted)
+        if len(points) <= BOLD_ROWS:
+            dots.size, dots.opacity = max(dots.size, 6), max(dots.opacity, 0.7)
+        marks: dict[str, Mark] = {"rows": dots}
         if pair.means:
             levels, means = pair.means
             order = 1 if across.levels else -1

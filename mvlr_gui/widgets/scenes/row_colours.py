@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
@@ -67,6 +67,7 @@ class ColourMenu(QToolButton):
         keyboard_focus_only(described(self, f"{card.objectName()}_colour", "Colour by", tip)).setText(
             "Colour"
         )
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setIcon(_three_dots())
         if worded:
             self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -76,6 +77,10 @@ class ColourMenu(QToolButton):
         self.setMenu(self._menu)
         lab.document.changed.connect(self._follow_table)
         self._follow_table()
+
+    def minimumSizeHint(self) -> QSize:
+        """It gives way before the Descent tab outgrows a small screen."""
+        return QSize(10, super().minimumSizeHint().height())
 
     def _follow_table(self) -> None:
         self.setVisible(any(map(divides_rows, self._lab.document.table.columns)))
