@@ -48,7 +48,7 @@ class Scales:
         painter.setPen(QColor(look.muted))
         painter.drawText(QPointF(left + metrics.horizontalAdvance(title), top - 0.45 * line), gaps)
         for count, text in Axis(whole=True).ticks((0, tallest), min((bottom - top) / (2 * line), 20)):
-            y = bottom + (top - bottom) * count / tallest
+            y = bottom + 1 + (top - bottom) * count / tallest
             painter.setPen(frame.pen(look.muted, 0.7, 0.25 if count else 1))
             painter.drawLine(QPointF(left, y), QPointF(right, y))
             painter.setPen(QColor(look.muted))
@@ -67,7 +67,7 @@ class Scales:
 
     def _name_bars(self, painter: QPainter, frame: Frame, first: QRectF) -> None:
         """Names that do not fit under their bars run up them."""
-        metrics = QFontMetricsF(painter.font())
+        metrics, totals = QFontMetricsF(painter.font()), self.histogram.totals
         painter.save()
         painter.translate(first.center().x(), first.bottom() - 4)
         painter.rotate(-90)
@@ -75,7 +75,11 @@ class Scales:
         for place, level in enumerate(self.histogram.column.levels):
             text = metrics.elidedText(level, Qt.TextElideMode.ElideMiddle, first.height() - 8)
             line, length = metrics.height(), metrics.horizontalAdvance(text) + 4
-            box = QRectF(0, place * first.width() - line / 2, length, line)
+            height = first.height() * totals[place] / max(totals.max(), 1)
+            start = (
+                height if height + length <= first.height() else 0
+            )  # Above a short bar, which it would hide.
+            box = QRectF(start, place * first.width() - line / 2, length, line)
             painter.fillRect(box, faded(frame.look.card, 0.75))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value, text)
         painter.restore()

@@ -26,6 +26,7 @@ class FitPanel(PlotCard):
         super().__init__(lab, "fit", "Fit at this step")
         self._colours = RowColours(lab, lab.document.table)
         self.add_tools(ColourMenu(self, lab, worded=False))
+        self.header.setSpacing(1)
         self.plot.grabs = self._is_on_a_row
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._drag)
