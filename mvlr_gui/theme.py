@@ -135,6 +135,8 @@ def _style_sheet(look: Look) -> str:
             color: {look.card}; background: {look.accent};
         }}
         QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{ {box} }}
+        QRadioButton::indicator {{ {box} width: 12px; height: 12px; border-radius: 7px; }}
+        QRadioButton::indicator:checked {{ background: {look.accent}; }}
         QSplitter::handle {{ background: transparent; }}
         QTabBar::tab {{
             padding: 5px 14px; margin-bottom: 4px; color: {look.muted};

@@ -14,7 +14,7 @@ from mvlr_gui.dialogs.files import ask_open_path
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.writing import is_same_file
-from mvlr_gui.lessons.recovering import LessonRecovery
+from mvlr_gui.lessons.recovering import recover_draft
 from mvlr_gui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -78,10 +78,7 @@ class Course(QObject):
         """The open lesson's file."""
         self.leave_guards: list[Callable[[], bool]] = []
         """Each says whether the open lesson may be closed or replaced."""
-        self._recovery = LessonRecovery(self._lab, lambda: self.editor)
-        window.closing.connect(self._recovery.close)
-        if not self._lab.latest_notice:  # Other recovered work comes first.
-            self._recovery.offer()
+        recover_draft(window, lambda: self.editor)
         opener.lesson_found.connect(self.open_file)
 
     @cached_property
@@ -210,7 +207,6 @@ class Course(QObject):
 
     def make(self) -> None:
         self.editor.present()
-        self._recovery.offer()
 
     def edit(self) -> None:
         lesson, path = self.player.lesson, self.path

@@ -20,9 +20,9 @@ EDGES = 16  # Pixels that a box's bar and padding take.
 
 class Prose(QLabel):
     def __init__(
-        self, lab: Lab, name: str, box: Literal["", "accent", "good"] = "", scale: float = WORDS_SCALE
+        self, lab: Lab, name: str, box: Literal["", "accent", "good"] = "", scale: float | None = WORDS_SCALE
     ) -> None:
-        """`box` names the colour of a tinted box around the words."""
+        """`box` names the colour of a tinted box around the words. With no `scale`, the type is its parent's."""
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=0)
         self.setObjectName(name)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
@@ -31,13 +31,17 @@ class Prose(QLabel):
         self.setSizePolicy(policy)
         self._lab, self._box, self._scale = lab, box, scale
         self._words: tuple[str, Mapping[str, str] | None] = "", None
+        self._shown: object = None
         self._typesetter = Typesetter(self, lab)
         self._typesetter.ready.connect(self._write)
 
     def show_words(self, text: str, figures: Mapping[str, str] | None) -> None:
         """Without any, it hides."""
-        self._words, look = (text, figures), self._lab.look
-        rules = f"font-size: {self._scale * self.window().font().pointSizeF():.1f}pt;"
+        look = self._lab.look
+        if (shown := (text, figures, look, self._lab.notation)) == self._shown:
+            return
+        self._words, self._shown = (text, figures), shown
+        rules = f"font-size: {self._scale * self.window().font().pointSizeF():.1f}pt;" if self._scale else ""
         if self._box:
             colour = getattr(look, self._box)
             tint = blend(look.card, colour, 0.13)

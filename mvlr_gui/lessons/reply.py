@@ -63,6 +63,7 @@ class ReplyBox(QWidget):
         self.submit = button(
             "", "lesson_submit", "Give the controls’ values as your answer.", self._answering.submit_settings
         )
+        self._shown: object = None
         self._shown_point: object = None
         self.options: list[_Option] = []
         self._choices = column()
@@ -80,8 +81,16 @@ class ReplyBox(QWidget):
         self.setLayout(column(*self.parts.values(), self.verdict))
 
     def refresh(self) -> None:
-        player, ask = self._player, self._player.step.ask
+        player = self._player
         answer = self._answering.answer or Answer("", "")
+        said = self._answering.verdict, self._answering.expected, player.phase
+        shown = player.step, player.figures, answer, said, self._lab.look, self._lab.notation
+        if shown != self._shown:  # A drag of α comes here at every frame.
+            self._shown = shown
+            self._show(answer)
+
+    def _show(self, answer: Answer) -> None:
+        player, ask = self._player, self._player.step.ask
         self.setVisible(bool(player.step.question))
         for kind, part in self.parts.items():
             part.setVisible(kind == ask.kind)
@@ -161,7 +170,9 @@ class ReplyBox(QWidget):
 
     def _choose(self, number: int) -> None:
         self._answering.choose(number)
-        self.refresh()  # A second click on the chosen one must not clear its dot.
+        self.options[number - 1].dot.setChecked(
+            True
+        )  # A second click on the chosen one must not clear its dot.
 
     def _take_coordinates(self) -> None:
         x, y = (field.value for field in self.coordinates)

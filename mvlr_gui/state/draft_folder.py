@@ -19,6 +19,10 @@ class DraftFolder:
         self.lock = QLockFile(f"{folder}.lock")
         self.lock.setStaleLockTime(0)  # Only the end of its process frees a lock, never its age.
 
+    @property
+    def when(self) -> str:
+        return f"{self.moment.day} {self.moment:%B at %H:%M}"
+
     def make(self) -> None:
         folder = self.folder
         try:

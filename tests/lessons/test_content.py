@@ -10,8 +10,11 @@ from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in
 from mvlr_gui.study.lessons.figures import FIGURES
 from mvlr_gui.study.lessons.lesson import LessonStep
-from mvlr_gui.study.lessons.placeholders import placeholder, work_out
+from mvlr_gui.study.lessons.markup import to_plain
+from mvlr_gui.study.lessons.placeholders import placeholder, placeholders_in, work_out
+from mvlr_gui.study.lessons.review import Review
 from mvlr_gui.study.solvers import speed
+from mvlr_gui.study.text.notation import NOTATIONS
 from tests.support.lesson_driver import go_on, place, words
 from tests.support.lesson_oracle import StepOracle
 from tests.support.reference import number
@@ -26,7 +29,8 @@ each_lesson = pytest.mark.parametrize("built_in", LESSONS, ids=lambda built_in: 
 
 
 def check_figures(template, shown, oracle):
-    pieces = re.split(r"\{(.+?)\}", template)
+    slotted = {text: f"⟦{text[1:-1]}⟧" for text in placeholders_in(template)}
+    pieces = re.split("⟦(.+?)⟧", to_plain(template, slotted, NOTATIONS["theta"]))
     names = pieces[1::2]
     slots = ["(.+)" if name == "notations" else NUMBER for name in names]
     pattern = "".join(re.escape(piece) + slot for piece, slot in zip(pieces[::2], [*slots, ""], strict=True))
@@ -82,7 +86,9 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
         assert app.document.settings == step.project.settings
         oracle = StepOracle(app.document.project)
         for part in PARTS:
-            check_figures(getattr(step, part), words(app, part), oracle)
+            # A formula is a picture, whose figures stand in the words that a screen reader gets.
+            shown = words(app, part) and (app.find(f"lesson_{part}").accessibleName() or words(app, part))
+            check_figures(getattr(step, part), shown, oracle)
         for claim in step.claims:
             assert oracle.holds(claim), f"{step.title}: {claim}"
         if step.action == "play":
@@ -103,6 +109,12 @@ def test_no_result_is_typed_in(built_in):
     for step in read_built_in(built_in).steps:
         prose = re.sub(r"\{.+?\}", "", " ".join(getattr(step, part) for part in PARTS))
         assert set(re.findall(r"[0-9](?:[0-9,.]*[0-9])?", prose)) <= CONSTANTS, step.title
+
+
+@each_lesson
+def test_the_editor_would_find_no_fault(built_in):
+    for step in read_built_in(built_in).steps:
+        assert not Review.of(step).faults, step.title
 
 
 def test_a_false_claim_is_caught():

@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from mvlr_gui.lessons.editing import keeper
 from mvlr_gui.lessons.recovering import drafts_folder
 from tests.commands.files.test_recovery import next_start
-from tests.support.file_steps import answer_banner
 from tests.support.lesson_driver import capture, insert, text_of, turn_to, words, write
 from tests.support.lesson_samples import HOURS, MARKS
 
@@ -62,7 +61,7 @@ def test_a_figure_inserted_in_code_gets_its_second_braces(app):
         (
             "A point on a plot",
             ["{theta 0 at step 1}", "{weight 1 at step 1}"],
-            "Expected: (0.9, 1), within 0.013.",
+            "Expected: (0.9, 1), within 0.2.",
         ),
     ],
 )
@@ -99,13 +98,13 @@ def test_the_draft_outlives_a_crash_and_not_a_save(app, qtbot, tmp_path):
     write(app, "step_text", "Worth keeping")
     qtbot.waitUntil(lambda: any("Worth keeping" in note.read_text() for note in notes()))
     with next_start() as other:
-        assert not other.banner()
+        assert not other.is_shown("lesson_editor")
     shutil.copytree(notes()[0].parent, drafts_folder() / "crashed")
     with app.answering(tmp_path / "kept.mvlr"):
         app.click("draft_save")
     qtbot.waitUntil(lambda: len(notes()) == 1)
     with next_start() as other:
-        answer_banner(other, "Recover")
+        assert "did not close properly" in other.find("draft_status").text()
         assert other.find("step_text").toPlainText() == "Worth keeping"
         other.click("draft_try")
         assert other.document.table.column("mark").values.tolist() == MARKS

@@ -21,7 +21,7 @@ def install(window: MainWindow, opener: Opener) -> None:
         orphan, *others = recovery.orphans
         text = (
             f"MVLR Lab did not close properly. Your unsaved work on “{orphan.name}” was kept, "
-            f"as it stood on {orphan.moment.day} {orphan.moment:%B at %H:%M}."
+            f"as it stood on {orphan.when}."
         )
         buttons = [("Recover", partial(recover, orphan)), ("Discard", partial(discard, orphan))]
         if others:

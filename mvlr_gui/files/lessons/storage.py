@@ -17,6 +17,7 @@ from mvlr_gui.files.project import from_record, read_archive, to_record, write_a
 from mvlr_gui.files.project.archive import checked_project
 from mvlr_gui.files.project.records import item_at
 from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.lessons.ask import USUAL_TOLERANCES, Ask
 from mvlr_gui.study.lessons.coursework.cover import Cover
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
 from mvlr_gui.study.project.examples import example_project
@@ -119,16 +120,23 @@ def _project_of(state: Record) -> Project:
     return checked_project(record | changes | {"settings": settings, "pins": pins}, tables)
 
 
+def _ask_in_full(short: Record) -> Record:
+    """In TOML, one formula needs no list, and a number no quotes."""
+    ask = {"within": USUAL_TOLERANCES.get(short.get("kind", "text"), Ask.within[0])} | short
+    for name in ask.keys() & {"expected", "within"}:
+        ask[name] = list(map(str, ask[name] if isinstance(ask[name], list) else [ask[name]]))
+    return ask
+
+
 def read_built_in(built_in: BuiltIn) -> Lesson:
     content = tomllib.loads(built_in.path.read_text("utf-8"))
 
     def step_of(number: int, record: Record) -> LessonStep:
-        ask = {
-            name: [str(value)] if name in ("expected", "within") and not isinstance(value, list) else value
-            for name, value in record.get("ask", {}).items()
-        }
         record = {"keeps_back": content.get("keeps_back", [])} | record
-        record |= {"ask": ask, "key": f"{built_in.slug}/{record.get('key', number)}"}
+        record |= {
+            "ask": _ask_in_full(record.get("ask", {})),
+            "key": f"{built_in.slug}/{record.get('key', number)}",
+        }
         state = {"example": content["example"]} | record.pop("state", {})
         before = _project_of(state | record["before"]) if "before" in record else None
         return from_record(LessonStep, record, project=_project_of(state), before=before)

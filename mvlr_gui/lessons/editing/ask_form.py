@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
-from mvlr_gui.lessons.editing.form import Form, text_box
-from mvlr_gui.study.lessons.ask import KINDS, Kind
+from mvlr_gui.lessons.editing.form import Form, TextBox
+from mvlr_gui.study.lessons.ask import KINDS, USUAL_TOLERANCES, Kind
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.widgets.fields import Choice, NumberField
 from mvlr_gui.widgets.text import described
@@ -32,13 +32,13 @@ class AskForm(Form):
             "ask_kind", "Kind of answer", "Free text is marked by hand.", KINDS.items()
         ).narrow(10)
         self.kind.chosen.connect(self._choose_kind)
-        self.choices = text_box("ask_choices", "Choices", "One on each line", 3)
+        self.choices = TextBox("ask_choices", "Choices", "One on each line", 3)
         self.choices.textChanged.connect(lambda: self._ask(choices=_lines(self.choices.toPlainText())))
-        self.expected = text_box("ask_expected", "Expected", "")
+        self.expected = TextBox("ask_expected", "Expected", "", 3)
         self.expected.textChanged.connect(lambda: self._ask(expected=_lines(self.expected.toPlainText())))
         tip = "A share such as 5%, a number or a formula. For a point it is a distance, or else across; up."
         self.within = described(QLineEdit(placeholderText="exactly"), "ask_within", "Within", tip)
-        self.within.textEdited.connect(lambda text: self._ask(within=_lines(text.replace(";", "\n"))))
+        self.within.textEdited.connect(lambda: self._ask(within=self._tolerances()))
         self.plot = Choice("ask_plot", "Plot", "Where the point is clicked.", PLOTS.items()).narrow(10)
         self.plot.chosen.connect(lambda plot: self._ask(plot=plot))
         self.marks = NumberField("ask_marks", "Marks", "What a right answer earns.", low=0, high=1000)
@@ -71,7 +71,12 @@ class AskForm(Form):
 
     def _choose_kind(self, kind: Kind) -> None:
         self._show_rows(kind)
-        self._ask(kind=kind)
+        if self.within.text() in USUAL_TOLERANCES.values():
+            self.within.setText(USUAL_TOLERANCES.get(kind, self.within.text()))
+        self._ask(kind=kind, within=self._tolerances())
+
+    def _tolerances(self) -> tuple[str, ...]:
+        return _lines(self.within.text().replace(";", "\n"))
 
     def _ask(self, **changes: Any) -> None:
         if self.step:

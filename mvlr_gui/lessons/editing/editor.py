@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QLineEdit, QListWidget, QMainWindow, QSizePolicy
+from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QListWidget, QMainWindow, QSizePolicy
 
 from engine import InputError
 from mvlr_gui.dialogs.files import ask_save_path, ask_to_save
@@ -107,8 +107,8 @@ class LessonEditor(QDockWidget):
         order = row(made["up"], made["down"], made["delete"])
         beside = column(made["capture"], made["update"], order)
         beside.setSpacing(2)
-        for name in ("up", "down"):
-            made[name].setText({"up": "↑", "down": "↓"}[name])
+        for name, arrow in (("up", "↑"), ("down", "↓")):
+            made[name].setText(arrow)
             made[name].setFixedWidth(2 * self.fontMetrics().height())
         parts = splitter(Qt.Orientation.Vertical, self.form, self.preview)
         parts.setSizes([6000, 4000])
@@ -117,7 +117,16 @@ class LessonEditor(QDockWidget):
         whole = column(
             head, row(self.steps, beside, grow=self.steps), parts, self.status, foot, grow=parts, margin=4
         )
+        for each in (made["try"], made["save"], made["save_as"], made["close"]):
+            each.setMinimumWidth(1)
         self.setWidget(holding(whole))
+        self._lab.look_changed.connect(self._keep_type_small)
+        self._keep_type_small()
+
+    def _keep_type_small(self) -> None:
+        """The class does not read the editor, and a projector's type would leave the plots no room."""
+        points = QApplication.font().pointSizeF() / self._lab.look.text_scale
+        self.setStyleSheet(f"QWidget {{ font-size: {points:.1f}pt; }}")
 
     @property
     def _place(self) -> int:
@@ -155,6 +164,7 @@ class LessonEditor(QDockWidget):
     def recover(self, lesson: Lesson, path: Path | None, orphan: DraftFolder) -> None:
         self.keeper.adopt(orphan)
         self._start(lesson, path, 0, saved=Lesson())
+        self._say(f"MVLR Lab did not close properly. This is your lesson as it stood on {orphan.when}.")
         self.present()
 
     def _start(self, lesson: Lesson, path: Path | None, place: int, saved: Lesson | None = None) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from mvlr_gui.study.lessons.lesson import LessonStep
@@ -34,8 +34,16 @@ class Form(QWidget):
             self.edited.emit(self.step)
 
 
-def text_box(name: str, title: str, tip: str, lines: int = 2) -> QPlainTextEdit:
-    box = described(QPlainTextEdit(placeholderText=tip, tabChangesFocus=True), name, title, tip)
-    box.setSizePolicy(box.sizePolicy().horizontalPolicy(), box.sizePolicy().Policy.Ignored)
-    box.setMinimumHeight(lines * box.fontMetrics().lineSpacing() + 12)
-    return box
+class TextBox(QPlainTextEdit):
+    """It asks for only a few lines, so that a page of them fits a low window."""
+
+    def __init__(self, name: str, title: str, tip: str, lines: int) -> None:
+        super().__init__(placeholderText=tip, tabChangesFocus=True)
+        described(self, name, title, tip)
+        self._lines = lines
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self._lines * self.fontMetrics().lineSpacing() + 14)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()

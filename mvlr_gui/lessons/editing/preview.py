@@ -29,10 +29,10 @@ class Preview(Panel):
         self._review: Review | None = None
         self.faults, self.expected = paragraph("preview_faults"), paragraph("preview_expected", muted=True)
         self.parts = {
-            "text": Prose(lab, "preview_text", scale=1),
-            "question": Prose(lab, "preview_question", "accent", 1),
-            "choices": Prose(lab, "preview_choices", scale=1),
-            "answer": Prose(lab, "preview_answer", "good", 1),
+            "text": Prose(lab, "preview_text", scale=None),
+            "question": Prose(lab, "preview_question", "accent", None),
+            "choices": Prose(lab, "preview_choices", scale=None),
+            "answer": Prose(lab, "preview_answer", "good", None),
         }
         self._scroller = Scroller().hold(holding(column(*self.parts.values(), None)))
         self._followed: QWidget = self.parts["text"]

@@ -35,6 +35,7 @@ class StepForm(QWidget):
         self.insert = keyboard_focus_only(
             described(QPushButton("Figure"), "insert_figure", "Insert a figure", tip)
         )
+        self.insert.setMinimumWidth(1)
         self.figures = QMenu(self)
         self.figures.aboutToShow.connect(self._list_figures)
         self.insert.setMenu(self.figures)

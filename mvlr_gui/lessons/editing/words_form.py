@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QLineEdit, QTextEdit
 
-from mvlr_gui.lessons.editing.form import Form, text_box
+from mvlr_gui.lessons.editing.form import Form, TextBox
 from mvlr_gui.study.lessons.lesson import LessonStep
-from mvlr_gui.widgets.text import column, described
+from mvlr_gui.widgets.text import column, described, label
 
 WORDS = {
-    "text": "Text, with **bold**, `code`, $mathematics$ and {figures}",
-    "question": "The question, if there is one",
-    "answer": "The answer, shown after Next",
+    "text": "With **bold**, `code`, $mathematics$ and {figures}",
+    "question": "If there is one",
+    "answer": "Shown after Next",
 }
 
 
@@ -31,11 +31,13 @@ class WordsForm(Form):
             "A few words, set in large type.",
         )
         self.title.textEdited.connect(lambda text: self.change(title=text))
-        self.words = {name: text_box(f"step_{name}", name.capitalize(), tip) for name, tip in WORDS.items()}
+        self.words = {name: TextBox(f"step_{name}", name.capitalize(), tip, 2) for name, tip in WORDS.items()}
         layout = column(self.title, margin=4)
+        layout.setSpacing(2)
         for name, field in self.words.items():
             field.textChanged.connect(partial(self._write, name))
             field.cursorPositionChanged.connect(partial(self._follow_cursor, name))
+            layout.addWidget(label(name.capitalize(), muted=True))
             layout.addWidget(field, 2 if name == "text" else 1)
         self.setLayout(layout)
 

@@ -34,7 +34,7 @@ class CostPanel(PlotCard):
             marks = self.scene.moving(self.lab.playhead.position)
             if not self.lab.pinned:
                 text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
-                if self.scene.log:
+                if self.scene.log and "optimum" not in self.lab.hidden:
                     text += f"\nminimum {format_number(results.exact.cost, 5)}"
                 corner = "top left" if results.run.status == "diverged" else "top right"
                 marks["cost"] = Caption(text, self.lab.look.text, corner)

@@ -75,7 +75,9 @@ class HandPanel(Card):
             aside = f"  ·  scaled, it is {format_number(scaled)}" if is_scaled(problem) else ""
             name.setText(name.accessibleName() + aside)
         cost, least = format_number(results.run.costs[step]), format_number(results.exact.cost)
-        self.cost.setText(f"J = {cost}.\nThe best is {least}.")
+        self.cost.setText(
+            f"J = {cost}." if "optimum" in self.lab.hidden else f"J = {cost}.\nThe best is {least}."
+        )
 
     def _add_row(self, j: int) -> None:
         name, slider, field = (

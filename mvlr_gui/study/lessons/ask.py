@@ -11,6 +11,7 @@ KINDS: dict[Kind, str] = {
     "point": "A point on a plot",
     "goal": "A goal to reach",
 }
+USUAL_TOLERANCES: dict[Kind, str] = {"number": "1%", "point": "15%"}
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Ask:
     expected: tuple[str, ...] = ()
     """Formulas of figures, such as `100 * {weight 1}`: the number; the right choice, counted from 1; the
     point's two coordinates; or each condition of the goal. A student copy has none."""
-    within: tuple[str, ...] = ("1%",)
+    within: tuple[str, ...] = (USUAL_TOLERANCES["number"],)
     """A share of the expected value, or a formula. A point has one for its distance, or one for each axis."""
     choices: tuple[str, ...] = ()
     plot: str = "contours"

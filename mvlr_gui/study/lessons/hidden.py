@@ -7,7 +7,7 @@ HIDDEN: dict[Hidden, str] = {
     "status": "The equation and messages",
     "tables": "Tables of results",
     "readouts": "Readouts under the pointer",
-    "optimum": "The optimum’s star",
+    "optimum": "The optimum",
     "statistics": "Errors, t, p and VIF",
     "scaling": "Scaled units",
     "cell": "The mark on the cell",

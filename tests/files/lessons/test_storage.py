@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from engine import InputError
-from mvlr_gui.files.lessons.catalogue import built_in_lessons
+from mvlr_gui.files.lessons.catalogue import BuiltIn, built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in, read_lesson, write_lesson
 from mvlr_gui.files.project import to_record, write_archive
 from mvlr_gui.files.project.archive import checked_project
@@ -108,3 +108,32 @@ def test_format_1_shows_its_mistake_on_the_page_that_now_holds_it():
     view = checked_project({"view": {"mistake": True}}, [], 1).view
     assert (view.tab, view.comparison, view.slip) == ("compare", "my_run", "one_at_a_time")
     assert checked_project({"view": {"mistake": False}}, [], 1).view == Project().view
+
+
+def test_a_built_in_lesson_asks_in_short_form(tmp_path):
+    (path := tmp_path / "01_short.toml").write_text(
+        """
+        example = "land"
+        keeps_back = ["scaling"]
+        [[step]]
+        ask = { kind = "choice", choices = ["a", "b"], expected = 2 }
+        cell = [3, "depth"]
+        [[step]]
+        key = "landing"
+        keeps_back = []
+        ask = { kind = "point", expected = ["{theta 1 at step 1}", 0] }
+        """
+    )
+    first, second = read_built_in(BuiltIn(path)).steps
+    assert (first.key, first.ask.expected, first.keeps_back, first.cell) == (
+        "short/1",
+        ("2",),
+        ("scaling",),
+        (3, "depth"),
+    )
+    assert (second.key, second.ask.expected[1], second.ask.within, second.keeps_back) == (
+        "short/landing",
+        "0",
+        ("15%",),
+        (),
+    )

@@ -22,6 +22,9 @@ class WeightsPlot(CalculatedPlot[Coefficients]):
         super().__init__(lab, "weights", "Weights", TIP, source)
 
     def plot_value(self, value: Coefficients) -> None:
+        if "tables" in self.lab.hidden:
+            self.plot_nothing("Hidden for this question.")
+            return
         look, metrics = self.lab.look, self.plot.type_metrics
         title = f"weight × step, in {value.solution.data.target.name}"
         frame = self.plot.set_axes((0, 1), (0, 1), (title, ""), subject=value.solution.exact)
