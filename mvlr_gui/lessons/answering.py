@@ -13,13 +13,14 @@ from mvlr_gui.study.lessons.judging import (
     attempt_text,
     expected_text,
     judge,
+    readings_of,
     values_text,
 )
 from mvlr_gui.study.lessons.markup import to_plain
 from mvlr_gui.study.lessons.placeholders import Figures
 from mvlr_gui.study.project.answers import Answer, answer_to, with_answer
+from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.notation import NOTATIONS
-from mvlr_gui.study.text.numbers import parse_number
 
 if TYPE_CHECKING:
     from mvlr_gui.lessons.player import LessonPlayer
@@ -97,11 +98,20 @@ class Answering(QObject):
 
     def keep_attempt(self) -> None:
         """Settings that were tried for a goal are not lost for want of a click."""
-        player = self._player
-        if player.is_open and player.step.is_goal and not (self.answer and self.answer.text):
-            tried, start = attempt_at(player.step, self._lab.document.settings), player.step.posed
-            if not (player.step.before and player.phase != "asking") and tried.settings != start.settings:
+        player, step = self._player, self._player.step
+        is_settled = step.ask.is_judged and (
+            not player.is_asking or bool(self.verdict and self.verdict.is_right)
+        )
+        if step.is_goal and not is_settled:
+            tried = attempt_at(step, self._lab.document.settings)
+            if tried.settings != self.resumed(step.posed).settings:
                 self.submit_settings()
+
+    def resumed(self, project: Project) -> Project:
+        """A goal goes on from what the student last set, until it shows a solution of its own."""
+        step, answer = self._player.step, self.answer
+        is_start = step.is_goal and project is step.posed
+        return attempt_at(step, answer.settings) if is_start and answer and answer.settings else project
 
     def check(self) -> None:
         """Tell the student. What is not even a number costs no try, and is pointed out in any copy."""
@@ -110,7 +120,7 @@ class Answering(QObject):
             return
         if ask.kind == "number":
             try:
-                parse_number(answer.text)
+                readings_of(answer.text)
             except InputError as error:
                 self._take((answer, Verdict(None, str(error)), self.expected))
                 return

@@ -38,6 +38,12 @@ class LessonPanel(Panel):
         self.next = button(
             "Next", "lesson_next", "Run it, or go on (Page Down)", actions["next_step"].trigger
         )
+        self.hand_in = button(
+            "Hand in…",
+            "lesson_hand_in",
+            "Save your answers as one file for your teacher.",
+            lambda: actions["hand_in"].trigger(),
+        )
         leave = button(
             "Close",
             "lesson_close",
@@ -54,6 +60,7 @@ class LessonPanel(Panel):
                 row(self.name, self.count, grow=self.name),
                 self.scroller,
                 row(self.strayed, self.reset, grow=self.strayed),
+                self.hand_in,
                 row(leave, self.back, self.next, grow=self.next),
                 grow=self.scroller,
                 margin=8,
@@ -87,6 +94,7 @@ class LessonPanel(Panel):
         self.reply.refresh()
         self.strayed.setVisible(player.has_strayed)
         self.reset.setVisible(player.has_strayed)
+        self.hand_in.setVisible(bool(player.lesson.cover) and player.is_last)
         self._show_buttons()
         if (shown := (player.lesson.title, player.place, player.phase, self.lab.look)) != self._shown:
             self._shown = shown

@@ -105,7 +105,7 @@ class LessonPlayer(QObject):
             self._take_figures,
             abandoned=partial(self._take_figures, {}),
         )
-        self._stage(step.posed if self.phase == "asking" else step.project)
+        self._stage(self.answering.resumed(step.posed if self.phase == "asking" else step.project))
         if step.has_outcome and answered:
             self._show_outcome()
 

@@ -22,7 +22,7 @@ class Prose(QLabel):
     def __init__(
         self, lab: Lab, name: str, box: Literal["", "accent", "good"] = "", scale: float | None = WORDS_SCALE
     ) -> None:
-        """`box` names the colour of a tinted box around the words. With no `scale`, the type is its parent's."""
+        """`box` names the colour of a box around the words. With no `scale`, the type is its parent's."""
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=0)
         self.setObjectName(name)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)

@@ -130,7 +130,7 @@ class ReplyBox(QWidget):
                 number <= len(choices) and (is_chosen or is_right or not self._answering.expected)
             )
             if number <= len(choices):
-                option.words.show_words(choices[number - 1], player.figures)
+                option.words.show_words(("✓ " if is_right else "") + choices[number - 1], player.figures)
                 option.dot.setAccessibleName(option.words.accessibleName())
                 option.dot.setChecked(is_chosen)
                 colour = (

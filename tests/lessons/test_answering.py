@@ -108,6 +108,16 @@ def test_a_student_copy_takes_answers_and_tells_nothing(app, start):
     assert (answer(app).text, answer(app).tries, answer(app).revealed) == ("22", 0, False)
 
 
+def test_a_goal_in_a_student_copy_keeps_the_latest_settings_and_reopens_with_them(app, start):
+    start("goal", five_kinds().for_students())
+    app.type("alpha", "0.1")
+    app.click("lesson_submit")
+    app.type("alpha", "0.8")
+    app.click("lesson_close")
+    start("goal", five_kinds().for_students())
+    assert answer(app).settings.alpha == app.results.run.alpha == 0.8
+
+
 def test_an_answer_saved_in_format_1_is_found_by_its_question(app, start):
     app.document.edit("Answer", answers=(Answer("Five kinds, step 1: Why?", "old"),))
     start("text")

@@ -25,7 +25,9 @@ class StepForm(QWidget):
         self.words, self.ask = WordsForm(), AskForm()
         self._pages = {"Words": self.words, "Marking": self.ask, "Window": ShowForm()}
         self.tabs = keyboard_focus_only(
-            described(QTabBar(expanding=False, drawBase=False), "step_pages", "Pages", "")
+            described(
+                QTabBar(expanding=False, drawBase=False, usesScrollButtons=False), "step_pages", "Pages", ""
+            )
         )
         self.tabs.setProperty("sections", True)
         for title, page in self._pages.items():

@@ -1,5 +1,6 @@
 """Whether an answer is right, worked out afresh from the step's own figures."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import dist, hypot
 
@@ -107,10 +108,20 @@ def judge(step: LessonStep, answer: Answer | None, figures: Figures) -> Verdict:
     if not answer or not answer.text:
         return Verdict(False, "No answer.")
     try:
-        given = (parse_number(answer.text),) if ask.kind == "number" else answer.values
+        given = [(each,) for each in readings_of(answer.text)] if ask.kind == "number" else [answer.values]
     except InputError as error:
         return Verdict(False, str(error))
-    return Verdict(expected.admits(given))
+    return Verdict(any(map(expected.admits, given)))
+
+
+def readings_of(text: str) -> list[float]:
+    """The app prints 2,552 where some write 2.552 so. The two are too far apart to pass for each other."""
+    try:
+        return [parse_number(text)]
+    except InputError:
+        with suppress(InputError):
+            return [parse_number(text.replace(",", mark)) for mark in ("", ".")]
+        raise
 
 
 def _judge_goal(step: LessonStep, settings: Settings | None, figures: Figures) -> Verdict:

@@ -35,6 +35,11 @@ def test_a_number_is_right_within_its_tolerance(text, right):
     assert is_right(NUMBER, text) is right
 
 
+def test_a_comma_before_three_digits_may_be_read_either_way():
+    large = replace(NUMBER, ask=Ask("number", expected=("1000 * {weight 1}",)))
+    assert is_right(large, "2,201") and is_right(NUMBER, "22,001") and not is_right(NUMBER, "2,201")
+
+
 def test_what_is_expected_follows_the_rows():
     marks = [-4.0, 2.0, 3.0, 12.0]
     number, choice, *_ = five_kinds(marks).steps
