@@ -97,11 +97,11 @@ def reproduction(
     program: Program, log: Log, timing: Timing, arithmetic: Arithmetic, progress: Progress = no_progress
 ) -> Replay | None:
     """The replay, if it gives the whole log. Most programs are out within a few rows."""
-    rows = 2
+    rows = 1 if timing.steps[0] else 2
     while (replay := Replay.of(program, log.rows(slice(rows)), timing, arithmetic, progress)).fits:
         if rows >= len(log):
             return replay
-        rows *= 16
+        rows *= 2 if rows == 1 else 16
     return None
 
 

@@ -145,6 +145,8 @@ class _Search:
                 best = [causes for causes in found if found[causes].arithmetic is DOUBLE] or list(found)
                 culprit, [right] = found[best[0]], self.forms(())
                 beside = Replay.of(right, log, culprit.timing, culprit.arithmetic, self.progress)
+                if _FITTED in best[0] and np.count_nonzero(beside.misses > 1) < 2:
+                    return None  # Values that any step size would have reached are no evidence of one.
                 return Verdict(beside, best[0], culprit, tuple(best[1:]))
         return None
 

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from engine.errors import InputError
 from mvlr_gui.study.checking.entries import COST_NAMES, STEP_NAMES
 
-_NUMBER = r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+\.\d+|\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|nan)(?![a-z])"
-_PLAIN = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|nan)(?![a-z\d])"
-_FLAT = rf"[\[(]+\s*{_PLAIN}(?:[\s,;]+(?:{_PLAIN}|\.\.\.))*[\s,]*[\])]+"
-_VECTOR = rf"(?:(?=\(?\[\s*[\[(])[\[(\s]*{_FLAT}(?:(?<!\]\])[\s,]+(?:{_FLAT}|\.\.\.))*|{_FLAT})"
-_RUN = rf"{_PLAIN}(?:[ \t,;]+{_PLAIN})*"
-_COLUMN = rf"(?:\n[ \t]*{_RUN}[ \t]*(?=\n))+"
+# The atomic groups and possessive repeats keep an unclosed bracket from being tried in countless ways.
+_PLAIN = r"(?>[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|nan))(?![a-z])"
+_NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}})+\.\d+|{_PLAIN})"
+_FLAT = rf"[\[(]{{1,4}}+\s*+{_PLAIN}(?:[\s,;]++(?:{_PLAIN}|\.\.\.))*+[\s,]*+[\])]++"
+_NESTED = rf"\(?\[\s*+{_FLAT}(?:(?<!\]\])[\s,]++(?:{_FLAT}|\.\.\.))*+"
+_VECTOR = rf"(?:{_NESTED}|{_FLAT})"
+_RUN = rf"{_PLAIN}(?:[ \t,;]++{_PLAIN})*+"
+_COLUMN = rf"(?:\n[ \t]*+{_RUN}[ \t]*+(?=\n))+"
 # After a name may come an aside in brackets, or words that lead up to a colon.
 _ASIDE = r"[ \t]*\([^\d\n()]*\)"
-_WORDS = r" (?! *(?:inf|nan)\b)[a-z ]+(?:\d+ [a-z ]+)?"
+_WORDS = r" (?! *(?:inf|nan)\b)[a-z ]{1,50}(?:\d+ [a-z ]{1,50})?"
 _GAP = rf"(?:{_ASIDE})?(?:(?:{_WORDS}| *)[:=]|[ \t]+(?:is|of)\b|(?=[ \t]))[ \t]*"
 _FIELD = re.compile(
     rf"(?<![\w/∂])(?:(?P<step>{STEP_NAMES})[ \t:=#\[]*(?P<count>\d+(?:,\d{{3}})*)(?![\d.]\d)"
@@ -32,7 +34,7 @@ _WRAPPERS = re.compile(
 )
 _BARE_LINE = re.compile(rf"^[ \t]*(?:(\d+)[ \t,:]+)?({_VECTOR})(?:[ \t,]+({_PLAIN}))?[ \t]*$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*[-+.\d][-+.\de \t,;|]*$", re.MULTILINE)
-_STEP_LAST = re.compile(rf"(\w+) (?:after|at) ((?:{STEP_NAMES}) +\d+) *[:=]")
+_STEP_LAST = re.compile(rf"\b(\w+) (?:after|at) ((?:{STEP_NAMES}) +\d+) *[:=]")
 _B_THEN_W = re.compile(rf"\bb, ?w\b{_GAP}({_PLAIN}),")
 _PROBE = 4_000
 
