@@ -12,6 +12,7 @@ from engine.slips.log import Log
 from engine.slips.program import Program
 from engine.types import Array, Indices, Mask
 
+UNSQUARABLE = 1e145
 NUDGED = 32  # With more parameters, a rounded start is nudged in a few mixed directions, not in each.
 
 
@@ -69,10 +70,10 @@ class Replay:
 
     @cached_property
     def overflowed(self) -> Mask:
-        """The rows in which both have left the numbers that the arithmetic can hold."""
-        largest, log = self.arithmetic.largest, self.log
-        theirs = (log.written & ~(np.abs(log.values) < largest**0.3)).any(axis=1)
-        return np.asarray(theirs & ~(self.values[:, -1] < largest / self.program.problem.m))
+        """The values that the log lost to overflow, at steps where this program would overflow too."""
+        lost = self.log.written & ~(np.abs(self.log.values) < UNSQUARABLE)
+        lost |= lost[:, :-1].any(axis=1, keepdims=True)
+        return np.asarray(lost & ~(self.values[:, -1:] < self.arithmetic.largest / self.program.problem.m))
 
     @cached_property
     @np.errstate(all="ignore")
@@ -80,7 +81,7 @@ class Replay:
         """Each value's distance from the log's, as a multiple of what is allowed."""
         gaps = np.abs(self.values - self.log.values)
         misses = np.nan_to_num(np.where(gaps == 0, 0, gaps / self.allowed), nan=np.inf, posinf=np.inf)
-        return np.where(self.log.written & ~self.overflowed[:, None], misses, 0)
+        return np.where(self.log.written & ~self.overflowed, misses, 0)
 
     @cached_property
     def right_rows(self) -> int:

@@ -18,7 +18,8 @@ def timings_from(start: Array, log: Log, last_step: int) -> list[Timing]:
     numbers = 1 + np.arange(len(log)) if log.numbers is None else log.numbers
     firsts = [numbers[0] + shift for shift in {0: (0, 1), 1: (0, -1)}.get(numbers[0], (0, 1, -1))]
     if log.written[0, :-1].all() and numbers[0] <= 1:
-        firsts = [0] if _opens_at(start, log) else [1]
+        # A first step may be too short to show in the digits written.
+        firsts = [0, 1] if _opens_at(start, log) else [1]
     return [each for first in firsts for each in _lags(log, numbers - numbers[0] + first, start, None)]
 
 

@@ -93,6 +93,12 @@ def test_one_wrong_digit_is_seen(houses):
     assert verdict_on(students.named(run, "{:.12g}".format), *houses, 0.01).first_wrong_step == 17
 
 
+def test_a_first_step_that_rounds_to_the_start(houses):
+    X, y = houses[0], houses[1] / 1e6
+    text = students.bare(students.descend(X, y, 0.01, 60), "{:.2f}".format)
+    assert text.startswith("0.00 0.00 0.00\n") and verdict_on(text, X, y, 0.01).matches
+
+
 def test_a_slip_as_slight_as_float32_rounding():
     random = np.random.default_rng(0)
     X = random.normal(5, 1, (100_000, 2))
