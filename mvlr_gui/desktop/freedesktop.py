@@ -73,8 +73,8 @@ def _reindex(home: Path) -> list[str]:
     return lacking
 
 
-def install(command: Sequence[str]) -> None:
-    home = _data_home()
+def write_entry(home: Path, command: Sequence[str]) -> None:
+    """The menu entry, the file type and the icon, in a user's data folder or a package's."""
     contents = {
         _ENTRY: os.fsencode(_entry_text(command)),
         _FILE_TYPE: _FILE_TYPE_TEXT.encode(),
@@ -83,6 +83,11 @@ def install(command: Sequence[str]) -> None:
     for name, content in contents.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(content)
+
+
+def install(command: Sequence[str]) -> None:
+    home = _data_home()
+    write_entry(home, command)
     if lacking := _reindex(home):
         raise InputError(
             f"The menu entry is added. For {SUFFIX} files to open on a double-click, "

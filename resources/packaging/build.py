@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,8 @@ import PyInstaller.__main__
 CHECKOUT = Path(__file__).resolve().parents[2]
 # The bundle is made of this checkout, and not of an older copy that pip installed.
 sys.path.insert(0, str(CHECKOUT))
+
+from deb import make_deb  # noqa: E402
 
 from mvlr_gui import __version__  # noqa: E402
 from mvlr_gui.desktop import APP_ID, NAME  # noqa: E402
@@ -27,14 +30,26 @@ def _freeze(output: Path) -> None:
         PyInstaller.__main__.run([*options, str(spec)])
 
 
-def _archive(output: Path) -> Path:
-    system = "macos" if sys.platform == "darwin" else platform.system()
-    stem = output / f"{APP_ID}-{__version__}-{system}-{platform.machine()}".lower()
+def _disk_image(app: Path, image: Path) -> Path:
+    with TemporaryDirectory() as folder:
+        # Python's copy would lose the app's links, and with them its signature.
+        subprocess.run(["ditto", app, Path(folder, app.name)], check=True)
+        Path(folder, "Applications").symlink_to("/Applications")
+        options = ["-volname", NAME, "-srcfolder", folder, "-fs", "HFS+", "-format", "ULMO", "-ov"]
+        subprocess.run(["hdiutil", "create", *options, image], check=True)
+    return image
+
+
+def _downloads(output: Path) -> Iterator[Path]:
+    stem = output / f"{APP_ID}-{__version__}"
     if sys.platform == "darwin":
-        # Python's zip would lose the app's links, and with them its signature.
-        subprocess.run(["ditto", "-ck", "--keepParent", output / f"{NAME}.app", f"{stem}.zip"], check=True)
-        return Path(f"{stem}.zip")
-    return Path(shutil.make_archive(str(stem), "zip" if sys.platform == "win32" else "gztar", output, "mvlr"))
+        processor = "apple-silicon" if platform.machine() == "arm64" else "intel"
+        yield _disk_image(output / f"{NAME}.app", Path(f"{stem}-macos-{processor}.dmg"))
+        return
+    name = f"{stem}-{platform.system().lower()}-{platform.machine().lower()}"
+    yield Path(shutil.make_archive(name, "zip" if sys.platform == "win32" else "gztar", output, "mvlr"))
+    if shutil.which("dpkg-deb"):
+        yield make_deb(output / "mvlr")
 
 
 def main() -> None:
@@ -42,8 +57,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=CHECKOUT / "dist", help="the folder (default: dist)")
     output = parser.parse_args().output.resolve()
     _freeze(output)
-    archive = _archive(output)
-    print(f"{archive} ({archive.stat().st_size / 1e6:.1f} MB)")
+    for download in _downloads(output):
+        print(f"{download.name} ({download.stat().st_size / 1e6:.1f} MB)", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from screen import private_screen
+from screen import Screen, private_screen
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
-    with private_screen() as screen, screen.app(parser.parse_args().program.absolute()) as (_, seconds):
+    with private_screen(Screen) as screen, screen.app(parser.parse_args().program.absolute()) as (_, seconds):
         print(f"“{screen.title()}” painted its first plot after {seconds:.2f} s.")
 
 

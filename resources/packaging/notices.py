@@ -1,5 +1,6 @@
 """The licence notices of what the bundle really holds."""
 
+import json
 import os
 import re
 import shutil
@@ -10,15 +11,29 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
+from PySide6.QtCore import qVersion
+
 from mvlr_gui.desktop import NAME
+from mvlr_gui.fonts import FONTS
 
 LICENCES = Path(__file__).parent / "licences"
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|.*(licen[cs]e|copying|notice))", re.IGNORECASE)
-_QT = f"""{NAME} uses Qt and Qt for Python (PySide6, Shiboken6), © The Qt Company Ltd and others, unchanged,
-under the GNU Lesser General Public License, version 3, which follows with the GNU General Public License
-that it extends. They are separate shared libraries in this bundle, and you may replace them.
+_QT = f"""{NAME} uses Qt {qVersion()} and Qt for Python (PySide6, Shiboken6), © The Qt Company Ltd and others,
+unchanged, under the GNU Lesser General Public License, version 3. That licence and the GNU General Public
+License that it extends are at the end. They are separate shared libraries, and you may replace them.
 Their source code: https://download.qt.io/official_releases/
 Notices of the code that Qt itself includes, such as ICU: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
+# Its wheel has no bill of materials.
+_CHARDETNG_CRATES = {
+    "cfg-if": "MIT OR Apache-2.0",
+    "chardetng": "Apache-2.0 OR MIT",
+    "encoding_rs": "(Apache-2.0 OR MIT) AND BSD-3-Clause",
+    "libc": "MIT OR Apache-2.0",
+    "memchr": "Unlicense OR MIT",
+    "once_cell": "MIT OR Apache-2.0",
+    "pyo3": "MIT OR Apache-2.0",
+    "pyo3-ffi": "MIT OR Apache-2.0",
+}
 
 
 def _text(path: Path) -> str:
@@ -27,8 +42,20 @@ def _text(path: Path) -> str:
 
 def _python() -> tuple[str, str]:
     folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
-    licence = next(path for folder in folders if (path := Path(folder, "LICENSE.txt")).exists())
+    licence = next(path for folder in folders for path in sorted(Path(folder).glob("LICENSE*.txt")))
     return f"Python {sys.version.split()[0]}", _text(licence)
+
+
+def _crates(package: str, files: Iterable[Path]) -> Iterator[str]:
+    """The Rust crates compiled into a package, from the bill of materials in its wheel."""
+    if package == "chardetng_py":
+        yield from (f"{name}: {terms}" for name, terms in _CHARDETNG_CRATES.items())
+    for file in files:
+        if file.name.endswith(".cyclonedx.json"):
+            for crate in json.loads(_text(file))["components"]:
+                terms = " AND ".join(licence["expression"] for licence in crate.get("licenses", ()))
+                authors = f". By {crate['author']}" if crate.get("author") else ""
+                yield f"{crate['name']} {crate['version']}: {terms}{authors}"
 
 
 def _python_packages(sources: set[str]) -> Iterator[tuple[str, str]]:
@@ -39,6 +66,17 @@ def _python_packages(sources: set[str]) -> Iterator[tuple[str, str]]:
             terms = package.metadata.get_all("License-Expression") or []
             texts = [_text(file) for file in files if _LICENCE_FILE.search(file.as_posix())]
             yield f"{package.name} {package.version}", "\n\n".join([*terms, *texts])
+            if crates := "\n".join(_crates(package.name, files)):
+                yield f"Rust crates in {package.name}", crates
+
+
+def _conda_libraries(sources: set[str]) -> Iterator[tuple[str, str]]:
+    """Conda keeps OpenSSL and the like apart from its Python, and so out of Python's notice."""
+    for record in sorted(Path(sys.base_prefix, "conda-meta").glob("*.json")):
+        package = json.loads(_text(record))
+        files = (os.path.normpath(Path(sys.base_prefix, file)) for file in package["files"])
+        if package["name"] != "python" and not sources.isdisjoint(files):
+            yield f"{package['name']} {package['version']}", package["license"]
 
 
 def _system_libraries(sources: set[str]) -> Iterator[tuple[str, str]]:
@@ -57,10 +95,13 @@ def write_notices(path: Path, sources: Iterable[str]) -> None:
     """`sources` are the files that went into the bundle."""
     bundled = {os.path.normpath(source) for source in sources}
     sections = [
-        ("Qt", "\n\n".join([_QT, _text(LICENCES / "LGPL-3.0.txt"), _text(LICENCES / "GPL-3.0.txt")])),
+        (f"Qt {qVersion()}", _QT),
+        ("DejaVu fonts", _text(FONTS / "LICENCE.txt")),
         _python(),
         *_python_packages(bundled),
+        *_conda_libraries(bundled),
         *_system_libraries(bundled),
+        *((f"The {file.stem} licence", _text(file)) for file in sorted(LICENCES.iterdir())),
     ]
     contents = "".join(f"  {title}\n" for title, _ in sections)
     body = "".join(f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in sections)

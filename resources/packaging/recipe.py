@@ -20,10 +20,13 @@ from mvlr_gui import __version__
 from mvlr_gui.desktop import APP_ID, NAME, PROJECT_KIND, PROJECT_MIME_TYPE
 from mvlr_gui.desktop.icon import save_icon
 from mvlr_gui.files.project import SUFFIX
-from mvlr_gui.files.resources import RESOURCES
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
+PYPROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))
+PROGRAMS = {"mvlr": CHECKOUT / "main.py", "mvlr-fit": HERE / "fit.py"}
+LIBRARIES = "mvlr-libraries"
+"""A name of our own, since the Windows uninstaller deletes this folder whole."""
 
 # The app draws without OpenGL, but pyqtgraph cannot be imported without those two modules.
 QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets")
@@ -48,6 +51,10 @@ LINUX_LIBRARIES = [
 PROJECT_TYPE = f"app.{APP_ID}.project"
 INFO_PLIST = {
     "NSHighResolutionCapable": True,
+    "LSMinimumSystemVersion": "14.4",  # The lowest that Qt 6.12 supports.
+    # PyInstaller would take these two from mvlr-fit.
+    "CFBundleExecutable": "mvlr",
+    "LSBackgroundOnly": False,
     "CFBundleDocumentTypes": [
         {
             "CFBundleTypeName": PROJECT_KIND,
@@ -82,12 +89,13 @@ def is_wanted(destination: str) -> bool:
         return bool(QT_PLUGINS.match(plugin[1]))
     if library := re.search(r"(?:^|/)(?:libQt6|Qt6|Qt)([A-Z]\w+)(?:\.so|\.dll|\.framework|$)", path):
         return library[1] in QT_LIBRARIES
-    return not re.search(r"PySide6/(Qt/)?translations/|opengl32sw\.dll", path)
+    # Every Windows that Qt runs on has the C runtime.
+    return not re.search(r"PySide6/(Qt/)?translations/|opengl32sw\.dll|^(ucrtbase|api-ms-win-.*)\.dll", path)
 
 
 def _unused_packages() -> list[str]:
     """Libraries import pandas, SciPy and others if they can. Only the app's own dependencies may go in."""
-    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = PYPROJECT["project"]
     needed, waiting = {project["name"], "pyinstaller"}, [(line, {""}) for line in project["dependencies"]]
     while waiting:
         line, extras = waiting.pop()
@@ -118,10 +126,18 @@ def _own_modules() -> list[str]:
     ]
 
 
+def _own_data() -> list[tuple[str, str]]:
+    """What the wheel carries, each with the folder that it goes into."""
+    places = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    return [
+        (str(CHECKOUT / source), place if (CHECKOUT / source).is_dir() else str(Path(place).parent))
+        for source, place in places.items()
+    ]
+
+
 def _analyse() -> Analysis:
-    folders = [folder for folder in RESOURCES.iterdir() if folder.is_dir() and folder != HERE]
     analysis = Analysis(
-        [str(CHECKOUT / "main.py")],
+        [str(script) for script in PROGRAMS.values()],
         pathex=[str(CHECKOUT)],
         # pyreadstat's compiled modules hide their imports.
         hiddenimports=[
@@ -131,7 +147,7 @@ def _analyse() -> Analysis:
             *("narwhals.stable.v2", "ziamath.fonts", "ziafont.fonts"),
         ],
         datas=[
-            *((str(folder), f"mvlr_gui/_resources/{folder.name}") for folder in folders),
+            *_own_data(),
             *(file for package in FORMULA_PACKAGES for file in collect_data_files(package)),
             *copy_metadata("latex2mathml"),
         ],
@@ -162,18 +178,26 @@ def assemble(work: str) -> None:
     analysis.datas.append((notices.name, str(notices), "DATA"))
     icon = Path(work, "mvlr.icns" if sys.platform == "darwin" else "mvlr.ico")
     save_icon(icon)
-    program = EXE(
-        PYZ(analysis.pure),
-        analysis.scripts,
-        name="mvlr",
-        exclude_binaries=True,
-        console=False,
-        # A Linux program holds no icon: its menu entry does.
-        icon=None if sys.platform == "linux" else str(icon),
-    )
-    folder = COLLECT(program, analysis.binaries, analysis.datas, name="mvlr")
+    if sys.platform == "win32":
+        analysis.datas.append((icon.name, str(icon), "DATA"))  # For the installer.
+    modules = PYZ(analysis.pure)
+    hooks = [entry for entry in analysis.scripts if Path(entry[1]) not in PROGRAMS.values()]
+    programs = [
+        EXE(
+            modules,
+            [*hooks, (script.stem, str(script), "PYSOURCE")],
+            name=name,
+            exclude_binaries=True,
+            contents_directory=LIBRARIES,
+            console=name == "mvlr-fit",
+            # A Linux program holds no icon: its menu entry does.
+            icon=None if sys.platform == "linux" else str(icon),
+        )
+        for name, script in PROGRAMS.items()
+    ]
+    folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="mvlr")
     if sys.platform == "linux":
-        _strip_symbols(Path(folder.name, "_internal"))
+        _strip_symbols(Path(folder.name, LIBRARIES))
     if sys.platform == "darwin":
         BUNDLE(
             folder,
@@ -184,4 +208,4 @@ def assemble(work: str) -> None:
             info_plist=INFO_PLIST,
         )
     else:
-        Path(folder.name, "_internal", notices.name).rename(Path(folder.name, notices.name))
+        Path(folder.name, LIBRARIES, notices.name).rename(Path(folder.name, notices.name))

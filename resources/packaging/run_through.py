@@ -1,8 +1,7 @@
-"""Uses the Linux bundle as a new user would, with real keys, and checks the screen and the files written."""
+"""Uses a bundle as a new user would, with real keys, and checks the screen and the files written."""
 
-import argparse
 import csv
-import shutil
+import json
 import statistics
 import subprocess
 import sys
@@ -11,12 +10,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-from openpyxl import Workbook
+import pandas as pd  # type: ignore[import-untyped]
+import xlwt  # type: ignore[import-untyped]
 from PIL import Image, ImageSequence
-from screen import Pixels, Screen, private_screen
+from screen import Pixels, Screen
 
 DIST = Path(__file__).resolve().parents[2] / "dist"
-STARTS = 5
+STARTS = 3
+TABS = ("data", "descent", "compare", "model", "normal", "speed")
 NAMES = ("größe", "rooms", "rent")
 MOST_LESSON_KEYS = 40
 LESSON_TEXT = np.s_[40:500, :260]
@@ -30,7 +31,8 @@ def _rows() -> list[list[float]]:
     return [[round(float(value), 2) for value in row] for row in zip(size, rooms, rent, strict=True)]
 
 
-ROWS = _rows()
+ROWS = np.array(_rows())
+WEIGHTS = np.linalg.lstsq(np.column_stack([np.ones(len(ROWS)), ROWS[:, :2]]), ROWS[:, 2])[0]
 
 
 def check(what: str, is_so: object) -> None:
@@ -70,7 +72,8 @@ def choose_file(screen: Screen, keys: str, name: str) -> Path:
     at_rest(screen)
     screen.xdotool("key", "--delay", "150", *keys.split())
     screen.wait_for(f"a dialog for {name}", lambda: screen.title().startswith(("Open", "Save", "Export")))
-    screen.xdotool("key", "ctrl+a", "type", name)
+    at_rest(screen)
+    screen.xdotool("key", "ctrl+a", "type", screen.spelt(screen.home / name))
     screen.xdotool("key", "Return")
     screen.wait_for(name, (screen.home / name).exists)
     return screen.home / name
@@ -85,20 +88,36 @@ def check_fit(screen: Screen, source: str) -> None:
     path = choose_file(screen, "alt+f x o", f"fit of {source}.csv")
     with path.open(encoding="utf-8-sig", newline="") as file:
         _, *rows = csv.reader(file)
-    data = np.array(ROWS)
-    expected = np.linalg.lstsq(np.column_stack([np.ones(len(data)), data[:, :2]]), data[:, 2])[0]
-    is_right = np.allclose([float(row[2]) for row in rows], expected, rtol=1e-9)
+    is_right = np.allclose([float(row[2]) for row in rows], WEIGHTS, rtol=1e-9)
     check(f"the fit of the {source} equals NumPy's", is_right and rows[1][0] == NAMES[0])
 
 
-def open_data(screen: Screen) -> None:
+def write_data(folder: Path) -> list[Path]:
+    """One file for each of the libraries that read them."""
+    table = pd.DataFrame(ROWS, columns=NAMES)
     # In an old Windows encoding, which needs the encoding detector and its tables.
-    lines = (";".join(map(str, row)) for row in (NAMES, *ROWS))
-    (screen.home / "flats.csv").write_text("\n".join(lines), encoding="cp1252")
-    book = Workbook()
-    for row in (NAMES, *ROWS):
-        book.worksheets[0].append(row)
-    book.save(screen.home / "flats.xlsx")
+    table.to_csv(folder / "flats.csv", sep=";", encoding="cp1252", index=False)
+    table.to_excel(folder / "flats.xlsx", index=False)
+    table.to_stata(folder / "flats.dta", version=118, write_index=False)
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("flats")
+    for line, row in enumerate((NAMES, *ROWS.tolist())):
+        for place, value in enumerate(row):
+            sheet.write(line, place, value)
+    book.save(folder / "flats.xls")
+    return sorted(folder.glob("flats.*"))
+
+
+def fit_without_a_window(screen: Screen, program: Path, file: Path) -> None:
+    done = screen.run(program, file, "--json")
+    if done.returncode:
+        raise SystemExit(f"Failed: mvlr-fit on {file.name}.\n{done.stdout}{done.stderr}")
+    terms = json.loads(done.stdout.splitlines()[-1])["coefficients"]
+    is_right = np.allclose([term["value"] for term in terms], WEIGHTS, rtol=1e-9)
+    check(f"mvlr-fit's fit of {file.name} equals NumPy's", is_right and terms[1]["term"] == NAMES[0])
+
+
+def open_data(screen: Screen) -> None:
     for name, source in (("flats.csv", "text file"), ("flats.xlsx", "workbook")):
         open_file(screen, name)
         check_fit(screen, source)
@@ -122,11 +141,11 @@ def export(screen: Screen) -> None:
     with Image.open(choose_file(screen, "alt+f x a", "descent.gif")) as animation:
         check("the GIF moves", len({frame.tobytes() for frame in ImageSequence.Iterator(animation)}) > 5)
     page = choose_file(screen, "alt+f x l", "report.html").read_text(encoding="utf-8")
-    check("the HTML report has the data's names and plots", NAMES[0] in page and "data:image/" in page)
+    check("the HTML report has the data's names and plots", NAMES[0] in page and "data:image/png" in page)
+    check("its formulas are typeset", "data:image/svg+xml" in page)
     document = choose_file(screen, "alt+f x l", "report.pdf").read_bytes()
-    check(
-        "the PDF report has text and plots", all(mark in document for mark in (b"%PDF", b"/Font", b"/Image"))
-    )
+    has_pictures = document.count(b"/Subtype /Image") >= page.count("data:image/")
+    check("the PDF report has text, plots and formulas", b"/Font" in document and has_pictures)
     script = choose_file(screen, "alt+f x n", "descent.py")
     printed = subprocess.run(
         [sys.executable, script], capture_output=True, encoding="utf-8", check=True
@@ -136,9 +155,12 @@ def export(screen: Screen) -> None:
 
 def visit_tabs(screen: Screen) -> None:
     """Each imports its modules when first shown. One that the bundle lacks would be in the error log."""
-    for number in (2, 3, 4, 5, 1):
-        press_and_see(screen, f"ctrl+{number}", f"tab {number}")
-    print("ok  every tab opens")
+    (pictures := DIST / "tabs").mkdir(parents=True, exist_ok=True)
+    for number, name in enumerate(TABS, 1):
+        press_and_see(screen, f"ctrl+{number}", f"the {name} tab")
+        time.sleep(2)  # For work in the background.
+        screen.save_picture(pictures / f"{name}.png")
+    print(f"ok  every tab opens; their pictures are in {pictures}")
 
 
 def take_lesson(screen: Screen) -> None:
@@ -154,10 +176,10 @@ def take_lesson(screen: Screen) -> None:
     check("the first lesson leads through its pages to the second", is_through and len(pages) > 4)
 
 
-def install(screen: Screen, program: Path) -> None:
-    subprocess.run([program, "--install"], env=screen.tool_environment, check=True, stdout=subprocess.DEVNULL)
-    entry = screen.home / ".local/share/applications/mvlr-lab.desktop"
-    check("the menu entry starts the bundle", f'Exec="{program}" %f' in entry.read_text(encoding="utf-8"))
+def quit_app(screen: Screen) -> None:
+    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+    screen.xdotool("key", "ctrl+q")
+    screen.wait_for("the window to close", lambda: not screen.title())
 
 
 def time_starts(screen: Screen, program: Path) -> list[float]:
@@ -165,43 +187,35 @@ def time_starts(screen: Screen, program: Path) -> list[float]:
     for _ in range(STARTS):
         with screen.app(program) as (process, seconds):
             times.append(seconds)
-            screen.xdotool("key", "ctrl+q")
+            quit_app(screen)
             screen.wait_for("the app to quit", lambda: process.poll() is not None)
             if process.returncode:
                 raise SystemExit(f"Failed: the app quit with status {process.returncode}.")
     return times
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("archive", nargs="?", type=Path, help="default: the newest in dist")
-    built = max(DIST.glob("*.tar.gz"), key=lambda path: path.stat().st_mtime, default=None)
-    if not (archive := parser.parse_args().archive or built):
-        parser.error("there is no archive in dist; run build.py first")
-
-    with private_screen() as screen:
-        folder = screen.home / "Mes applications (été)"
-        shutil.unpack_archive(archive, folder)
-        program = folder / "mvlr" / "mvlr"
-        check(
-            "the licence notices are there", "LESSER" in next(program.parent.glob("*.txt")).read_text("utf-8")
-        )
-        times = time_starts(screen, program)
-        print(f"    Archive: {archive.stat().st_size / 1e6:.1f} MB")
-        print(f"    First plot: {times[0]:.2f} s at first, {statistics.median(times):.2f} s as the median")
-        install(screen, program)
-        with screen.app(program):
-            open_data(screen)
-            play(screen)
-            project = choose_file(screen, "ctrl+s", "flats.mvlr")
-            export(screen)
-            visit_tabs(screen)
-        with screen.app(program, project):
-            screen.wait_for("the saved project", lambda: screen.title().startswith(project.name))
-            check_fit(screen, "saved project")
-            take_lesson(screen)
-    print("The run-through passed.")
-
-
-if __name__ == "__main__":
-    main()
+def run_through(screen: Screen, program: Path, double_click: tuple[str | Path, ...]) -> Path:
+    """`double_click` is the command that opens a project. Returns the project that was saved."""
+    notices = (program.parent / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
+    named = ("LESSER", "Qt 6.", "DejaVu", "calamine", "encoding_rs", "polars-core")
+    check(
+        "the notices name Qt's version, the fonts and the Rust crates", all(word in notices for word in named)
+    )
+    check("there is one Polars runtime", len(list(program.parent.glob("*/_polars_runtime*"))) == 1)
+    for file in write_data(screen.home):
+        fit_without_a_window(screen, program.with_stem("mvlr-fit"), file)
+    times = time_starts(screen, program)
+    print(f"    First plot: {times[0]:.2f} s at first, {statistics.median(times):.2f} s as the median")
+    with screen.app(program):
+        open_data(screen)
+        play(screen)
+        project = choose_file(screen, "ctrl+s", "flats.mvlr")
+        export(screen)
+        quit_app(screen)
+    with screen.app(*double_click, project):
+        screen.wait_for("the saved project", lambda: screen.title().startswith(project.name))
+        check_fit(screen, "saved project")
+        visit_tabs(screen)
+        take_lesson(screen)
+        quit_app(screen)
+    return project

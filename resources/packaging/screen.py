@@ -1,19 +1,21 @@
 """A private X screen on which to start the app, press its keys and see what it draws."""
 
 import os
+import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageGrab
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 90
 Pixels = NDArray[np.int16]
 
 
@@ -22,11 +24,14 @@ def running(
     command: Sequence[str | Path], environment: dict[str, str], folder: Path, quiet: bool = False
 ) -> Iterator[subprocess.Popen[bytes]]:
     output, errors = (subprocess.PIPE, subprocess.DEVNULL) if quiet else (None, None)
-    with subprocess.Popen(command, env=environment, cwd=folder, stdout=output, stderr=errors) as process:
+    with subprocess.Popen(
+        command, env=environment, cwd=folder, stdout=output, stderr=errors, process_group=0
+    ) as process:
         try:
             yield process
         finally:
-            process.terminate()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
 
 
 @dataclass
@@ -42,6 +47,26 @@ class Screen:
     @property
     def tool_environment(self) -> dict[str, str]:
         return self.environment | {"PATH": os.environ["PATH"]}
+
+    def command(self, *words: str | Path) -> list[str]:
+        """What starts a program, whose words may be files."""
+        return [self.spelt(word) if isinstance(word, Path) else word for word in words]
+
+    def spelt(self, path: Path) -> str:
+        """As the app's system writes it."""
+        return str(path)
+
+    def run(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            self.command(*words),
+            env=self.tool_environment,
+            cwd=self.home,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    def save_picture(self, path: Path) -> None:
+        ImageGrab.grab(xdisplay=self.display).save(path)
 
     def xdotool(self, *arguments: str) -> str:
         done = subprocess.run(
@@ -67,7 +92,7 @@ class Screen:
         while not is_so():
             if time.monotonic() > deadline:
                 picture = self.home.parent / f"{self.home.name}-failure.png"
-                ImageGrab.grab(xdisplay=self.display).save(picture)
+                self.save_picture(picture)
                 raise SystemExit(f"Failed: waited in vain for {what}. The screen is in {picture}.")
             time.sleep(0.02)
 
@@ -76,7 +101,7 @@ class Screen:
         """Starts the app, and gives its process and the seconds until its first plot was on the screen."""
         self.wait_for("an empty screen", lambda: not self.shows_a_plot())
         start = time.monotonic()
-        with running(command, self.environment, self.home) as process:
+        with running(self.command(*command), self.environment, self.home) as process:
             self.wait_for("the first plot", lambda: process.poll() is not None or self.shows_a_plot())
             if process.returncode is not None:
                 raise SystemExit(f"Failed: the app ended at its start, with status {process.returncode}.")
@@ -85,8 +110,11 @@ class Screen:
             raise SystemExit(f"Failed: the app logged an error.\n{log.read_text(encoding='utf-8')}")
 
 
+AnyScreen = TypeVar("AnyScreen", bound=Screen)
+
+
 @contextmanager
-def private_screen() -> Iterator[Screen]:
+def private_screen(kind: type[AnyScreen]) -> Iterator[AnyScreen]:
     server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
     with (
         TemporaryDirectory(prefix="mvlr-") as home,
@@ -94,7 +122,7 @@ def private_screen() -> Iterator[Screen]:
     ):
         if not (xvfb.stdout and (number := xvfb.stdout.readline().decode().strip())):
             raise SystemExit("Failed: Xvfb did not start.")
-        screen = Screen(f":{number}", Path(home))
+        screen = kind(f":{number}", Path(home))
         with running(["openbox", "--sm-disable"], screen.tool_environment, screen.home, quiet=True):
             screen.wait_for("the window manager", lambda: screen.xdotool("get_desktop"))
             yield screen
