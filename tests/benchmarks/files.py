@@ -1,4 +1,4 @@
-"""Opening a CSV in the window and with mvlr-fit, beside pandas."""
+"""Opening files in the window and with mvlr-fit, and predicting one, each beside its peer."""
 
 import json
 import subprocess
@@ -7,11 +7,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import fastexcel
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
+import xlwt
 
-from tests.benchmarks.common import heading, line, median_time, ms, regression
+from tests.benchmarks.common import RANDOM, heading, line, median_time, ms, regression, timed
 
 IN_WINDOW = """
 import json, sys
@@ -20,47 +23,126 @@ from mvlr_gui.app import leave_cores_for_drawing
 leave_cores_for_drawing()
 from tests.benchmarks.screen import Screen
 screen = Screen()
-if len(sys.argv) > 2:
-    from mvlr_gui.files.reading import load_libraries
-    load_libraries()
+screen.wait(1)
 seconds, freeze = screen.act(lambda: screen.window.open_asked.emit(Path(sys.argv[1])))
 status = dict(row.split(":") for row in Path("/proc/self/status").read_text().splitlines())
 peak = int(status["VmHWM"].split()[0]) / 1000
-print(json.dumps([seconds, freeze, peak, screen.lab.results.exact.model.parameters.tolist()]))
+assert screen.lab.results.exact
+print(json.dumps([seconds, freeze, peak, screen.document.project.table.column("y").values.sum()]))
 screen.close()
 """
 FIT = "import sys; from mvlr_gui.cli import main; sys.exit(main())"
 
 
-def _run(code, *arguments):
-    return json.loads(
-        subprocess.run([sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE, check=True).stdout
+def clean(rows):
+    X, y = (values.round(6) for values in regression(rows, 9, "F"))
+    return pl.DataFrame({f"x{j + 1}": column for j, column in enumerate(X.T)} | {"y": y})
+
+
+def mixed(rows):
+    """Dates, two categories, remarks that hardly repeat, and four columns of numbers. Two have gaps."""
+    X, y = (values.round(2) for values in regression(rows, 3, "F"))
+    frame = pl.DataFrame(
+        {
+            "day": np.datetime64("2015-01-01") + RANDOM.integers(0, 3_000, rows),
+            "region": RANDOM.choice(["north", "south", "east", "west"], rows),
+            "shop": RANDOM.choice([f"shop {number}" for number in range(40)], rows),
+            "remark": "order for client " + pl.Series(RANDOM.integers(0, 10 * rows, rows)).cast(pl.String),
+            **{f"x{j + 1}": column for j, column in enumerate(X.T)},
+            "y": y,
+        }
     )
+    return frame.with_columns(
+        frame[name].set(pl.Series(RANDOM.random(rows) < 0.02), None) for name in ("shop", "x1")
+    )
+
+
+def priced(rows):
+    return mixed(rows).with_columns(x3=pl.Series(f"${each:,.2f}" for each in RANDOM.uniform(1e4, 9e5, rows)))
+
+
+def write_xlsx(frame, path):
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in (frame.columns, *frame.rows()):
+        sheet.append(row)
+    book.save(path)
+
+
+def write_xls(frame, path):
+    book, dated = xlwt.Workbook(), xlwt.easyxf(num_format_str="YYYY-MM-DD")
+    sheet = book.add_sheet("data")
+    for row, cells in enumerate((frame.columns, *frame.rows())):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, xlwt.Style.default_style if column else dated)
+    book.save(path)
+
+
+def write_ods(frame, path):
+    pd.DataFrame(frame.to_dict(as_series=False)).to_excel(path, index=False)
+
+
+WRITERS = {"csv": pl.DataFrame.write_csv, "xlsx": write_xlsx, "xls": write_xls, "ods": write_ods}
+FILES = [
+    ("mixed", mixed, 100, "csv"),
+    ("× 10 numbers", clean, 100_000, "csv"),
+    ("× 10 numbers", clean, 1_000_000, "csv"),
+    ("mixed", mixed, 1_000_000, "csv"),
+    ("mixed, with prices", priced, 1_000_000, "csv"),
+    ("mixed", mixed, 100_000, "xlsx"),
+    ("mixed", mixed, 20_000, "xls"),
+    ("mixed", mixed, 10_000, "ods"),
+]
+
+
+def _run(code, *arguments):
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True).stdout
+
+
+def _peer_read(path):
+    return (
+        pd.read_csv(path) if path.suffix == ".csv" else fastexcel.read_excel(path).load_sheet(0).to_polars()
+    )
+
+
+def opening(folder, label, make, rows, suffix, repeats=3):
+    frame, path = make(rows), folder / f"data.{suffix}"
+    WRITERS[suffix](frame, path)
+    runs = np.array([json.loads(_run(IN_WINDOW, path)) for _ in range(repeats)])
+    np.testing.assert_allclose(runs[:, 3], frame["y"].sum(), rtol=1e-9)
+    seconds, freeze, peak, _ = np.median(runs, axis=0)
+    command = np.median([timed(partial(_run, FIT, path))[0] for _ in range(repeats)])
+    peer, _ = median_time(partial(_peer_read, path), repeats)
+    figures = ms(seconds), ms(peer), f"{seconds / peer:.1f}×", ms(freeze), f"{peak:.0f} MB", ms(command)
+    line(f"{rows:,} {label}, {suffix}", *figures)
+
+
+def predicting(folder, rows, repeats=3):
+    known, new, ours, theirs = (folder / f"{name}.csv" for name in ("known", "new", "ours", "theirs"))
+    frame = clean(rows + 1_000)
+    frame.head(1_000).write_csv(known)
+    frame.tail(rows).drop("y").write_csv(new)
+
+    def peer():
+        fitted, table = pd.read_csv(known), pd.read_csv(new)
+        weights = np.linalg.lstsq(fitted.drop(columns="y").assign(one=1), fitted["y"])[0]
+        table.assign(y=table.to_numpy() @ weights[:-1] + weights[-1]).to_csv(theirs, index=False)
+
+    command = partial(_run, FIT, known, "--predict-file", new, "--output", ours)
+    seconds, wanted = (np.median([timed(work)[0] for _ in range(repeats)]) for work in (command, peer))
+    np.testing.assert_allclose(pl.read_csv(ours)["predicted y"], pl.read_csv(theirs)["y"], atol=1e-6)
+    line(f"{rows:,}", ms(seconds), ms(wanted), f"{seconds / wanted:.1f}×")
 
 
 def measure(long):
-    columns = (
-        "Rows × 10",
-        "File › Open, to the drawn fit",
-        "The same, loading Polars too",
-        "Longest freeze",
-        "Peak memory",
-        "`mvlr-fit`",
-        "`pandas.read_csv`",
-    )
-    heading("Opening a CSV", *columns)
-    for rows in (50, 10_000, 100_000, 1_000_000, *[10_000_000] * long):
-        X, y = (values.round(6) for values in regression(rows, 9, "F"))
-        wanted = np.linalg.lstsq(np.column_stack([np.ones(rows), X]), y)[0]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "data.csv"
-            pl.DataFrame({f"x{j + 1}": column for j, column in enumerate(X.T)} | {"y": y}).write_csv(path)
-            repeats = 1 if rows > 1_000_000 else 3
-            runs = [_run(IN_WINDOW, path) for _ in range(repeats)]
-            ready = np.median([_run(IN_WINDOW, path, "ready")[0] for _ in range(repeats)])
-            seconds, freeze, peak = np.median([run[:3] for run in runs], axis=0)
-            command, summary = median_time(partial(_run, FIT, path, "--json"), repeats)
-            peer, _ = median_time(partial(pd.read_csv, path), repeats)
-        for found in (runs[0][3], [term["value"] for term in summary["coefficients"]]):
-            np.testing.assert_allclose(found, wanted, rtol=1e-6)
-        line(f"{rows:,}", ms(ready), ms(seconds), ms(freeze), f"{peak:.0f} MB", ms(command), ms(peer))
+    with tempfile.TemporaryDirectory() as name:
+        columns = "Drop, to the drawn fit", "pandas or fastexcel", "Ratio", "Longest freeze", "Peak memory"
+        heading("Opening a file", "Rows", *columns, "`mvlr-fit`")
+        for file in FILES:
+            opening(Path(name), *file)
+        if long:
+            opening(Path(name), "× 10 numbers", clean, 10_000_000, "csv", repeats=1)
+        heading("Predicting a file", "Rows × 9", "`mvlr-fit`", "pandas and NumPy", "Ratio")
+        for rows in (10_000, 1_000_000):
+            predicting(Path(name), rows)

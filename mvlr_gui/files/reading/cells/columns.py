@@ -60,7 +60,7 @@ class Cells:
     @cached_property
     def units(self) -> pl.Series | None:
         """Each cell's unit, if any cell has one."""
-        if not self.grid.has_any_unit or not self.grid.has_unit[self.places].any():
+        if not len(self.grid.distinct_units) or not self.grid.has_unit[self.places].any():
             return None
         return self.grid.units(self.column, self.rows)
 

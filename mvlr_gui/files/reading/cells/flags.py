@@ -17,10 +17,10 @@ SURE_FLAG = r"[epru]"
 
 def without_flags(grid: CellGrid) -> tuple[CellGrid, Mask]:
     """The grid with true units only, and which of its spellings had a mark or a flag."""
-    written = grid.spellings["unit"]
-    distinct = written.drop_nulls().unique()
+    distinct = grid.distinct_units
     if not distinct.str.contains(f"(?:{MARK})$|{FLAG}").any():
-        return grid, np.zeros(len(written), bool)
+        return grid, np.zeros(len(grid.spellings), bool)
+    written = grid.spellings["unit"].cast(pl.String)
     units = written.replace(distinct, distinct.str.replace(f"(?:{MARK})$", "")).replace("", None)
 
     def cells_with(pattern: str) -> Mask:

@@ -44,8 +44,13 @@ def as_words(cells: Cells, kind: Kind | None) -> Column:
 
 def text_column(name: str, texts: pl.Series, codes: Indices, filled: Mask) -> Column:
     """The filled cells hold the texts with these codes. Some of the texts may be equal."""
-    if texts.n_unique() < len(texts):
-        firsts, merged = grouped(texts.cast(numbering()).to_physical().to_numpy())
+    hashes = texts.hash()
+    rising = np.sort(hashes.to_numpy())
+    if len(twice := rising[1:][rising[1:] == rising[:-1]]):
+        # Numbering a million remarks is slow, so only those that may be equal get the same number.
+        numbers, suspects = np.arange(len(texts)), hashes.is_in(pl.Series(twice).implode()).to_numpy()
+        numbers[suspects] = len(texts) + texts.filter(suspects).cast(numbering()).to_physical().to_numpy()
+        firsts, merged = grouped(numbers)
         texts, codes = texts.gather(firsts), merged[codes]
     values = np.full(len(filled), np.nan)
     values[filled] = codes

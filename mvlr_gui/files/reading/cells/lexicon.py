@@ -13,8 +13,10 @@ from mvlr_gui.files.reading.cells.recognition import read_words
 
 Places: TypeAlias = NDArray[np.uint32]
 
-NO_SPELLING = pl.DataFrame([[None]] * 3, schema=dict.fromkeys(("text", "unit", "written"), pl.String))
+NO_SPELLING = pl.DataFrame([[None], [None]], schema=dict.fromkeys(("text", "unit"), pl.String))
 CELL = np.dtype([("value", float), ("place", np.uint32), ("form", np.uint8)], align=True)
+SAMPLE, HARDLY_REPEATED = 10_000, 0.95
+"""Where more than this share of the words differ, remembering them costs more than it saves."""
 
 
 def numbering() -> pl.Categorical:
@@ -32,8 +34,10 @@ def grouped(numbers: NDArray[np.integer]) -> tuple[Indices, Indices]:
 
 
 class Lexicon:
-    def __init__(self) -> None:
-        self.spellings = NO_SPELLING
+    def __init__(self, verbatim: bool = False) -> None:
+        """`verbatim` keeps each text as it was written, beside the tidied one."""
+        written = {"written": pl.String()} if verbatim else {}
+        self.spellings = pl.DataFrame(schema={"text": pl.String(), "unit": numbering(), **written}).clear(1)
         self._numbered = pl.Series([""], dtype=numbering())
         self._words = np.zeros(0, CELL)
 
@@ -48,26 +52,30 @@ class Lexicon:
             found[plain] = plain_form(numbers)
             places[plain] = self._add(pl.select(text=numbers, unit=None), texts.filter(plain))
         if (worded := ~plain & texts.is_not_null().to_numpy()).any():
-            words = self._look_up(texts.filter(worded))
-            found[worded], values[worded], places[worded] = words["form"], words["value"], words["place"]
+            which = slice(None) if worded.all() else worded
+            words = self._look_up(texts if worded.all() else texts.filter(worded))
+            found[which], values[which], places[which] = words["form"], words["value"], words["place"]
         return found, values, places
 
     def _look_up(self, texts: pl.Series) -> NDArray[np.void]:
+        if texts.head(SAMPLE).n_unique() > HARDLY_REPEATED * SAMPLE:
+            return self._recognised(texts)
         codes = texts.cast(self._numbered.dtype).to_physical().to_numpy().astype(np.intp)
         if codes.max() >= len(self._words):
             self._words = np.concatenate([self._words, np.zeros(codes.max() + 1, CELL)])
         if len(new := np.flatnonzero(self._words["place"][codes] == 0)):
-            new = new[pl.Series(codes[new]).arg_unique().to_numpy()]
-            written = texts.gather(new)
-            read = read_words(written.str.strip_chars())
-            self._words["place"][codes[new]] = self._add(read, written)
-            for part in ("form", "value"):
-                self._words[part][codes[new]] = read[part].to_numpy()
+            new = new[grouped(codes[new])[0]]
+            self._words[codes[new]] = self._recognised(texts.gather(new))
         return self._words.take(codes)
+
+    def _recognised(self, texts: pl.Series) -> NDArray[np.void]:
+        read, words = read_words(texts.str.strip_chars()), np.empty(len(texts), CELL)
+        words["form"], words["value"] = read["form"].to_numpy(), read["value"].to_numpy()
+        words["place"] = self._add(read, texts)
+        return words
 
     def _add(self, read: pl.DataFrame, written: pl.Series) -> Places:
         start = len(self.spellings)
-        self.spellings = self.spellings.vstack(
-            read.select("text", pl.col("unit").cast(pl.String), written=written)
-        )
+        added = read.with_columns(written=written).select(self.spellings.columns).cast(self.spellings.schema)
+        self.spellings = self.spellings.vstack(added)
         return np.arange(start, len(self.spellings), dtype=np.uint32)

@@ -52,12 +52,17 @@ def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
         return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64, "unit": pl.String})
     # Prices may end in a dash: 12,- € or Rs. 12/-.
     parts = texts.str.replace(r"([0-9])[.,/]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
-    digits, inner, after = pl.col("digits"), pl.col("inner"), pl.col("after")
-    by_point, by_comma = digits.str.contains(grammar(".", ",")), digits.str.contains(grammar(",", "."))
-    has_point, has_comma = digits.str.contains(".", literal=True), digits.str.contains(",", literal=True)
+    digits = pl.col("digits")
+    tests = {
+        "by_point": digits.str.contains(grammar(".", ",")),
+        "by_comma": digits.str.contains(grammar(",", ".")),
+        "has_point": digits.str.contains(".", literal=True),
+        "has_comma": digits.str.contains(",", literal=True),
+        "signs": pl.concat_str("open", "sign", "inner", "after", "close", ignore_nulls=True),
+    }
+    by_point, by_comma, has_point, has_comma, signs = map(pl.col, tests)
     # The countries that put these signs first group their thousands with commas.
     grouped = by_point & has_comma & pl.col("currency").is_in(["$", "£", "¥", "₹"]).fill_null(False)
-    signs = pl.concat_str("open", "sign", inner, after, "close", ignore_nulls=True)
     form = (
         pl.when(~signs.is_in(["", "+", "-", "()"]))
         .then(None)
@@ -79,10 +84,14 @@ def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
         .str.replace_many([" ", "'", "_", "D"], ["", "", "", "e"])
         .cast(pl.Float64, strict=False)
     )
-    return parts.with_columns(form=form).select(
-        "form",
-        value=pl.when(signs.is_in(["-", "()"])).then(-size).otherwise(size),
-        unit=pl.concat_str("currency", "joined", "unit", "mark", ignore_nulls=True).replace("", None),
+    return (
+        parts.with_columns(**tests)
+        .with_columns(form=form)
+        .select(
+            "form",
+            value=pl.when(signs.is_in(["-", "()"])).then(-size).otherwise(size),
+            unit=pl.concat_str("currency", "joined", "unit", "mark", ignore_nulls=True).replace("", None),
+        )
     )
 
 

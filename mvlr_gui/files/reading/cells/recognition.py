@@ -33,6 +33,8 @@ def only_where(
     wanted: pl.Series, read: Callable[[pl.Series], pl.DataFrame], texts: pl.Series
 ) -> pl.DataFrame:
     """Spend a costly reading on the wanted texts alone. The others get nulls."""
+    if wanted.all():
+        return read(texts)
     found = read(texts.filter(wanted))
     if not len(found):
         return found.clear(len(texts))

@@ -1,6 +1,7 @@
 """Brings a column's numbers into one unit, where their sizes bear that out."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -122,11 +123,13 @@ def written_out(cells: Cells, units: pl.Series, bare: Mask) -> Measures | None:
 
 
 def in_leading_unit(cells: Cells, units: pl.Series, bare: Mask) -> Measures:
-    distinct = units.drop_nulls().unique()
-    keys = units.replace(distinct, distinct.to_frame().select(unit_key(pl.first())).to_series())
-    shared = keys.eq_missing(commonest(keys)).to_numpy()
-    unit = commonest(units.filter(shared))
-    if pl.Series([unit]).str.contains(r"^\p{Sc}$").all() and keys.drop_nulls().n_unique() == 1:
+    tally = units.drop_nulls().to_frame().group_by(pl.first(), maintain_order=True).len()
+    key = unit_key(pl.first())
+    # Of equally common ones, the first leads.
+    alike = tally.filter(key == key.get(pl.col("len").sum().over(key).arg_max()))
+    unit = str(alike[alike["len"].arg_max() or 0, 0])
+    shared = units.is_in(alike[:, 0].implode()).fill_null(False).to_numpy()
+    if len(tally) == 1 and len(unit) == 1 and unicodedata.category(unit) == "Sc":
         return Measures(shared | bare, unit)
     if np.count_nonzero(bare) > np.count_nonzero(shared):
         return Measures(bare)
@@ -136,9 +139,3 @@ def in_leading_unit(cells: Cells, units: pl.Series, bare: Mask) -> Measures:
         near &= sizes > 1  # Below that, it may be a share.
     remark = f"has bare numbers, taken to be in {unit} too: {cells.shown(near)}." if near.any() else ""
     return Measures(shared | near | (bare & (sizes == 0)), unit, remark=remark)
-
-
-def commonest(texts: pl.Series) -> str:
-    """Of equals, the first."""
-    filled = texts.drop_nulls()
-    return str(filled.unique(maintain_order=True)[filled.unique_counts().arg_max() or 0])

@@ -16,7 +16,7 @@ from mvlr_gui.files.reading.limits import check_size
 
 Position: TypeAlias = int | np.intp
 
-CELLS_AT_ONCE = 250_000
+CELLS_AT_ONCE, TALL = 250_000, 10_000
 
 
 class Block(NamedTuple):
@@ -51,9 +51,11 @@ class CellGrid:
     ) -> Self:
         """From the cells of one column after another."""
         grid, lexicon = cls.blank(width, len(texts) // width), lexicon or Lexicon()
-        for start in range(0, len(texts), CELLS_AT_ONCE):
+        # A tall column is read by itself, since what suits its cells may not suit the next one's.
+        step = grid.height if TALL <= grid.height <= CELLS_AT_ONCE else CELLS_AT_ONCE
+        for start in range(0, len(texts), step):
             progress(start / len(texts))
-            part = slice(start, start + CELLS_AT_ONCE)
+            part = slice(start, start + step)
             read = lexicon.read(texts[part].rechunk())
             grid.forms.ravel()[part], grid.values.ravel()[part], grid.places.ravel()[part] = read
         return replace(grid, spellings=lexicon.spellings)
@@ -119,11 +121,11 @@ class CellGrid:
         return self.spellings["unit"].is_not_null().to_numpy()
 
     @cached_property
-    def has_any_unit(self) -> bool:
-        return bool(self.has_unit.any())
+    def distinct_units(self) -> pl.Series:
+        return self.spellings["unit"].drop_nulls().unique().cast(pl.String)
 
     def units(self, column: int, rows: Indices) -> pl.Series:
-        return self.spellings["unit"].gather(self.places[column, rows])
+        return self.spellings["unit"].gather(self.places[column, rows]).cast(pl.String)
 
     def texts(self, columns: Position | Indices, rows: Position | Indices) -> pl.Series:
         """The cells' texts. An empty cell gives an empty one."""
@@ -141,7 +143,7 @@ class CellGrid:
         return rows[firsts], codes
 
     def written(self, column: Position, rows: Indices) -> pl.Series:
-        """The cells as the file has them, untidied."""
+        """The cells as the file has them, if they were read verbatim."""
         return self.spellings["written"].gather(self.places[column, rows]).fill_null(self.texts(column, rows))
 
     def row_texts(self, row: Position) -> list[str]:

@@ -70,9 +70,10 @@ class RowFit:
 
 def with_labels_as_words(grid: CellGrid, typical: Indices) -> forms.Forms:
     """In a column of bare numbers, "2019 sales" or "3rd" is a word, and not a number with a unit."""
-    if not grid.has_any_unit:
+    worded = [unit for unit in grid.distinct_units if unit[0].isalpha()]
+    if not worded:
         return grid.forms
-    lettered = grid.spellings["unit"].str.contains(r"^\pL").fill_null(False).to_numpy()[grid.places]
+    lettered = grid.spellings["unit"].is_in(worded).fill_null(False).to_numpy()[grid.places]
     numbers = (forms.is_number(grid.forms[:, typical]) & ~lettered[:, typical]).sum(axis=1)
     bare_columns = numbers >= lettered[:, typical].sum(axis=1)
     return np.where(lettered & bare_columns[:, None], np.uint8(forms.WORD), grid.forms)

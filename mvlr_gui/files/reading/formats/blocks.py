@@ -12,6 +12,7 @@ from mvlr_gui.files.reading.cells.lexicon import Lexicon
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
+from mvlr_gui.files.reading.formats.ahead import ahead
 from mvlr_gui.files.reading.options import ReadOptions
 
 COMMON_GAPS = ("NA", "N/A", "n/a", "#N/A", "?", "null", "NULL")
@@ -20,9 +21,15 @@ POINTED = (forms.DECIMAL_POINT, forms.EITHER_POINT)
 
 def parse(blocks: Iterable[str], separator: str, options: ReadOptions) -> Iterator[tuple[CellGrid, Indices]]:
     """Each block's cells, and the field count of each of its rows."""
-    schema, lexicon = pl.Schema(), Lexicon()
-    for block in blocks:
-        frame = read_strictly(block, separator, schema) if schema else None
+    schema, lexicon = pl.Schema(), Lexicon(options.verbatim)
+
+    def attempt(block: str) -> tuple[str, pl.Schema, pl.DataFrame | None]:
+        used = schema
+        return block, used, read_strictly(block, separator, used) if used else None
+
+    for block, used, frame in ahead(map(attempt, blocks)):
+        if used != schema:
+            frame = attempt(block)[2]
         if frame is None:
             found = fields.split(block, separator)
             grid, lengths = CellGrid.of_texts(found.by_column(), found.width, lexicon), found.lengths

@@ -3,8 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from typing import TextIO
 
 import numpy as np
@@ -16,6 +16,7 @@ from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats import arff, fields, octave
+from mvlr_gui.files.reading.formats.ahead import ahead
 from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
 from mvlr_gui.files.reading.options import Reading, ReadOptions
@@ -114,12 +115,6 @@ def table_in(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Pro
 
 
 def blocks(stream: TextIO, head: str, separator: str) -> Iterator[str]:
-    """The head, then the rest. The next block is fetched while Polars works on this one."""
     width = max(line.count(separator[0]) for line in head.split("\n", HEAD_LINES)[:-1])
     size = min(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width), 10 * BLOCK_CHARACTERS)
-    block = head
-    with ThreadPoolExecutor(1) as fetcher:
-        while block:
-            following = fetcher.submit(next_block, stream, size)
-            yield block
-            block = following.result()
+    return chain([head], ahead(iter(lambda: next_block(stream, size), "")))

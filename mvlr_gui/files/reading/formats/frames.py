@@ -35,7 +35,7 @@ def first_rows(file: pl.LazyFrame, options: ReadOptions, count: int) -> list[tup
 
 
 def parts(file: pl.LazyFrame, height: int, options: ReadOptions, progress: Progress) -> Iterator[CellGrid]:
-    size, lexicon = 0, Lexicon()
+    size, lexicon = 0, Lexicon(options.verbatim)
     for start in range(0, height, ROWS_AT_ONCE):
         progress(0.8 * start / height)
         frame = simple_columns(file.slice(start, ROWS_AT_ONCE), options).collect()

@@ -92,8 +92,7 @@ def is_one_column(sample: str, fields: Fields, separator: str) -> bool:
     whole = (lengths == 1) | forms.is_value(kinds)
     if len(whole) < 2 or whole[1:].mean() < 0.9:
         return False
-    units = cells.spellings["unit"]
-    if separator == " " and (units.drop_nulls().n_unique() == 1 or forms.is_date(kinds).any()):
+    if separator == " " and (len(cells.distinct_units) == 1 or forms.is_date(kinds).any()):
         return True
     cut_names = not whole[0] and lengths[0] == np.median(lengths)
     return bool(not cut_names and lengths.min() < lengths.max())

@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.progress import Progress, no_progress
 from mvlr_gui.files.reading.assembly import Origin
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.lexicon import Lexicon
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats.books.sheet import UNSAVED, Book, Damaged, Locked, Sheet, cell_name
 from mvlr_gui.files.reading.formats.delimited import table_in
@@ -83,7 +84,7 @@ def read(data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     sheet = book.sheet(name)
     if not len(sheet.texts):
         raise InputError(f"The sheet “{name}” is empty.")
-    grid = grid_of(sheet, lambda share: progress(0.6 + 0.2 * share))
+    grid = grid_of(sheet, Lexicon(options.verbatim), lambda share: progress(0.6 + 0.2 * share))
     notes = unsaved_formulas(sheet)
     try:
         reading = table_in(grid, Origin(f"the sheet “{name}”"), replace(options, sheet=name), progress)
@@ -93,12 +94,12 @@ def read(data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     return replace(reading, sheets=tuple(book.sheet_names), notes=(*notes, *reading.notes))
 
 
-def grid_of(sheet: Sheet, progress: Progress) -> CellGrid:
+def grid_of(sheet: Sheet, lexicon: Lexicon, progress: Progress) -> CellGrid:
     numbers = sheet.numbers
     # A whole number keeps its text, which may be a long key.
     fractions = np.isfinite(numbers) & (numbers != np.round(numbers))
     texts = sheet.texts.set(pl.Series(fractions.ravel()) | sheet.texts.eq_missing(UNSAVED), None)
-    grid = CellGrid.of_texts(texts, len(numbers), progress=progress)
+    grid = CellGrid.of_texts(texts, len(numbers), lexicon, progress)
     stored = fractions | (np.isfinite(numbers) & forms.is_number(grid.forms))
     grid.values[stored], grid.forms[stored], grid.places[fractions] = numbers[stored], forms.NUMBER, 0
     merged = (

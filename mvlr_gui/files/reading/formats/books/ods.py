@@ -103,6 +103,8 @@ def value_of(cell: Element) -> Cell:
 def text_of(cell: Element) -> str:
     """Its paragraphs, without any comment on the cell."""
     paragraphs = cell.findall(PARAGRAPH)
+    if len(paragraphs) == 1 and not len(paragraphs[0]):
+        return paragraphs[0].text or ""
     for paragraph in paragraphs:
         for part in paragraph.iter():
             if part.tag in SPACES:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Protocol, Self, TypeAlias
 
 import numpy as np
@@ -59,8 +60,11 @@ class Sheet:
         for index in np.flatnonzero((bottoms - tops) * (rights - lefts) > 1):
             places[lefts[index] : rights[index], tops[index] : bottoms[index]] = index
         places = places[lefts.min() :]
-        numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in (*cells, "")])
-        words = pl.Series([cell if isinstance(cell, str) else None for cell in (*cells, "")], dtype=pl.String)
+        mixed = np.array([*cells, ""], object)
+        is_word = np.fromiter(map(isinstance, mixed, repeat(str)), bool)
+        numbers = np.where(is_word, np.nan, mixed).astype(float)
+        mixed[~is_word] = None
+        words = pl.Series(mixed.tolist(), dtype=pl.String)
         texts = words.fill_null(number_texts(numbers)).gather(places.ravel())
         return cls(texts, numbers[places], int(lefts.min()), merged)
 

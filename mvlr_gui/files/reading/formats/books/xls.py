@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 
 import numpy as np
 import xlrd
@@ -45,18 +46,20 @@ class XlsBook:
             return not self._book.sheet_by_name(name).visibility
 
     def sheet(self, name: str, most_rows: int | None = None) -> Sheet:
-        places, cells = [], []
         with self._reading():
             sheet = self._book.sheet_by_name(name)
-            for row in range(sheet.nrows)[:most_rows]:
-                kinds = sheet.row_types(row)
-                for column, value in enumerate(sheet.row_values(row)):
-                    if value != "":
-                        places.append((row, column))
-                        plain = kinds[column] in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_TEXT)
-                        cells.append(value if plain else self._spelt(sheet.cell(row, column)))
-        blocks = np.array(places, np.intp).reshape(-1, 2).repeat(2, axis=1) + np.array([0, 1, 0, 1])
-        return Sheet.of_blocks(name, blocks, cells, [Block(*edges) for edges in sheet.merged_cells])
+            wanted = range(sheet.nrows)[:most_rows]
+            lengths = np.fromiter(map(sheet.row_len, wanted), np.intp)
+            kinds = np.fromiter(chain.from_iterable(map(sheet.row_types, wanted)), np.uint8)
+            values = np.fromiter(chain.from_iterable(map(sheet.row_values, wanted)), object)
+            rows = np.repeat(np.arange(len(lengths)), lengths)
+            columns = np.arange(len(rows)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+            filled = values != ""
+            for at in np.flatnonzero(filled & ~np.isin(kinds, (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_TEXT))):
+                values[at] = self._spelt(sheet.cell(rows[at], columns[at]))
+        blocks = np.column_stack([rows, rows + 1, columns, columns + 1])[filled]
+        merged = [Block(*edges) for edges in sheet.merged_cells]
+        return Sheet.of_blocks(name, blocks, values[filled].tolist(), merged)
 
     def _spelt(self, cell: xlrd.sheet.Cell) -> Cell:
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:

@@ -17,6 +17,7 @@ import polars as pl
 from engine.progress import Progress
 from engine.types import Array, Indices
 from mvlr_gui.files.reading.finding.grid import Block
+from mvlr_gui.files.reading.formats.ahead import WORKERS, ahead
 from mvlr_gui.files.reading.formats.books.sheet import DAY_SECONDS, UNSAVED, Damaged, Sheet, check_span, clock
 from mvlr_gui.files.reading.formats.source import PIECE
 
@@ -27,14 +28,17 @@ ERROR_KIND = ' t="e"'
 FORMULA = r"<f(?: [^>]*)?(?:/>|>[^<]*</f>)"
 NO_VALUE = rf'<c (r="\w+")(?: s="\d+"| t="n")*>{FORMULA}(?:<v ?/>|<v></v>)?</c>'
 ZERO_VALUE = rf'<c (r="\w+")[^>]*>{FORMULA}<v>0</v></c>'
+LONG_NUMBER = r"\.[0-9]{10}|[0-9][eE][-+]?[0-9]+\s*</"
+"""As a text, the library rounds such a number to nine decimals."""
 EARLY_DATE = r"^(?:18|19[0-2])[0-9]+-[0-9]{2}-[0-9]{2} [0-9:.]{8,}$"
 """The library gives a time or a duration as the date that long after the start of the workbook's calendar."""
 
 
 @dataclass(frozen=True)
 class Survey:
-    reader: fastexcel.ExcelReader
+    data: bytes
     merged: list[Block]
+    has_long_numbers: bool
 
 
 class XlsxBook:
@@ -63,34 +67,34 @@ class XlsxBook:
         with reading():
             if name not in self._surveys:
                 self._surveys[name] = self._survey(name)
+            survey = self._surveys[name]
+            is_rounded = survey.has_long_numbers and not most_rows
+            exact = WORKERS.submit(self._load, name, dtypes="float") if is_rounded else None
             loaded = self._load(name, dtypes="string", n_rows=most_rows)
             if not loaded.width or not loaded.height:
                 return Sheet(pl.Series(dtype=pl.String), np.empty((0, 0)))
             written = loaded.to_polars()
-            self._progress(0 if most_rows else 0.4)
+            self._progress(0 if most_rows else 0.8)
             texts = self._with_clocks(name, pl.concat(written.get_columns()), written.height)
-            numbers = np.full(written.shape[::-1], np.nan) if most_rows else self._numbers(name, written)
-            return Sheet(
-                texts, numbers, loaded.selected_columns[0].absolute_index, self._surveys[name].merged
-            )
+            floats = exact.result().to_polars() if exact else written.cast(pl.Float64, strict=False)
+            numbers = floats.to_numpy(writable=True).T
+            if not most_rows:
+                self._forget_typed(name, written, numbers)
+            return Sheet(texts, numbers, loaded.selected_columns[0].absolute_index, survey.merged)
 
     def _load(self, name: str, skip_rows: int = 0, **options: Any) -> fastexcel.ExcelSheet:
-        reader = self._surveys[name].reader
+        reader = fastexcel.read_excel(self._surveys[name].data)
         sheet: fastexcel.ExcelSheet = reader.load_sheet(name, header_row=None, skip_rows=skip_rows, **options)
         return sheet
 
-    def _numbers(self, name: str, written: pl.DataFrame) -> Array:
-        """The texts of numbers are rounded, so their values come from a second look."""
-        numbers = self._load(name, dtypes="float").to_polars().to_numpy(writable=True).T
-        self._progress(0.8)
-        # 1.234 typed as text may mean 1234. Only a real number converts to a truth value.
+    def _forget_typed(self, name: str, written: pl.DataFrame, numbers: Array) -> None:
+        """1.234 typed as text may mean 1234. Only a real number converts to a truth value."""
         either = pl.all().str.contains(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
         pointed = pl.all().str.contains(r"^-?[0-9]+\.[0-9]+$")
         doubtful = written.select(either.any() & (either == pointed).all()).to_numpy()[0]
         if doubtful.any():
             typed = self._load(name, dtypes="boolean").to_polars().select(pl.all().is_null()).to_numpy().T
             numbers[typed & doubtful[:, None]] = np.nan
-        return numbers
 
     def _with_clocks(self, name: str, texts: pl.Series, height: int) -> pl.Series:
         early = texts.str.contains(EARLY_DATE).arg_true().to_numpy()
@@ -110,11 +114,12 @@ class XlsxBook:
 
     def _survey(self, name: str) -> Survey:
         part = self._parts[name]
-        filled, merged, counts = [], [], np.zeros(4, int)
+        filled, merged, counts, has_long_numbers = [], [], np.zeros(4, int), False
         with self._archive.open(part) as file:
-            for xml in pieces(file):
+            for xml, cells in ahead((xml, xml.str.extract_all(FILLED_CELL)) for xml in ahead(pieces(file))):
                 self._progress(0)
-                filled.append(positions(xml.str.extract_all(FILLED_CELL).explode().str.slice(4, 12)))
+                filled.append(positions(cells.explode().str.slice(4, 12)))
+                has_long_numbers = has_long_numbers or xml.str.contains(LONG_NUMBER).item()
                 merged.append(xml.str.extract_all(MERGED).explode().str.slice(15).str.split(":").explode())
                 if xml.str.contains(f"{ERROR_KIND}|<f[ >/]").item():
                     patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
@@ -129,7 +134,7 @@ class XlsxBook:
         mend = errors or valueless or placeholders
         data = self._mended(part, ZERO_VALUE if placeholders else NO_VALUE) if mend else self._data
         blocks = [Block(top, bottom + 1, left, right + 1) for top, left, bottom, right in corners]
-        return Survey(fastexcel.read_excel(data), blocks)
+        return Survey(data, blocks, has_long_numbers)
 
     def _mended(self, part: str, unsaved: str) -> bytes:
         """With errors and unsaved formulas as text. The library drops some, and fails on #SPILL!."""
