@@ -140,7 +140,7 @@ class HandingIn(QObject):
             self._lab.document.mark_saved(project, None)
         self._saver.saved.emit(path)
         how_far = _how_far(handed, cover.answers)
-        where = f"“{path.name}” in {path.parent.name or path.parent}"
+        where = f"“{path.name}” in the folder “{path.parent.name or path.parent}”"
         self._lab.notify(f"Saved {where}, {how_far} Send that file to your teacher.", "good")
         return True
 

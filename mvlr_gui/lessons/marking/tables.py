@@ -191,6 +191,8 @@ class MarkTable(QTableView):
         widths = [digits * self.fontMetrics().horizontalAdvance("0") + 12 for digits in self._widths]
         if not widths:
             return
+        if self.wordWrap() and sum(widths) > self.viewport().width():
+            widths = [width * self.viewport().width() // sum(widths) for width in widths]
         widths[self._grows] += max(self.viewport().width() - sum(widths), 0)
         if afresh or widths != list(map(self.columnWidth, range(len(widths)))):
             for place, width in enumerate(widths):

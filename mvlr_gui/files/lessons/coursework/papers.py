@@ -94,9 +94,7 @@ def _step(step: LessonStep, texts: Mapping[str, str], notation: Notation, lines:
     if not step.question:
         return
     choices = step.ask.choices if step.ask.kind == "choice" else ()
-    rows = [
-        paragraph(f"☐  {n}. {filled(words, texts, notation)}") for n, words in enumerate(choices, start=1)
-    ]
+    rows = [_html(f"☐ {n}. {words}", texts, notation) for n, words in enumerate(choices, start=1)]
     question, marks = _html(step.question, texts, notation), paragraph(_marks(step.ask.marks), "muted")
     yield '<table width="100%" style="font-size: 10pt"><thead><tr>'
     yield f'<td bgcolor="#f1f3f6">{question}</td><td bgcolor="#f1f3f6" width="80" align="right">{marks}</td>'

@@ -63,7 +63,7 @@ def wordings_of(
             filled(step.title, texts, notation) or KINDS[step.ask.kind],
             to_plain(step.question, texts, notation),
             tuple(
-                filled(choice, texts, notation) for choice in step.ask.choices if step.ask.kind == "choice"
+                to_plain(choice, texts, notation) for choice in step.ask.choices if step.ask.kind == "choice"
             ),
             expected_words(step, figures[number], is_sampled),
             to_plain(step.answer, texts, notation),
