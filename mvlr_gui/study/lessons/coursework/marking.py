@@ -11,11 +11,18 @@ from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.lessons.coursework.cover import Cover
 from mvlr_gui.study.lessons.coursework.handing_out import figures_of_steps
 from mvlr_gui.study.lessons.coursework.sampling import sampled
-from mvlr_gui.study.lessons.judging import attempt_text, expected_of, expected_text, judge, values_text
+from mvlr_gui.study.lessons.judging import (
+    attempt_text,
+    expected_of,
+    expected_text,
+    judge,
+    readings_of,
+    values_text,
+)
 from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
 from mvlr_gui.study.lessons.placeholders import Figures
 from mvlr_gui.study.project.answers import Answer, answer_to
-from mvlr_gui.study.text.numbers import format_roughly, listed, parse_number
+from mvlr_gui.study.text.numbers import format_roughly, listed
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ def _response(step: LessonStep, answer: Answer | None, figures: Figures, cover: 
     is_right, group = verdict.is_right, text
     if step.ask.kind == "number" and is_right is False:
         try:
-            group = _kind_of_miss(parse_number(text), step, figures, cover.sample_rows > 0)
+            group = _kind_of_miss(readings_of(text)[0], step, figures, cover.sample_rows > 0)
         except InputError:  # Such as "2552 dollars", which a person may well accept.
             is_right = None
     return Response(text, is_right, revealed, expected, group, verdict.note)
