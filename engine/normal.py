@@ -12,9 +12,11 @@ import numpy as np
 
 from engine.model import Model
 from engine.numerics.dependence import eliminate
+from engine.numerics.products import solve_by_products
 from engine.numerics.reduction import column_norms
 from engine.numerics.refinement import refine
 from engine.numerics.ridge import solve_ridge
+from engine.numerics.triangles import triangle
 from engine.problem import Problem
 from engine.types import EPSILON, Array, Mask
 
@@ -133,7 +135,7 @@ def normal_equation(problem: Problem) -> Exact:
         return _through_spectrum(problem)
     R = factor.R if problem.intercept else np.vstack([sqrt(problem.m) * factor.mean, factor.R])
     if not problem.intercept or problem.m <= R.shape[1]:
-        R = np.asarray(np.linalg.qr(R, mode="r"))
+        R = triangle(R)
     columns, target = R[:, :-1], R[:, -1]
     if many and (np.abs(np.diag(columns)) <= reduction.noise).any():
         return _through_spectrum(problem)
@@ -149,7 +151,7 @@ def normal_equation(problem: Problem) -> Exact:
     rank = found.inverse.shape[1] + problem.intercept
     original = _original(problem, working)
 
-    delicate = factor.by_qr or not reduction.basis.terms.is_linear
+    delicate = factor.is_delicate or not reduction.basis.terms.is_linear
     affordable = problem.m * problem.size <= (DELICATE_REFINED_CELLS if delicate else ALWAYS_REFINED_CELLS)
     if affordable and reduction.rows and not len(found.null):
         start, uncentred_inverse = _uncentred(problem, working), _uncentred(problem, inverse)
@@ -158,6 +160,15 @@ def normal_equation(problem: Problem) -> Exact:
     model = _model(problem, working, original)
     exact = Exact(problem, model, squared_error, rank, np.zeros(problem.size, bool), inverse)
     return _shortest(exact, found.null) if len(found.null) else exact
+
+
+def best_model(problem: Problem) -> Model:
+    """`normal_equation`'s model, without the rank and the dependences, which take most of a large solve."""
+    if problem.ridge:
+        return solve_ridge(problem)
+    if problem.size > MAX_ELIMINATED and (theta := _through_products(problem)) is not None:
+        return problem.model(theta)
+    return normal_equation(problem).model
 
 
 def _without_constants(problem: Problem, working: Array) -> Array:
@@ -206,6 +217,15 @@ def _shortest(exact: Exact, null: Array) -> Exact:
         null=null,
         is_shortest=is_shortest,
     )
+
+
+def _through_products(problem: Problem) -> Array | None:
+    """The shortest θ, where the rows or else the terms are plainly independent."""
+    noise = problem.reduction.plain_noise * ~problem.constant / problem.scaling.divisor
+    if len(problem.A) >= problem.size:
+        weights = solve_by_products(problem.C, problem.products, problem.b[problem.intercept :], noise=noise)
+        return None if weights is None else problem.through_the_mean(weights)
+    return solve_by_products(problem.A, problem.row_products, problem.b, noise=noise)
 
 
 def _through_spectrum(problem: Problem) -> Exact:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from engine import descent
 from engine.errors import InputError
 from engine.model import Model
-from engine.numerics.reduction import STORED_ERROR, Reduction, column_norms, reduce
+from engine.numerics.products import smaller_products
+from engine.numerics.reduction import STORED_ERROR, Reduction, reduce
 from engine.progress import Progress, no_progress
 from engine.scaling import Scaling
 from engine.spectrum import Spectrum
@@ -26,14 +27,22 @@ class Problem:
     scaling: Scaling
     ridge: float = 0.0
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.ridge < inf:
+            raise InputError(f"The ridge penalty λ must be zero or more, not {self.ridge}.")
+
     @staticmethod
     def of(reduction: Reduction, scaling: str = "z-score", ridge: float = 0.0) -> "Problem":
         """Scale the reduced rows. This reads none of them again."""
-        if not 0 <= ridge < inf:
-            raise InputError(f"The ridge penalty λ must be zero or more, not {ridge}.")
         return Problem(
             reduction, Scaling.learn(scaling, reduction, reduction.flat, reduction.intercept), ridge
         )
+
+    def with_ridge(self, ridge: float) -> "Problem":
+        """The two share what λ does not change, which is most of the work of a large solve."""
+        problem = Problem(self.reduction, self.scaling, ridge)
+        vars(problem).update(A=self.A, b=self.b, products=self.products)
+        return problem
 
     @property
     def m(self) -> int:
@@ -74,6 +83,30 @@ class Problem:
     def b(self) -> Array:
         """Stands in for y: Aᵀb = Xᵀy and bᵀb = yᵀy."""
         return np.append(sqrt(self.m) * self.reduction.target_mean, self.reduction.factor.R[:, -1])
+
+    @property
+    def C(self) -> Array:
+        """A for the weights alone. With an intercept, that leaves the centred terms."""
+        return self.A[self.intercept :, self.intercept :]
+
+    @cached_property
+    def products(self) -> Array:
+        """CᵀC or CCᵀ, whichever is smaller."""
+        return smaller_products(self.C)
+
+    @property
+    def row_products(self) -> Array:
+        """AAᵀ, where there are fewer rows than parameters."""
+        if not self.intercept:
+            return self.products
+        products = np.pad(self.products, (1, 0))
+        products[0] = products[:, 0] = self.A @ self.A[0]
+        return products
+
+    def through_the_mean(self, weights: Array) -> Array:
+        """θ with these weights and the best θ₀ for them."""
+        level = self.reduction.target_mean - self.scaled_mean @ weights
+        return self.for_parameters(np.concatenate([[level], weights]))
 
     @cached_property
     def penalty(self) -> Array:
@@ -126,8 +159,8 @@ class Problem:
 
     def rounding(self, weights: Array) -> float:
         """The length of the rounding error in the fitted values that these working weights give."""
-        factor = self.reduction.factor
-        lengths = np.hypot(column_norms(factor.R[:, :-1]), sqrt(self.m) * (factor.mean[:-1] - self.centre))
+        reduction = self.reduction
+        lengths = np.hypot(reduction.spread, sqrt(self.m) * (reduction.factor.mean[:-1] - self.centre))
         return EPSILON * float(lengths @ np.abs(weights))
 
     def original(self, thetas: Array) -> Array:

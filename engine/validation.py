@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil, floor, log10
 from typing import TypeAlias, TypeVar
 
@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from engine.errors import InputError, check_whole
 from engine.model import Model
-from engine.normal import normal_equation
-from engine.numerics.factor import check_finite
-from engine.numerics.folds import Candidate, Recoding, rmse_with_error, validate
-from engine.numerics.reduction import Reduction, as_rows, column_norms
+from engine.normal import best_model
+from engine.numerics.factor import check_finite, reduce_rows
+from engine.numerics.folds import Candidate, fold_predictions, rmse_with_error, validate
+from engine.numerics.reduction import Reduction, as_rows, basis_for, column_norms
+from engine.numerics.splits import Folds, Recoding
 from engine.problem import Problem
 from engine.progress import Progress, no_progress, stage
-from engine.terms import MAX_CELLS, count_terms
+from engine.terms import MAX_CELLS, Terms, count_terms
 from engine.types import Array, Indices, Mask
 
 HeldOut: TypeAlias = tuple[ArrayLike, ArrayLike]
@@ -78,16 +79,22 @@ def holdout_mask(count: int, share: float, seed: int = 0) -> Mask:
     return mask
 
 
-def fold_rows(count: int, folds: int, seed: int = 0) -> list[Indices]:
-    """The rows of each fold."""
+def assign_folds(count: int, folds: int, seed: int = 0) -> Indices:
+    """The fold of each row. As many folds as rows need no shuffling."""
     if count < 2:
         raise InputError("Cross-validation needs at least two rows.")
     check_whole(f"With {count:,} rows, the number of folds", folds, 2, count)
-    return [np.sort(rows) for rows in np.array_split(_shuffled(count, seed), folds)]
+    fold_of_row = np.arange(count)
+    if folds < count:
+        sizes = count // folds + (np.arange(folds) < count % folds)
+        fold_of_row[_shuffled(count, seed)] = np.repeat(np.arange(folds), sizes)
+    return fold_of_row
 
 
-def _split(count: int, folds: int, seed: int) -> list[Indices] | None:
-    return None if folds == count > 1 else fold_rows(count, folds, seed)
+def _as_posed(problem: Problem) -> Candidate:
+    """The problem's scaling and λ, on any rows. On its own, it is the problem, with all that it has found."""
+    name, ridge = problem.scaling.name, problem.ridge
+    return lambda rows: problem if rows is problem.reduction else Problem.of(rows, name, ridge)
 
 
 def cross_validate(
@@ -99,13 +106,28 @@ def cross_validate(
     recoding: Recoding | None = None,
 ) -> float:
     """The root of the mean squared error over all held-out rows. As many folds as rows is leave-one-out."""
-    candidate = partial(Problem.of, scaling=problem.scaling.name, ridge=problem.ridge)
-    [(rmse, _)] = validate(problem.reduction, [candidate], _split(problem.m, folds, seed), recoding, progress)
+    whole = problem.reduction
+    split = Folds.of(whole, assign_folds(problem.m, folds, seed), recoding)
+    [(rmse, _)] = validate(whole, split, [_as_posed(problem)], progress)
     return rmse
 
 
+def cross_predict(
+    problem: Problem,
+    folds: int,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    *,
+    recoding: Recoding | None = None,
+) -> Array:
+    """For each row, what a fit to the other folds predicts."""
+    split = Folds.of(problem.reduction, assign_folds(problem.m, folds, seed), recoding)
+    return fold_predictions(problem.reduction, split, _as_posed(problem), progress)
+
+
 def _curve(
-    whole: Reduction,
+    problem: Problem,
+    terms: Terms,
     candidates: dict[float, Candidate],
     folds: int,
     seed: int,
@@ -113,18 +135,26 @@ def _curve(
     recoding: Recoding | None,
     progress: Progress,
 ) -> ErrorCurve:
-    models, training = [], []
+    """`terms` holds those of every candidate."""
+    whole, split = problem.reduction, None
+    if held_out is None:
+        split = Folds.of(whole, assign_folds(problem.m, folds, seed), recoding)
+    if terms != whole.basis.terms:
+        (X, y), reading = whole.checked_rows(), stage(progress, 0, 2)
+        basis = basis_for(terms, X, whole.intercept)
+        split = split and replace(split, basis=basis)
+        factor = split.whole(reading) if split else reduce_rows(basis, X, y, reading)
+        whole, progress = Reduction.of_factor(basis, factor, whole.intercept, X, y), stage(progress, 1, 2)
+    models = []
     for done, candidate in enumerate(candidates.values()):
         progress(done / len(candidates) / 4)
-        exact = normal_equation(candidate(whole))
-        models.append(exact.model)
-        training.append(exact.rmse)
+        models.append(best_model(candidate(whole)))
+    training = np.sqrt([model.squared_error(whole) / whole.count for model in models])
     report = stage(progress, 1, 4, span=3)
-    if held_out is None:
-        summaries = validate(
-            whole, list(candidates.values()), _split(whole.count, folds, seed), recoding, report
-        )
+    if split:
+        summaries = validate(whole, split, list(candidates.values()), report)
     else:
+        assert held_out
         (X, y), summaries = as_rows(*held_out), []
         check_finite(X.sum() + y.sum(), X, y)
         for done, model in enumerate(models):
@@ -135,7 +165,7 @@ def _curve(
     values = np.array(list(candidates), float)
     rounding = 1e-12 * whole.target_sigma + 1e-15 * abs(whole.target_mean)
     best = float(values[(validation <= validation.min() + rounding).argmax()])
-    return ErrorCurve(values, np.array(training), validation, std_errors, models, best)
+    return ErrorCurve(values, training, validation, std_errors, models, best)
 
 
 def usable_degrees(problem: Problem) -> list[int]:
@@ -160,21 +190,19 @@ def degree_curve(
     """Error against degree, with the problem's other settings. `held_out` takes the place of the folds."""
     degrees = _rising(usable_degrees(problem) if degrees is None else degrees)
     terms = {degree: problem.reduction.basis.terms.at_degree(degree) for degree in degrees}
-    X, y = problem.reduction.checked_rows()
-    whole = Reduction.of(terms[degrees[-1]], X, y, problem.intercept, stage(progress, 0, 3))
 
     def pose(degree: int, reduction: Reduction) -> Problem:
-        return Problem.of(reduction.select(terms[degree]), problem.scaling.name, problem.ridge)
+        return _as_posed(problem)(reduction.select(terms[degree]))
 
     candidates: dict[float, Candidate] = {degree: partial(pose, degree) for degree in degrees}
-    curve = _curve(whole, candidates, folds, seed, held_out, recoding, stage(progress, 1, 3, span=2))
+    curve = _curve(problem, terms[degrees[-1]], candidates, folds, seed, held_out, recoding, progress)
     # Each degree contains the one before it, so without a penalty any rise is rounding.
     return curve if problem.ridge else replace(curve, training=np.minimum.accumulate(curve.training))
 
 
 def usable_ridges(problem: Problem) -> list[float]:
     """Round values of λ, from too small to matter up to large enough to flatten every weight."""
-    squares = column_norms(problem.A[problem.intercept :, problem.intercept :]) ** 2
+    squares = column_norms(problem.C) ** 2
     squares = squares[squares > 0] if squares.any() else np.ones(1)
     low, high = floor(log10(squares.min())) - 5, min(ceil(log10(squares.sum())) + 1, 300)
     if high - low > 15:
@@ -193,11 +221,15 @@ def ridge_curve(
     progress: Progress = no_progress,
 ) -> ErrorCurve:
     """Error and coefficients against λ. `held_out` takes the place of the folds."""
-    candidates: dict[float, Candidate] = {
-        ridge: partial(Problem.of, scaling=problem.scaling.name, ridge=ridge)
-        for ridge in _rising(usable_ridges(problem) if ridges is None else ridges)
-    }
-    return _curve(problem.reduction, candidates, folds, seed, held_out, recoding, progress)
+    scaled = lru_cache(maxsize=1)(_as_posed(problem))
+
+    def pose(ridge: float, reduction: Reduction) -> Problem:
+        return scaled(reduction).with_ridge(ridge)
+
+    ridges = _rising(usable_ridges(problem) if ridges is None else ridges)
+    candidates: dict[float, Candidate] = {ridge: partial(pose, ridge) for ridge in ridges}
+    terms = problem.reduction.basis.terms
+    return _curve(problem, terms, candidates, folds, seed, held_out, recoding, progress)
 
 
 def _rising(values: Sequence[Value]) -> list[Value]:

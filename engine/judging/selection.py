@@ -11,11 +11,12 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.numerics.factor import block_slices
-from engine.numerics.folds import Recoding, rmse_with_error
+from engine.numerics.folds import rmse_with_error
 from engine.numerics.reduction import Reduction
+from engine.numerics.splits import Folds, Recoding
 from engine.progress import Progress, no_progress, stage
 from engine.types import Array, Indices
-from engine.validation import fold_rows
+from engine.validation import assign_folds
 
 MOST_COLUMNS = 1_000
 MOST_STEPS = 60
@@ -40,9 +41,9 @@ class ForwardPath:
         return int(np.argmax(self.validation <= self.validation[self.best] + self.std_errors[self.best]))
 
 
-def _gram(whole: Reduction, X: Array, rows: Indices, progress: Progress) -> Array:
+def _gram(whole: Reduction, X: Array, y: Array, rows: Indices, progress: Progress) -> Array:
     """Of the standardised columns, then the ones, then y."""
-    y, width = whole.checked_rows()[1], X.shape[1]
+    width = X.shape[1]
     scale, gram = ~whole.flat / np.where(whole.flat, 1, whole.sigma), np.zeros((width + 2, width + 2))
     for block in block_slices(len(rows), width, at_least=2_000):
         progress(block.start / len(rows))
@@ -54,26 +55,26 @@ def _gram(whole: Reduction, X: Array, rows: Indices, progress: Progress) -> Arra
     return gram
 
 
-class _Folds:
+class _Grams:
     """The last "fold" is fitted to all the rows and scored on them."""
 
-    def __init__(
-        self, whole: Reduction, folds: list[Indices], recoding: Recoding | None, progress: Progress
-    ) -> None:
-        X, fold_of_row = whole.checked_rows()[0], np.empty(whole.count, np.intp)
-        for fold, rows in enumerate(folds):
-            fold_of_row[rows] = fold
-        affected = recoding.folds_affected(fold_of_row) if recoding else set()
-        reports = (stage(progress, done, len(folds) + len(affected)) for done in range(2 * len(folds)))
-        held = np.array([_gram(whole, X, rows, next(reports)) for rows in folds])
+    def __init__(self, whole: Reduction, folds: Folds, progress: Progress) -> None:
+        X, y, count = folds.X, folds.y, len(folds.sizes)
+        affected, changeable = folds.affected[0], np.flatnonzero(folds.affected[1])
+        reports = (stage(progress, done, count + len(affected)) for done in range(2 * count))
+        held = np.array([_gram(whole, X, y, folds.rows(fold), next(reports)) for fold in range(count)])
         total = held.sum(axis=0, keepdims=True)
         self.fitted, self.held = np.vstack([total - held, total]), np.vstack([held, total])
         self.damping = DAMPING * whole.count
         for fold in affected:
-            assert recoding
-            recoded, report = recoding.without(folds[fold]), next(reports)
-            self.fitted[fold] = _gram(whole, recoded, np.flatnonzero(fold_of_row != fold), report)
-            self.held[fold] = _gram(whole, recoded, folds[fold], lambda _: None)
+            assert folds.recoding
+            next(reports)(0)
+            recoded = folds.recoding.without(folds.rows(fold), changeable)
+            is_inside = folds.fold_of_row[changeable] == fold
+            for grams, chosen in ((self.fitted, ~is_inside), (self.held, is_inside)):
+                places = np.flatnonzero(chosen)
+                grams[fold] += _gram(whole, recoded, y[changeable], places, no_progress)
+                grams[fold] -= _gram(whole, X, y, changeable[places], no_progress)
         self.take([X.shape[1]])
 
     def _weights(self, group: Sequence[int], explained: slice) -> Array:
@@ -108,8 +109,8 @@ def forward_path(
     """`whole` is of degree 1, and each group lists columns of its X. Every model has an intercept."""
     if (width := len(whole.mean)) > MOST_COLUMNS:
         raise InputError(f"Forward selection takes up to {MOST_COLUMNS:,} terms, and there are {width:,}.")
-    parts = fold_rows(whole.count, folds, seed)
-    state, sizes = _Folds(whole, parts, recoding, stage(progress, 0, 2)), np.array([*map(len, parts)], float)
+    split = Folds.of(whole, assign_folds(whole.count, folds, seed), recoding)
+    state, sizes = _Grams(whole, split, stage(progress, 0, 2)), split.sizes
     order, left, errors = list[int](), list(range(len(groups))), list[tuple[float, float, float]]()
     while True:
         errors.append((np.sqrt(state.squares[-1] / whole.count), *rmse_with_error(state.squares[:-1], sizes)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.numerics.factor import invert_triangle
+from engine.numerics.triangles import invert_triangle
 from engine.types import Array
 
 

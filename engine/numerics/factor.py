@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from math import sqrt
+from typing import Literal
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.numerics.basis import Basis
+from engine.numerics.gram import triangle_of_gram
+from engine.numerics.triangles import triangle
 from engine.progress import Progress, stage
-from engine.types import EPSILON, Array
+from engine.types import EPSILON, Array, Mask
 
 BLOCK_CELLS = 60_000  # A block of rows stays in the processor's cache.
-MAX_INFLATION = 1e4  # Cholesky loses about this factor in accuracy; past it, QR takes over.
-CORRECTED_INFLATION = 100  # Past this, a second look at the rows wins those digits back for the weights.
-MIN_UNEXPLAINED = 1e-6  # A smaller share of y's variance would drown in the Gram matrix's rounding.
+BUILT_ROWS = 3_000  # Powers are built a column at a time, which is slow for shorter columns.
+FEW_CELLS = 2_500  # Up to here QR is the quickest way, as well as the safest.
+MANY_COLUMNS = 128  # Past this, a triangle costs about as much as reading the rows of a fold.
+SHORT = 4  # Rows for each of those columns, up to which a part that will be merged is left as it is.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,39 +29,52 @@ class Factor:
     count: int
     mean: Array
     R: Array
-    """Upper triangular. With no more rows than columns there is nothing to save, and this is C itself."""
-    by_qr: bool = False
-    """Whether the columns were too nearly dependent for Cholesky."""
+    """Upper triangular, unless there were too few rows for that to save anything."""
+    is_delicate: bool = False
+    """Whether the columns may be nearly dependent."""
+
+    @cached_property
+    def gram(self) -> Array:
+        return self.R.T @ self.R
+
+    @cached_property
+    def compact(self) -> Array:
+        """R, with no more rows than columns."""
+        return triangle(self.R) if len(self.R) > self.R.shape[1] else self.R
 
     def select(self, columns: Sequence[int]) -> "Factor":
         """The factor of some of the terms, with y."""
         chosen = [*columns, -1]
-        return Factor(self.count, self.mean[chosen], _triangle(self.R[:, chosen]), self.by_qr)
+        return Factor(self.count, self.mean[chosen], triangle(self.R[:, chosen]), self.is_delicate)
 
-    def merge(self, other: "Factor") -> "Factor":
-        """The factor of both sets of rows together."""
-        count = self.count + other.count
-        gap = other.mean - self.mean
-        between = sqrt(self.count * other.count / count) * gap
-        R = np.vstack([self.R, other.R, between])
-        if count > R.shape[1]:
-            R = _triangle(R)
-        return Factor(count, self.mean + gap * (other.count / count), R, self.by_qr or other.by_qr)
+    @staticmethod
+    def merged(parts: Sequence["Factor"]) -> "Factor":
+        """The factor of several sets of rows together."""
+        count, mean, between = parts[0].count, parts[0].mean, np.empty((len(parts) - 1, len(parts[0].mean)))
+        for row, part in enumerate(parts[1:]):
+            gap, share = part.mean - mean, part.count / (count + part.count)
+            between[row], mean, count = sqrt(count * share) * gap, mean + gap * share, count + part.count
+        pieces, is_delicate = [*(part.R for part in parts), between], any(part.is_delicate for part in parts)
+        if count <= len(mean):
+            return Factor(count, mean, np.vstack(pieces), is_delicate)
+        if len(mean) > MANY_COLUMNS:
+            gram = between.T @ between
+            for part in parts:
+                gram += part.gram
+            if found := triangle_of_gram(gram, _varies(gram, count, mean), partial(_look_at, pieces)):
+                return Factor(count, mean, *found)
+        R = triangle(np.vstack([*(part.compact for part in parts), between]))
+        return Factor(count, mean, R, is_delicate)
 
 
-def _triangle(rows: Array) -> Array:
-    return np.asarray(np.linalg.qr(rows, mode="r"))
+def _look_at(pieces: Sequence[Array], mixes: Array) -> tuple[Array, Array]:
+    mixed = [mixes @ piece.T for piece in pieces]
+    products = np.sum([Z @ piece for Z, piece in zip(mixed, pieces, strict=True)], axis=0)
+    return products[:, :-1], np.sum([Z @ Z.T for Z in mixed], axis=0)
 
 
-def invert_triangle(upper: Array) -> Array:
-    """NumPy's own inverse does not know that half the matrix is zero, and does four times the work."""
-    if len(upper) <= 64:
-        return np.asarray(np.linalg.inv(upper))
-    half, inverse = len(upper) // 2, np.zeros(upper.shape)
-    inverse[:half, :half] = first = invert_triangle(upper[:half, :half])
-    inverse[half:, half:] = second = invert_triangle(upper[half:, half:])
-    inverse[:half, half:] = -(first @ upper[:half, half:]) @ second
-    return inverse
+def _varies(gram: Array, count: int, mean: Array) -> Mask:
+    return np.asarray(gram.diagonal()[:-1] / count > (EPSILON * mean[:-1]) ** 2)
 
 
 def block_slices(count: int, width: int, at_least: int = 1) -> Iterator[slice]:
@@ -72,40 +90,90 @@ class _Blocks:
         self.width = len(basis.terms)
         every = 1 + len(y) // 200
         sample = basis.columns(X[::every])
-        self.rough = np.append(sample.mean(axis=0), y[::every].mean())
+        self.rough = np.append(sample.sum(axis=0), y[::every].sum()) / len(sample)
+        self.are_many = len(y) * self.width > 4 * BLOCK_CELLS
         # Columns that already sit near zero can be used where they lie, which saves copying them.
-        self.in_place = every > 20 and bool((np.abs(self.rough[:-1]) < 2 * sample.std(axis=0)).all())
+        self.in_place = (
+            self.are_many and every > 20 and bool((np.abs(self.rough[:-1]) <= 2 * sample.std(axis=0)).all())
+        )
         if self.in_place:
             self.rough[:-1] = 0
 
     def read(self, rows_per_column: int = 4) -> Iterator[tuple[Array, Array]]:
         shift, buffer = self.rough[None, :-1], None
-        for rows in block_slices(len(self.y), self.width, at_least=max(rows_per_column * self.width, 256)):
+        least = max(rows_per_column * self.width, 256 if self.basis.terms.is_linear else BUILT_ROWS)
+        for rows in block_slices(len(self.y), self.width, least):
             self.progress(rows.start / len(self.y))
             columns = self.basis.columns(self.X[rows])
             if not self.in_place:
                 if buffer is None:
-                    buffer = np.empty_like(columns)
+                    buffer = np.empty_like(columns, order="K" if self.are_many else "F")
                     if buffer.flags.c_contiguous and self.width < 100:
                         # Subtracting a whole block is one flat loop; broadcasting a short row is far slower.
                         shift = shift.repeat(len(columns), axis=0)
-                columns = np.subtract(columns, shift[: len(columns)], out=buffer[: len(columns)])
+                order: Literal["C", "F"] = "F" if buffer.flags.f_contiguous else "C"
+                columns = np.subtract(columns, shift[: len(columns)], out=buffer[: len(columns)], order=order)
             yield columns, self.y[rows] - self.rough[-1]
 
+    def products(self) -> tuple[Array, Array]:
+        """The Gram matrix of the centred columns, and how far their means lie from the rough ones."""
+        n = self.width
+        gram, sums = np.zeros((n + 1, n + 1)), np.zeros(n + 1)
+        ones = None
+        for columns, y in self.read():
+            ones = np.ones(len(y)) if ones is None else ones[: len(y)]
+            gram[:n, :n] += columns.T @ columns
+            gram[:n, n] += y @ columns
+            gram[n, n] += y @ y
+            sums[:n] += ones @ columns
+            sums[n] += y.sum()
+        gram[n, :n] = gram[:n, n]
+        drift = sums / len(self.y)
+        return gram - np.outer(sums, drift), drift
 
-def reduce_rows(basis: Basis, X: Array, y: Array, progress: Progress) -> Factor:
-    count, width = len(y), len(basis.terms)
+    def second_look(self, drift: Array, mixes: Array) -> tuple[Array, Array]:
+        """See `SecondLook`. Only the last mix has y in it."""
+        products, squares = np.zeros((len(mixes), self.width)), np.zeros((len(mixes), len(mixes)))
+        totals, levels = np.zeros(len(mixes)), (mixes @ drift)[:, None]
+        for columns, y in self.read():
+            Z = mixes[:, :-1] @ columns.T
+            Z[-1] += y
+            Z -= levels
+            products += Z @ columns
+            squares += Z @ Z.T
+            totals += Z.sum(axis=1)
+        return products - np.outer(totals, drift[:-1]), squares - np.outer(totals, totals / len(self.y))
+
+    def householder(self) -> Array:
+        """QR of [1 | terms | y], block by block. The column of ones finishes the centring."""
+        stack: list[Array] = []
+        for columns, y in self.read(rows_per_column=20):
+            block = np.empty((len(y), self.width + 2), order="F")
+            block[:, 0], block[:, 1:-1], block[:, -1] = 1, columns, y
+            stack.append(triangle(block))
+            if len(stack) > 1 and len(stack) * self.width > len(y):
+                stack = [triangle(np.vstack(stack))]
+        return triangle(np.vstack(stack))[1:, 1:]
+
+
+def reduce_rows(basis: Basis, X: Array, y: Array, progress: Progress, is_part: bool = False) -> Factor:
+    """A part is only ever merged or scored, so it need not be a triangle."""
+    count, width = len(y), len(basis.terms) + 1
+    progress(0)
     with np.errstate(all="ignore"):
-        if count <= width + 1:
-            return _unreduced(basis, X, y)
-        blocks = _Blocks(basis, X, y, stage(progress, 0, 2))
-        gram, sums = _gram(blocks)
+        if count <= (SHORT * width if is_part and width > MANY_COLUMNS else width):
+            return Factor(count, *_centred(basis, X, y))
+        if count * width <= FEW_CELLS:
+            mean, rows = _centred(basis, X, y)
+            return Factor(count, mean, triangle(rows), True)
+        blocks = _Blocks(basis, X, y, stage(progress, 0, 3))
+        gram, drift = blocks.products()
         check_finite(gram, X, y)
-    drift = sums / count
-    mean = blocks.rough + drift
-    blocks.progress = stage(progress, 1, 2)  # At most one more pass follows.
-    R = _cholesky(gram - np.outer(sums, drift), mean, drift, blocks)
-    return Factor(count, mean, R) if R is not None else Factor(count, mean, _householder(blocks), True)
+        mean = blocks.rough + drift
+        blocks.progress = stage(progress, 1, 3)
+        found = triangle_of_gram(gram, _varies(gram, count, mean), partial(blocks.second_look, drift))
+    blocks.progress = stage(progress, 2, 3)
+    return Factor(count, mean, *(found or (blocks.householder(), True)))
 
 
 def check_finite(digest: Array, X: Array, y: Array) -> None:
@@ -123,79 +191,17 @@ def check_finite(digest: Array, X: Array, y: Array) -> None:
     )
 
 
-def _unreduced(basis: Basis, X: Array, y: Array) -> Factor:
-    columns = np.column_stack([basis.columns(X), y])
-    rough = columns[0].copy()
-    columns -= rough
-    drift = columns.mean(axis=0)
-    columns -= drift
-    check_finite(np.einsum("ij,ij->j", columns, columns), X, y)
-    return Factor(len(y), rough + drift, columns)
+def _centred(basis: Basis, X: Array, y: Array) -> tuple[Array, Array]:
+    """The mean, and rows with the centred sums of squares.
 
-
-def _gram(blocks: _Blocks) -> tuple[Array, Array]:
-    n = blocks.width
-    gram, sums = np.zeros((n + 1, n + 1)), np.zeros(n + 1)
-    ones = None
-    for columns, y in blocks.read():
-        ones = np.ones(len(y)) if ones is None else ones[: len(y)]
-        gram[:n, :n] += columns.T @ columns
-        gram[:n, n] += y @ columns
-        gram[n, n] += y @ y
-        sums[:n] += ones @ columns
-        sums[n] += y.sum()
-    gram[n, :n] = gram[:n, n]
-    return gram, sums
-
-
-def _cholesky(gram: Array, mean: Array, drift: Array, blocks: _Blocks) -> Array | None:
-    """The quick way, or None where it would lose digits."""
-    squares = np.maximum(np.diag(gram), 0)
-    count = len(blocks.y)
-    live = np.flatnonzero(np.sqrt(squares[:-1] / count) > EPSILON * np.abs(mean[:-1]))
-    norms = np.sqrt(squares[live])
-    try:
-        upper = np.linalg.cholesky(gram[np.ix_(live, live)] / np.outer(norms, norms)).T
-    except np.linalg.LinAlgError:
-        return None
-    inverse = invert_triangle(upper)
-    inflation = np.einsum("ij,ij->i", inverse, inverse).max(initial=0)
-    if inflation > MAX_INFLATION:
-        return None
-    explained = (gram[live, -1] / norms) @ inverse
-    unexplained = squares[-1] - explained @ explained
-    if inflation > CORRECTED_INFLATION or unexplained < MIN_UNEXPLAINED * squares[-1]:
-        weights = np.zeros(blocks.width)
-        weights[live] = inverse @ explained / norms
-        products, squared_error = _residual_sums(blocks, weights, drift)
-        correction = (products[live] / norms) @ inverse
-        explained, unexplained = explained + correction, max(squared_error - correction @ correction, 0)
-    R = np.zeros_like(gram)
-    R[np.ix_(live, live)] = upper * norms
-    R[live, -1] = explained
-    R[-1, -1] = sqrt(unexplained)
-    return R
-
-
-def _residual_sums(blocks: _Blocks, weights: Array, drift: Array) -> tuple[Array, float]:
-    """Cᵀr and rᵀr for the centred residuals r of these weights."""
-    products, total, squares = np.zeros(blocks.width), 0.0, 0.0
-    level = drift[-1] - drift[:-1] @ weights
-    for columns, y in blocks.read():
-        residuals = y - columns @ weights - level
-        products += residuals @ columns
-        total += residuals.sum()
-        squares += residuals @ residuals
-    return products - total * drift[:-1], squares - total * (total / len(blocks.y))
-
-
-def _householder(blocks: _Blocks) -> Array:
-    """QR of [1 | terms | y], block by block. The column of ones finishes the centring."""
-    stack: list[Array] = []
-    for columns, y in blocks.read(rows_per_column=20):
-        block = np.empty((len(y), blocks.width + 2), order="F")
-        block[:, 0], block[:, 1:-1], block[:, -1] = 1, columns, y
-        stack.append(_triangle(block))
-        if len(stack) > 1 and len(stack) * blocks.width > len(y):
-            stack = [_triangle(np.vstack(stack))]
-    return _triangle(np.vstack(stack))[1:, 1:]
+    m centred rows span only m − 1 directions, so one is reflected away. A single row stays, as zeros.
+    """
+    count, terms = len(y), basis.columns(X)
+    origin, kept = np.concatenate([terms[0], y[:1]]), slice(count > 1, None)
+    rows = np.empty((max(count - 1, 1), len(origin)), order="F" if terms.flags.f_contiguous else "C")
+    np.subtract(terms[kept], origin[:-1], out=rows[:, :-1])
+    np.subtract(y[kept], origin[-1], out=rows[:, -1])
+    sums = rows.sum(axis=0)
+    rows -= sums / (count + sqrt(count))
+    check_finite(np.einsum("ij,ij->j", rows, rows), X, y)
+    return origin + sums / count, rows

@@ -1,135 +1,85 @@
-"""The error on each fold of a fit to the others.
-
-Each fold is reduced once. A training set is a merge of folds and a lower degree is a selection of columns,
-so neither reads the rows again.
-"""
+"""The error on each fold of a fit to the others."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import nan
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from engine.normal import normal_equation
+from engine.normal import best_model, normal_equation
 from engine.numerics.leave_one_out import errors_without_refitting
-from engine.numerics.reduction import Reduction
+from engine.numerics.reduction import Reduction, take_rows
+from engine.numerics.splits import Folds
 from engine.problem import Problem
-from engine.progress import Progress, stage
+from engine.progress import Progress, no_progress, stage
 from engine.types import Array, Indices
 
 Candidate: TypeAlias = Callable[[Reduction], Problem]
 """One of the models under comparison: it poses its problem on whichever rows it is given."""
 
 
-class Recoding(Protocol):
-    """For an X that was made by learning from the rows, as indicators are from the levels that occur."""
-
-    def folds_affected(self, fold_of_row: Indices) -> set[int]:
-        """Those without which something else would have been learnt."""
-
-    def without(self, rows: Indices) -> Array:
-        """X for every row, with the same columns, by what the other rows teach."""
-
-
-def _merged(parts: Sequence[Reduction]) -> Reduction:
-    half = len(parts) // 2
-    return _merged(parts[:half]).merge(_merged(parts[half:])) if half else parts[0]
-
-
-def _all_but_each(parts: Sequence[Reduction], others: Sequence[Reduction]) -> Iterator[Reduction]:
-    """For each part, every other part and `others` together. Halving shares most of the merges."""
-    if half := len(parts) // 2:
-        yield from _all_but_each(parts[:half], [_merged([*others, *parts[half:]])])
-        yield from _all_but_each(parts[half:], [_merged([*others, *parts[:half]])])
-    else:
-        yield _merged(others)
-
-
-def _refitted_errors(
-    whole: Reduction, folds: list[Indices], candidates: Sequence[Candidate], progress: Progress
+def _refitted(
+    folds: Folds, wanted: Sequence[int], candidates: Sequence[Candidate], progress: Progress
 ) -> Array:
-    """Squared error, by candidate and fold. Rows that are in no fold are always trained on."""
-    (X, y), parts = whole.checked_rows(), []
-    spare = np.ones(len(y), bool)
-    for done, fold in enumerate(folds):
-        parts.append(whole.of_rows(X, y, fold, stage(progress, done, 2 * len(folds))))
-        spare[fold] = False
-    others = [whole.of_rows(X, y, np.flatnonzero(spare))] if spare.any() else []
-    return np.column_stack(
-        [
-            _scores(training, part, candidates, stage(progress, len(folds) + done, 2 * len(folds)))
-            for done, (part, training) in enumerate(zip(parts, _all_but_each(parts, others), strict=True))
-        ]
-    )
+    """Squared error, by candidate and by wanted fold."""
+    errors = {fold: np.empty(len(candidates)) for fold in wanted}
+    for split, report in folds.splits(wanted, progress):
+        for done, candidate in enumerate(candidates):
+            report(done / len(candidates))
+            model = best_model(candidate(split.training))
+            errors[split.fold][done] = sum(model.squared_error(piece) for piece in split.held)
+    return np.reshape(list(errors.values()), (-1, len(candidates))).T
 
 
-def _scores(
-    training: Reduction, held: Reduction, candidates: Sequence[Candidate], progress: Progress
-) -> list[float]:
-    scores = []
+def _row_errors(
+    whole: Reduction, folds: Folds, candidates: Sequence[Candidate], progress: Progress
+) -> Iterator[Array]:
+    """For each candidate, the squared error at each row when it is left out."""
+    affected = sorted(folds.affected[0])
+    recoded = _refitted(folds, affected, candidates, stage(progress, 0, len(candidates) + 1))
     for done, candidate in enumerate(candidates):
-        progress(done / len(candidates))
-        scores.append(normal_equation(candidate(training)).model.squared_error(held))
-    return scores
+        report, exact = stage(progress, done + 1, len(candidates) + 1), normal_equation(candidate(whole))
+        squares = errors_without_refitting(exact, folds.X, folds.y, stage(report, 0, 2)) ** 2
+        squares[affected] = recoded[done]
+        awkward = np.flatnonzero(np.isnan(squares)).tolist()
+        [squares[awkward]] = _refitted(folds, awkward, [candidate], stage(report, 1, 2))
+        yield squares
 
 
-def _recoded_errors(
-    whole: Reduction, X: Array, fold: Indices, candidates: Sequence[Candidate], progress: Progress
-) -> list[float]:
-    y = whole.checked_rows()[1]
-    training = whole.of_rows(X, y, np.delete(np.arange(len(y)), fold), stage(progress, 0, 2))
-    return _scores(training, whole.of_rows(X, y, fold), candidates, stage(progress, 1, 2))
+def validate(
+    whole: Reduction, folds: Folds, candidates: Sequence[Candidate], progress: Progress
+) -> list[tuple[float, float]]:
+    """Each candidate's RMSE, with its standard error."""
+    errors: Iterable[Array] = (
+        _row_errors(whole, folds, candidates, progress)
+        if folds.are_single
+        else _refitted(folds, range(len(folds.sizes)), candidates, progress)
+    )
+    return [rmse_with_error(squares, folds.sizes) for squares in errors]
 
 
-def _each_row_errors(whole: Reduction, candidate: Candidate, progress: Progress) -> Array:
-    exact = normal_equation(candidate(whole))
-    squares = errors_without_refitting(exact, *whole.checked_rows(), stage(progress, 0, 2)) ** 2
-    if len(awkward := np.flatnonzero(np.isnan(squares))):
-        [squares[awkward]] = _refitted_errors(
-            whole, list(awkward[:, None]), [candidate], stage(progress, 1, 2)
-        )
-    return squares
+def fold_predictions(whole: Reduction, folds: Folds, candidate: Candidate, progress: Progress) -> Array:
+    """For each row, what a fit to the other folds predicts."""
+    X, y = folds.X, folds.y
+    if folds.are_single:
+        predicted = y + errors_without_refitting(normal_equation(candidate(whole)), X, y, no_progress)
+        wanted = sorted(folds.affected[0].union(np.flatnonzero(np.isnan(predicted)).tolist()))
+    else:
+        predicted, wanted = np.empty(len(y)), list(range(len(folds.sizes)))
+    for split, report in folds.splits(wanted, progress):
+        report(0)
+        model, rows = best_model(candidate(split.training)), folds.rows(split.fold)
+        predicted[rows] = model.predict(take_rows(X, rows))
+        if split.recoded:
+            predicted[split.recoded[0]] = model.predict(split.recoded[1])
+    return predicted
 
 
 @np.errstate(all="ignore")
-def rmse_with_error(squares: Array, sizes: Array) -> tuple[float, float]:
+def rmse_with_error(squares: Array, sizes: Array | Indices) -> tuple[float, float]:
     """RMSE and its standard error, from each fold's squared error and number of rows."""
     mean = squares.sum() / sizes.sum()
     if len(sizes) < 2 or not mean:
         return float(np.sqrt(mean)), nan if mean else 0.0
     relative = np.sqrt(np.average((squares / sizes / mean - 1) ** 2, weights=sizes) / (len(sizes) - 1))
     return float(np.sqrt(mean)), float(np.sqrt(mean) * relative / 2)  # A root halves a relative error.
-
-
-def validate(
-    whole: Reduction,
-    candidates: Sequence[Candidate],
-    folds: list[Indices] | None,
-    recoding: Recoding | None,
-    progress: Progress,
-) -> list[tuple[float, float]]:
-    """Each candidate's RMSE, with its standard error. With no folds, each row is left out in turn."""
-    fold_of_row = np.arange(whole.count)
-    for fold, rows in enumerate(folds or ()):
-        fold_of_row[rows] = fold
-
-    recoded: dict[int, list[float]] = {}
-    if recoding and (affected := recoding.folds_affected(fold_of_row)):
-        for done, fold in enumerate(affected):
-            rows, report = np.flatnonzero(fold_of_row == fold), stage(progress, done, 2 * len(affected))
-            recoded[fold] = _recoded_errors(whole, recoding.without(rows), rows, candidates, report)
-        progress = stage(progress, 1, 2)
-
-    errors: Iterable[Array] = (
-        (
-            _each_row_errors(whole, each, stage(progress, i, len(candidates)))
-            for i, each in enumerate(candidates)
-        )
-        if folds is None
-        else _refitted_errors(whole, folds, candidates, progress)
-    )
-    summaries, sizes = [], np.bincount(fold_of_row).astype(float)
-    for index, squares in enumerate(errors):
-        squares[list(recoded)] = [scores[index] for scores in recoded.values()]
-        summaries.append(rmse_with_error(squares, sizes))
-    return summaries

@@ -6,9 +6,10 @@ from math import nan, sqrt
 import numpy as np
 
 from engine.normal import Exact
-from engine.numerics.factor import block_slices, invert_triangle
+from engine.numerics.factor import block_slices
 from engine.numerics.reduction import Reduction
 from engine.numerics.ridge import MAX_STACKED, powers_cancel
+from engine.numerics.triangles import invert_triangle, triangle
 from engine.progress import Progress
 from engine.scaling import SCALINGS
 from engine.statistics import leverage
@@ -73,7 +74,7 @@ def _under_ridge(exact: Exact, X: Array, misses: Array, progress: Progress) -> A
     """
     problem, reduction = exact.problem, exact.problem.reduction
     stacked = np.vstack([problem.A, sqrt(problem.m) * np.diag(np.sqrt(problem.penalty))])
-    root = invert_triangle(np.asarray(np.linalg.qr(stacked, mode="r")))  # H⁻¹ = root·rootᵀ
+    root = invert_triangle(triangle(stacked))  # H⁻¹ = root·rootᵀ
     weight_root, weights = root[problem.intercept :], exact.theta[problem.intercept :]
     errors = np.empty(len(X))
     for block in block_slices(len(X), problem.size, at_least=256):

@@ -1,9 +1,9 @@
 """Everything that is learnt from the rows, before a scaling is chosen."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from math import sqrt
+from math import hypot, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,40 +34,52 @@ class Reduction:
 
     @staticmethod
     def of(terms: Terms, X: Array, y: Array, intercept: bool, progress: Progress) -> "Reduction":
-        check_size(len(y), len(terms))
+        basis = basis_for(terms, X, intercept)
+        return Reduction.of_factor(basis, reduce_rows(basis, X, y, progress), intercept, X, y)
+
+    @staticmethod
+    def of_factor(basis: Basis, factor: Factor, intercept: bool, X: Array, y: Array) -> "Reduction":
+        """For rows that have been reduced already."""
+        reduction = Reduction(basis, factor, intercept, partial(term_ranges, basis.terms, X), (X, y))
         with np.errstate(all="ignore"):
-            basis = Basis.of(terms, X, centred=intercept)
-            factor = reduce_rows(basis, X, y, progress)
-            reduction = Reduction(basis, factor, intercept, partial(term_ranges, terms, X), (X, y))
-            check_finite(len(y) * (reduction.sigma**2 + reduction.mean**2), X, y)
-        _check_not_tiny(reduction, X, y)
+            squares = reduction.sigma**2 + reduction.mean**2
+            check_finite(len(y) * squares, X, y)
+        _check_not_tiny(reduction, squares < SMALLEST**2, X, y)
         return reduction
 
-    def of_rows(
-        self, X: Array, y: Array, chosen: Indices | slice, progress: Progress = no_progress
+    @staticmethod
+    def of_part(
+        basis: Basis, intercept: bool, X: Array, y: Array, rows: Indices, progress: Progress
     ) -> "Reduction":
-        """Other rows on the same basis, so that they can be merged or scored."""
-        factor = reduce_rows(self.basis, X[chosen], y[chosen], progress)
-        return Reduction(self.basis, factor, self.intercept, lambda: term_ranges(self.basis.terms, X[chosen]))
+        """Some of the rows, to be merged or scored."""
+        factor = reduce_rows(basis, take_rows(X, rows), y[rows], progress, is_part=True)
+        return Reduction(basis, factor, intercept, lambda: term_ranges(basis.terms, take_rows(X, rows)))
 
-    def merge(self, other: "Reduction") -> "Reduction":
-        """Both sets of rows together. They must share a basis."""
+    @staticmethod
+    def merged(parts: Sequence["Reduction"]) -> "Reduction":
+        """Parts on one basis, together."""
 
         def find_ranges() -> Array:
-            return np.array([np.minimum(self.low, other.low), np.maximum(self.high, other.high)])
+            lows, highs = zip(*(part._ranges for part in parts), strict=True)
+            return np.array([np.min(lows, axis=0), np.max(highs, axis=0)])
 
-        return Reduction(self.basis, self.factor.merge(other.factor), self.intercept, find_ranges)
+        factor = Factor.merged([part.factor for part in parts])
+        return Reduction(parts[0].basis, factor, parts[0].intercept, find_ranges)
+
+    def of_rows(self, X: Array, y: Array, chosen: slice) -> "Reduction":
+        """Other rows on the same basis."""
+        factor = reduce_rows(self.basis, X[chosen], y[chosen], no_progress)
+        return Reduction(self.basis, factor, self.intercept, lambda: term_ranges(self.basis.terms, X[chosen]))
 
     def select(self, terms: Terms) -> "Reduction":
         """The same rows with the terms of a lower degree."""
         if len(terms) == len(self.basis.terms):
             return self
-        columns = [self.basis.terms.position[term] for term in terms.table]
-        basis, factor = replace(self.basis, terms=terms), self.factor.select(columns)
+        columns = self.basis.places(terms)
+        basis, factor = self.basis.select(terms), self.factor.select(columns)
         if terms.is_linear:  # Features alone are worked on as they are.
-            shift, scale = np.append(basis.shift, 0), np.append(basis.scale, 1)
+            shift, scale = np.append(self.basis.shift, 0), np.append(self.basis.scale, 1)
             factor = replace(factor, mean=shift + scale * factor.mean, R=scale * factor.R)
-            basis = Basis(terms, 0 * basis.shift, np.ones_like(basis.scale))
         return replace(self, basis=basis, factor=factor, find_ranges=lambda: self._ranges[:, columns])
 
     def checked_rows(self) -> tuple[Array, Array]:
@@ -111,7 +123,13 @@ class Reduction:
 
     @cached_property
     def sigma(self) -> Array:
-        return column_norms(self.plain_factor) / sqrt(self.count)
+        is_linear = self.basis.terms.is_linear
+        return (self.spread if is_linear else column_norms(self.plain_factor)) / sqrt(self.count)
+
+    @cached_property
+    def spread(self) -> Array:
+        """The length of each centred working column."""
+        return column_norms(self.factor.R[:, :-1])
 
     @cached_property
     def _ranges(self) -> Array:
@@ -130,11 +148,9 @@ class Reduction:
     @cached_property
     def noise(self) -> Array:
         """The length of the rounding error in each working column."""
-        linear = self.basis.terms.is_linear
-        spread = self.sigma * sqrt(self.count) if linear else column_norms(self.factor.R[:, :-1])
-        size = np.hypot(spread, sqrt(self.count) * self.factor.mean[:-1])
+        size = np.hypot(self.spread, sqrt(self.count) * self.factor.mean[:-1])
         stored = STORED_ERROR * size * (1 + self.basis.magnification)
-        return np.asarray(EPSILON * (ARITHMETIC_ERROR * spread + stored))
+        return np.asarray(EPSILON * (ARITHMETIC_ERROR * self.spread + stored))
 
     @cached_property
     def plain_noise(self) -> Array:
@@ -157,6 +173,17 @@ class Reduction:
         return float(np.linalg.norm(self.factor.R[:, -1])) / sqrt(self.count)
 
 
+def basis_for(terms: Terms, X: Array, intercept: bool) -> Basis:
+    check_size(len(X), len(terms))
+    with np.errstate(all="ignore"):
+        return Basis.of(terms, X, centred=intercept)
+
+
+def take_rows(X: Array, rows: Indices) -> Array:
+    """X[rows], gathered along X's own layout, which is several times as fast."""
+    return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X[rows]
+
+
 def _is_frozen(values: Array) -> bool:
     return not values.flags.writeable and (not isinstance(values.base, np.ndarray) or _is_frozen(values.base))
 
@@ -167,11 +194,11 @@ def _frozen_copy(values: Array) -> Array:
     return copy
 
 
-def _check_not_tiny(reduction: Reduction, X: Array, y: Array) -> None:
+def _check_not_tiny(reduction: Reduction, tiny: Mask, X: Array, y: Array) -> None:
     """Squares that underflow would make a column pass for constant."""
-    terms, tiny = reduction.basis.terms, np.hypot(reduction.sigma, reduction.mean) < SMALLEST
-    underflows = np.hypot(reduction.target_sigma, reduction.target_mean) < SMALLEST and y.any()
-    for index in np.flatnonzero(tiny):
+    terms = reduction.basis.terms
+    underflows = hypot(reduction.target_sigma, reduction.target_mean) < SMALLEST and y.any()
+    for index in tiny.nonzero()[0]:
         underflows |= X[:, [feature for feature, _ in terms.table[index]]].all(axis=1).any()
     if underflows:
         raise InputError(

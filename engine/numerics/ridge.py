@@ -8,7 +8,10 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.model import Model
+from engine.numerics.factor import MANY_COLUMNS
+from engine.numerics.products import solve_by_products
 from engine.numerics.reduction import column_norms
+from engine.numerics.triangles import solve_triangle, triangle
 from engine.problem import Problem
 from engine.spectrum import singular_pairs
 from engine.types import Array
@@ -18,21 +21,29 @@ MAX_LONG_TERMS = 100
 LONG_DIGITS = 400
 
 
-def solve_ridge(problem: Problem) -> Model:
-    C, target = problem.A[problem.intercept :, problem.intercept :], problem.b[problem.intercept :]
+def _weights(problem: Problem) -> Array:
+    C, target = problem.C, problem.b[problem.intercept :]
     n = C.shape[1]
+    if n > MANY_COLUMNS:
+        weights = solve_by_products(C, problem.products, target, problem.ridge)
+        if weights is not None:
+            return weights
     if n > max(len(C), MAX_STACKED):
         values, directions = singular_pairs(C)
-        weights = (directions @ (target @ C) / (values**2 + problem.ridge)) @ directions
-    else:
-        order = np.argsort(-column_norms(C))  # Longest first, or their rounding would swamp the penalty.
-        stacked = np.block([[C[:, order], target[:, None]], [sqrt(problem.ridge) * np.eye(n, n + 1)]])
-        R = np.asarray(np.linalg.qr(stacked, mode="r"))
-        weights = np.linalg.solve(R[:n, :n], R[:n, n])[np.argsort(order)]
-    level = problem.reduction.target_mean - problem.scaled_mean @ weights
-    model = problem.model(problem.for_parameters(np.append(level, weights)))
+        return np.asarray((directions @ (target @ C) / (values**2 + problem.ridge)) @ directions)
+    order = np.argsort(-column_norms(C))  # Longest first, or their rounding would swamp the penalty.
+    stacked = np.zeros((len(C) + n, n + 1))
+    stacked[: len(C), :n], stacked[: len(C), n] = C[:, order], target
+    np.fill_diagonal(stacked[len(C) :], sqrt(problem.ridge))
+    R = triangle(stacked)
+    return solve_triangle(R[:n, :n], R[:n, n])[np.argsort(order)]
+
+
+def solve_ridge(problem: Problem) -> Model:
+    weights = _weights(problem)
+    model = problem.model(problem.through_the_mean(weights))
     cancels = powers_cancel(problem, model)
-    if cancels and n <= MAX_LONG_TERMS:
+    if cancels and len(weights) <= MAX_LONG_TERMS:
         model, cancels = _in_long_arithmetic(problem), False
     if cancels or problem.rounding(model.working[1:]) > 1e-5 * sqrt(problem.total_squares):
         raise InputError(

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScaler, StandardScaler
 
 import engine
-from engine.validation import fold_rows
+from tests.support.folds import fold_rows
 
 SCALERS = {
     "none": FunctionTransformer,

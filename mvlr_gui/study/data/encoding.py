@@ -28,6 +28,14 @@ class Source(NamedTuple):
     """One for each of the formula's categories."""
 
 
+def _median(values: Array) -> float:
+    """It reorders them. NumPy's own takes five times as long, and every fold needs one. Of nothing, 0."""
+    if not len(values):
+        return 0.0
+    values.partition(half := len(values) // 2)
+    return float(values[half] if len(values) % 2 else (values[:half].max() + values[half]) / 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Encoding:
     table: Table
@@ -87,8 +95,7 @@ class Encoding:
             return float(self._level_counts[name].argmax())
         if name not in self._fills:
             values = self.at_rows(self.by_name[name])
-            known = values[~np.isnan(values)]
-            self._fills[name] = float(np.median(known, overwrite_input=True)) if len(known) else 0.0
+            self._fills[name] = _median(values[~np.isnan(values)])
         return self._fills[name]
 
     def gap_value(self, name: str) -> float:
@@ -97,11 +104,17 @@ class Encoding:
             return self.by_name[name].levels.index(GAP_LEVEL)
         return self.fill(name)
 
+    def _filled(self, column: Column, rows: Indices | slice) -> Array:
+        values = column.usable[rows]
+        if self.fills_gaps and column.missing_count:
+            return np.where(column.missing[rows], self.fill(column.name), values)
+        return values
+
     @cached_property
     def inputs(self) -> list[Column]:
         """The columns with their gaps filled, if gaps are."""
         return [
-            replace(each, values=np.where(each.missing, self.fill(each.name), each.usable), missing_codes=())
+            replace(each, values=self._filled(each, slice(None)), missing_codes=())
             if self.fills_gaps and each.missing_count
             else each
             for each in self.columns
@@ -156,7 +169,7 @@ class Encoding:
 
     def values_of_rows(self, rows: Indices) -> dict[str, Array]:
         """For rows of the table that the model can use."""
-        return {each.name: self.as_seen(each.name, each.usable[rows]) for each in self.inputs}
+        return {each.name: self.as_seen(each.name, self._filled(each, rows)) for each in self.columns}
 
     def matrix_of_rows(self, rows: Indices) -> Array:
         return self.matrix(self.values_of_rows(rows), rows)

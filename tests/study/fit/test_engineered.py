@@ -11,7 +11,6 @@ import statsmodels.formula.api as smf
 
 from engine import InputError
 from engine.progress import no_progress
-from engine.validation import fold_rows
 from mvlr_gui.cli import main
 from mvlr_gui.files.exports.script import write_script
 from mvlr_gui.files.predicting import predict_file
@@ -26,6 +25,7 @@ from mvlr_gui.study.project.follow_table import with_name, with_table
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
 from mvlr_gui.study.text.notation import NOTATIONS
+from tests.support.folds import fold_rows
 
 ROWS = 60
 RANDOM = np.random.default_rng(5)

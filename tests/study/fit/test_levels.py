@@ -7,12 +7,12 @@ import statsmodels.formula.api as smf
 from sklearn.linear_model import Ridge
 
 from engine import holdout_mask
-from engine.validation import fold_rows
 from mvlr_gui.study.fit.analysis import solve
 from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.model.inference import Coefficients
 from mvlr_gui.study.model.tuning import tune_degree, tune_ridge
 from mvlr_gui.study.project.settings import Settings
+from tests.support.folds import fold_rows
 from tests.support.reference import table_of
 
 ROWS = 24

@@ -7,7 +7,6 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 from engine.progress import no_progress
-from engine.validation import fold_rows
 from mvlr_gui.cli import main
 from mvlr_gui.files.opening import Source
 from mvlr_gui.study.fit.analysis import solve
@@ -17,6 +16,7 @@ from mvlr_gui.study.model.judging.rivals import Rivals
 from mvlr_gui.study.model.judging.selection import Selection
 from mvlr_gui.study.project.project import Pin
 from mvlr_gui.study.project.settings import Settings
+from tests.support.folds import fold_rows
 
 RANDOM = np.random.default_rng(2)
 HOMES = pd.DataFrame(RANDOM.uniform(1, 9, (90, 4)), columns=["area", "age", "luck", "garden"])

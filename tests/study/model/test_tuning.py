@@ -4,10 +4,10 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
 from engine.progress import no_progress
-from engine.validation import fold_rows
 from mvlr_gui.study.fit.analysis import solve
 from mvlr_gui.study.model.tuning import tune_degree, tune_ridge
 from mvlr_gui.study.project.settings import Settings
+from tests.support.folds import fold_rows
 from tests.support.reference import table_of
 
 RANDOM = np.random.default_rng(1)
