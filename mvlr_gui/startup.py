@@ -59,6 +59,7 @@ def launch(arguments: Sequence[str]) -> MainWindow:
         window.showMaximized()
     if arguments:
         window.open_asked.emit(Path(arguments[0]))
+    files.get_ready(window)
     gc.freeze()
     return window
 
