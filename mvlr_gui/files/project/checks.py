@@ -48,6 +48,8 @@ def check_settings(settings: Settings) -> None:
         raise InputError(f"There is no scaling named {settings.scaling[:40]!r}.")
     if settings.ridge < 0:
         raise InputError("The ridge penalty λ is below zero.")
+    if not 0 < settings.confidence < 1:
+        raise InputError("The confidence level is not between 0 and 1.")
     if not 0 <= settings.holdout < 1:
         raise InputError("The share of rows held out is not at least 0 and below 1.")
     for step, alpha in ((0, settings.alpha), *settings.alpha_changes):

@@ -7,6 +7,7 @@ import numpy as np
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.answers import Answer
 from mvlr_gui.study.project.project import Pin, Project, View
+from mvlr_gui.study.project.report import Illustration, Listing, Report, ReportItem
 from mvlr_gui.study.project.settings import Settings
 
 TEXTS = [
@@ -21,6 +22,7 @@ TEXTS = [
     "=1+1",
     "../x",
 ]
+ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABAQAAAAA3bvkkAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 NUMBERS = [0.0, -0.0, 5e-324, 1.7976931348623157e308, 0.1, -200.0, 1 / 3, np.nan]
 
 
@@ -90,6 +92,45 @@ def full_project():
         typed_weights=(("intercept", 2.5),),
         notes="θ moves\nslowly",
         answers=(Answer("why", "The valley is narrow."),),
+    )
+
+
+def full_project_of_version_2():
+    """What version 1 could hold, and another value than the default in every later field."""
+    old = full_project()
+    settings = replace(
+        old.settings,
+        target="log(price)",
+        steps=None,
+        missing="fill",
+        baselines=(("area", "süd"),),
+        confidence=0.9,
+        features_follow=True,
+    )
+    view = replace(
+        old.view,
+        data_page="pair",
+        data_columns=("size", "price"),
+        pair=("size", "price"),
+        histogram="size",
+        colour_by="area",
+        dial=10.0,
+        dial_terms=("size", ""),
+        sides=("pin 1", "none"),
+        predict_from="descent",
+        normal_stage="inverse",
+        follow=True,
+    )
+    size, area, sold, *rest = old.table.columns
+    columns = (replace(size, decimal=","), area, replace(sold, day_first=True), *rest)
+    parts = ("words", Listing(("a", "b"), (("1", "2"),), (1,)), Illustration("dot", ONE_PIXEL, True, "α = 1"))
+    return replace(
+        old,
+        table=replace(old.table, columns=columns),
+        settings=settings,
+        view=view,
+        report=Report("Lab 1", "s001", (ReportItem("Cost", parts, "flats.csv", "It falls."),), False),
+        answers=(Answer("Where?", "(1, 2)", "q1", (1.0, 2.0), Settings(alpha=0.5), True, True, 2),),
     )
 
 

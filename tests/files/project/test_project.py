@@ -19,13 +19,14 @@ from mvlr_gui.files.project import (
     write_archive,
     write_project,
 )
+from mvlr_gui.files.project.archive import VERSION
 from mvlr_gui.files.project.draft import Belonging, Draft
 from mvlr_gui.study.data.edits import with_number
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.project.project import Project, View
 from mvlr_gui.study.project.settings import Settings
-from tests.files.project.samples import full_project, plain, random_project
+from tests.files.project.samples import full_project, full_project_of_version_2, plain, random_project
 
 VERSION_1 = Path(__file__).parents[1] / "projects" / "version-1.mvlr"
 
@@ -71,6 +72,17 @@ def test_the_saved_version_1_file_opens_field_by_field():
         "two\nlines",
         "200",
     ]
+
+
+def test_the_saved_version_2_file_opens_field_by_field():
+    assert plain(read_project(VERSION_1.with_name("version-2.mvlr"))) == plain(full_project_of_version_2())
+
+
+def test_the_newest_saved_file_has_every_field_that_is_written(path):
+    newest = VERSION_1.with_name(f"version-{VERSION}.mvlr")
+    write_project(path, read_project(newest))
+    with zipfile.ZipFile(newest) as old, zipfile.ZipFile(path) as new:
+        assert json.loads(new.read("project.json")) == json.loads(old.read("project.json"))
 
 
 def test_version_1_left_the_cost_axis_to_the_app_and_gets_todays_default(path):
