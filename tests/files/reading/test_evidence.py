@@ -186,3 +186,10 @@ def test_a_flag_in_one_column_is_still_a_unit_in_another():
     flagged, pence = read_text(file_of("12 p|14|15|17", "12 p|13 p|£2|19 p")).table.columns
     assert (flagged.values.tolist(), flagged.unit) == ([12, 14, 15, 17], "")
     assert (pence.values[0], pence.unit) == (12, "p")
+
+
+def test_remarks_that_hardly_repeat_keep_their_rows_and_stand_once():
+    remarks = [f"client {row}" for row in range(40_000)] + ["client 7", "client  39999", "client 7"]
+    column = read_text("x,y\n" + "".join(f"{remark},1\n" for remark in remarks)).table.column("x")
+    assert column.levels == tuple(remarks[:40_000])
+    assert column.values.tolist() == [*range(40_000), 7, 39_999, 7]

@@ -63,8 +63,6 @@ LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER, *WITHOUT_YEAR, MONTH_OF_SHORT_YEAR)
 
 def dates(texts: pl.Series) -> pl.DataFrame:
     """Form and value of each text. The form is null where the text is no date."""
-    if not len(texts):
-        return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64})
     spelt_out = texts.str.to_lowercase().str.replace(COMPACT, "$1-$2-$3 $4:$5:")
     found = pl.DataFrame({"text": spelt_out}).with_columns(
         form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)

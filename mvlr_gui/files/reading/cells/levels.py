@@ -1,6 +1,7 @@
 """The levels of a category, or the distinct texts of a text column."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.gaps import na_levels
-from mvlr_gui.files.reading.cells.lexicon import grouped, numbering
+from mvlr_gui.files.reading.cells.lexicon import Places, grouped, numbering
 from mvlr_gui.files.reading.options import Way
 from mvlr_gui.files.reading.wording import first_few, quoted
 from mvlr_gui.study.data.table import Column, Kind, level_key
@@ -18,6 +19,7 @@ MOST_LEVELS = 1_000
 FEW_LEVELS = 20
 FEW_ROWS = 5
 RARE = 0.2
+TEXTS_AT_ONCE = 50_000
 
 
 def is_free_text(column: Column) -> bool:
@@ -42,19 +44,24 @@ def as_words(cells: Cells, kind: Kind | None) -> Column:
     return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
 
 
-def text_column(name: str, texts: pl.Series, codes: Indices, filled: Mask) -> Column:
+def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask) -> Column:
     """The filled cells hold the texts with these codes. Some of the texts may be equal."""
-    hashes = texts.hash()
+    firsts, merged = grouped(equal_numbers(texts))
+    values = np.full(len(filled), np.nan)
+    values[filled] = merged[codes]
+    # In one piece, a million texts would hold up the window.
+    pieces = (texts[firsts[start : start + TEXTS_AT_ONCE]] for start in range(0, len(firsts), TEXTS_AT_ONCE))
+    return Column(name, "text", values, tuple(chain.from_iterable(piece.to_list() for piece in pieces)))
+
+
+def equal_numbers(texts: pl.Series) -> Places:
+    """Small numbers, the same for equal texts. Comparing is slow, so hashes first show which may be equal."""
+    hashes, numbers = texts.hash(), np.arange(len(texts), dtype=np.uint32)
     rising = np.sort(hashes.to_numpy())
     if len(twice := rising[1:][rising[1:] == rising[:-1]]):
-        # Numbering a million remarks is slow, so only those that may be equal get the same number.
-        numbers, suspects = np.arange(len(texts)), hashes.is_in(pl.Series(twice).implode()).to_numpy()
+        suspects = hashes.is_in(pl.Series(twice).implode()).to_numpy()
         numbers[suspects] = len(texts) + texts.filter(suspects).cast(numbering()).to_physical().to_numpy()
-        firsts, merged = grouped(numbers)
-        texts, codes = texts.gather(firsts), merged[codes]
-    values = np.full(len(filled), np.nan)
-    values[filled] = codes
-    return Column(name, "text", values, tuple(texts.to_list()))
+    return numbers
 
 
 def as_category(cells: Cells, written: Column) -> Column:

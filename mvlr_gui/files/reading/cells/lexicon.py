@@ -24,9 +24,10 @@ def numbering() -> pl.Categorical:
     return pl.Categorical(pl.Categories.random())
 
 
-def grouped(numbers: NDArray[np.integer]) -> tuple[Indices, Indices]:
+def grouped(numbers: NDArray[np.integer]) -> tuple[Indices, Places]:
     """Where each of some small numbers first stands, and for every place which of those it repeats."""
-    order, first = np.arange(len(numbers)), np.empty(int(numbers.max(initial=0)) + 1, np.intp)
+    order = np.arange(len(numbers), dtype=np.uint32)
+    first = np.empty(int(numbers.max(initial=0)) + 1, np.uint32)
     first[numbers[::-1]] = order[::-1]
     firsts = np.flatnonzero(first[numbers] == order)
     first[numbers[firsts]] = order[: len(firsts)]
@@ -52,9 +53,8 @@ class Lexicon:
             found[plain] = plain_form(numbers)
             places[plain] = self._add(pl.select(text=numbers, unit=None), texts.filter(plain))
         if (worded := ~plain & texts.is_not_null().to_numpy()).any():
-            which = slice(None) if worded.all() else worded
-            words = self._look_up(texts if worded.all() else texts.filter(worded))
-            found[which], values[which], places[which] = words["form"], words["value"], words["place"]
+            words = self._look_up(texts.filter(worded))
+            found[worded], values[worded], places[worded] = words["form"], words["value"], words["place"]
         return found, values, places
 
     def _look_up(self, texts: pl.Series) -> NDArray[np.void]:

@@ -134,9 +134,9 @@ class CellGrid:
             texts = texts.fill_null(number_texts(self.values[columns, rows]))
         return texts
 
-    def alike(self, column: Position, rows: Indices) -> tuple[Indices, Indices]:
+    def alike(self, column: Position, rows: Indices) -> tuple[Indices, Places]:
         """The first of the rows with each spelling, and for every row which of those it is like."""
-        places = self.places[column][rows].astype(np.intp)
+        places = self.places[column][rows]
         unspelt = np.flatnonzero(places == 0)
         places[unspelt] = len(self.spellings) + np.arange(len(unspelt))
         firsts, codes = grouped(places)

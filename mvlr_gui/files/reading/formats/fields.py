@@ -55,10 +55,10 @@ def tokens(text: str, separator: str) -> pl.Series:
 def split(text: str, separator: str) -> Fields:
     written = tokens(text, separator)
     ends = np.flatnonzero(written.str.ends_with("\n").to_numpy())
-    bare = pl.first().str.head(-1).str.strip_chars()
-    quoted = bare.str.contains(f"^{QUOTED}$")
-    unquoted = bare.str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
-    texts = written.to_frame().select(pl.when(quoted).then(unquoted).otherwise(bare)).to_series()
+    texts = written.str.head(-1).str.strip_chars()
+    if '"' in text:
+        unquoted = texts.str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+        texts = unquoted.zip_with(texts.str.contains(f"^{QUOTED}$"), texts)
     return Fields(texts, np.diff(ends, prepend=-1))
 
 

@@ -14,7 +14,7 @@ from mvlr_gui.files.reading.formats import frames
 from mvlr_gui.files.reading.formats.books.sheet import clock
 from mvlr_gui.files.reading.limits import check_size
 from mvlr_gui.files.reading.options import Note, Override, Reading, ReadOptions, Remedy, Way
-from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
+from mvlr_gui.files.reading.wording import examples, first_few, quoted
 
 PARSERS = {
     rb"<stata_dta>|[\x66-\x73][\x00-\x02]\x01": ("Stata", "read_dta"),
@@ -105,8 +105,7 @@ def distinct(labels: Mapping[Any, str]) -> Iterator[str]:
 
 
 def listed(names: Iterable[str]) -> str:
-    shown = [quoted(name) for name in names]
-    return ", ".join(shown[:EXAMPLES]) + (f" and {len(shown) - EXAMPLES} more" if shown[EXAMPLES:] else "")
+    return first_few([quoted(name) for name in names])
 
 
 def first_rows(data: bytes, options: ReadOptions, count: int) -> list[tuple[str, ...]]:
