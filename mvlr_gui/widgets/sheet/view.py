@@ -20,7 +20,7 @@ LEAST_LINES, ROOMY_LINES = 4, 12
 _Hint, _Trigger, _Key = QAbstractItemDelegate.EndEditHint, QAbstractItemView.EditTrigger, Qt.Key
 _Flag = QItemSelectionModel.SelectionFlag
 # With Space it selects the column. macOS keeps ⌘Space for Spotlight, and ⌃Space for the keyboard's language.
-_COLUMN_MODIFIER = (
+COLUMN_MODIFIER = (
     Qt.KeyboardModifier.AltModifier if sys.platform == "darwin" else Qt.KeyboardModifier.ControlModifier
 )
 
@@ -193,7 +193,7 @@ class SheetView(QTableView):
             super().keyPressEvent(event)
         elif key == _Key.Key_Space and modifiers & Qt.KeyboardModifier.ShiftModifier:
             self.select_line(current.row())
-        elif key == _Key.Key_Space and modifiers & _COLUMN_MODIFIER:
+        elif key == _Key.Key_Space and modifiers & COLUMN_MODIFIER:
             self.select_column(current.column())
         elif key == _Key.Key_Space:
             self.space_pressed.emit()
