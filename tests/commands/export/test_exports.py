@@ -287,8 +287,8 @@ def test_odd_runs_export_too(app, export, changes):
 
 def test_nothing_is_offered_without_results(app):
     app.load("houses", features=())
-    assert not [
+    assert [
         name
         for name, action in app.window.commands.by_name.items()
         if "export_" in name and action.isEnabled()
-    ]
+    ] == ["export_student_copy"]  # It is made from a lesson's file.
