@@ -78,9 +78,9 @@ def test_the_tables_keys_act_only_in_the_table_even_as_macos_routes_them(app):
     app.click_cell("data_table", 1, 1)
     before = app.document.table
     QApplication.clipboard().setText("777")
-    keys = [key for action in app.find("data_table").actions() for key in action.shortcuts()]
+    keys = [(action, key) for action in app.find("data_table").actions() for key in action.shortcuts()]
     assert len(keys) > 8
-    for key in keys:
+    for action, key in keys:
         app.window.activateWindow()
         app.plot("cost").setFocus()
         QApplication.processEvents()
@@ -88,7 +88,8 @@ def test_the_tables_keys_act_only_in_the_table_even_as_macos_routes_them(app):
         override = QKeyEvent(QEvent.Type.ShortcutOverride, *press)
         override.ignore()
         QApplication.sendEvent(app.plot("cost"), override)
-        assert override.isAccepted(), key.toString()
+        # macOS gives no keys to a disabled item.
+        assert override.isAccepted() or not action.isEnabled(), key.toString()
     for name in ("paste", "cut", "clear_cells"):
         app.window.commands[name].trigger()
     app.settle()
