@@ -79,7 +79,7 @@ def write_xls(frame, path):
 
 
 def write_ods(frame, path):
-    pd.DataFrame(frame.to_dict(as_series=False)).to_excel(path, index=False)
+    pd.DataFrame(frame.to_dict(as_series=False)).to_excel(path, index=False, engine="odf")
 
 
 WRITERS = {"csv": pl.DataFrame.write_csv, "xlsx": write_xlsx, "xls": write_xls, "ods": write_ods}
