@@ -105,7 +105,7 @@ class _TableCommands:
         add("cut", "Cu&t", editing.cut, self.can_clear, "Copy the cells, then clear them", [_Keys.Cut])
         add("copy", "&Copy", editing.copy, has_rows, "Copy the cells with every digit", [_Keys.Copy])
         tip = "Copy the cells under a row of column names"
-        add("copy_with_names", "Copy with &names", partial(editing.copy, named=True), has_rows, tip)
+        add("copy_with_names", "Copy wit&h names", partial(editing.copy, named=True), has_rows, tip)
         add("paste", "&Paste", editing.paste, self.can_paste, "The table grows as needed", [_Keys.Paste])
         add("clear_cells", "C&lear", editing.clear, self.can_clear, "Empty the cells", ["Del", "Backspace"])
         tip = "Select every cell of the table"
@@ -167,18 +167,18 @@ class _TableCommands:
             add(
                 f"kind_{kind}", f"&{kind.title()}", run, self.has_own_columns, tip, menu=kinds, checked=ticked
             )
-        for side in ("before", "after"):
+        for side, text in (("before", "Insert column be&fore"), ("after", "&Insert column after")):
             run = partial(editing.insert_column, after=side == "after")
             add(
                 f"insert_column_{side}",
-                f"Insert column &{side}",
+                text,
                 run,
                 self.is_raw,
                 "Add a blank column",
                 group=1,
             )
         tip = "Features and formulas that use them go too"
-        add("delete_columns", "&Delete columns", editing.delete_columns, self.has_own_columns, tip, group=1)
+        add("delete_columns", "Delete colum&ns", editing.delete_columns, self.has_own_columns, tip, group=1)
 
     def _rename(self) -> None:
         if column := self.editing.column():

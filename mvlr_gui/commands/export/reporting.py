@@ -46,9 +46,9 @@ class Reporting(QObject):
         )
         add = partial(window.commands.add, menu=window.menus.edit, group=6)
         tip = "Keep the enlarged panel, or else all that this page shows, as it is now"
-        add("add_to_report", "Add to re&port", self._add_page, keys=["R"], tip=tip)
+        add("add_to_report", "A&dd to report", self._add_page, keys=["R"], tip=tip)
         tip = "Give the report a title, and arrange and annotate what you added"
-        add("edit_report", "&Lab report…", self._edit, keys=["Ctrl+R"], tip=tip)
+        add("edit_report", "La&b report…", self._edit, keys=["Ctrl+R"], tip=tip)
         tip = "Your own notes, which are saved with the project and printed in the lab report"
         add("edit_notes", "&Notes…", self._edit_notes, tip=tip)
 
