@@ -44,7 +44,9 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-").replace("`", "") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
 
 
 def test_the_lesson_example_is_read_and_does_what_it_claims(tmp_path):
@@ -60,3 +62,11 @@ def test_the_quoted_loop_is_the_exported_scripts(tmp_path):
     write_script(path := tmp_path / "run.py", results, NOTATIONS["theta"], no_progress)
     for line in blocks(ROOT / "docs/exports.md", "python")[0].splitlines():
         assert line in path.read_text("utf-8")
+
+
+def test_every_option_is_in_the_manual_and_no_other(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    offered = set(re.findall(r"--[a-z][a-z-]+", capsys.readouterr().out.partition("\noptions:")[2]))
+    text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("interfaces.md", "data-files.md"))
+    assert set(re.findall(r"--[a-z][a-z-]+", text)) == offered

@@ -1,0 +1,166 @@
+"""Remakes the manual's pictures and the README's animation, from the app itself and its synthetic examples.
+
+In a checkout: python -m resources.manual_pictures [NAME ...]
+"""
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import chdir
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mvlr_gui.commands.export.pictures import Picture, pixels_of
+from mvlr_gui.commands.export.recorder import Recorder
+from mvlr_gui.files.lessons.storage import write_lesson
+from mvlr_gui.lessons.marking.window import MarkingWindow
+from mvlr_gui.startup import create_window
+from mvlr_gui.study.lessons.ask import Ask
+from mvlr_gui.study.lessons.coursework.cover import Cover
+from mvlr_gui.study.lessons.lesson import Lesson, LessonStep
+from mvlr_gui.study.project.answers import Answer
+from mvlr_gui.study.project.examples import example_project
+from mvlr_gui.study.project.project import View
+from mvlr_gui.widgets.plot import Plot
+from mvlr_gui.window import MainWindow
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+SIZE = 1280, 720
+QUIET_SECONDS = 0.6  # Text and formulas follow the plots, on timers.
+
+
+def settle(window: MainWindow) -> None:
+    until = time.perf_counter() + QUIET_SECONDS
+    while time.perf_counter() < until:
+        QApplication.processEvents()
+        time.sleep(0.002)
+        if window.lab.jobs.running:
+            until = time.perf_counter() + QUIET_SECONDS
+
+
+def page(window: MainWindow, example: str, view: View, table: bool = False, **settings: Any) -> QWidget:
+    project = example_project(example)
+    window.tables_wanted = table
+    window.lab.document.load(replace(project, view=view, settings=project.settings.changed(**settings)))
+    window.show_tab()
+    return window
+
+
+def my_run(window: MainWindow) -> QWidget:
+    """The log of a program that leaves out 1/m."""
+    page(window, "houses", View(tab="compare", comparison="my_run"), alpha=0.02, steps=40)
+    table = window.lab.document.table
+    raw = np.column_stack([table.column(name).values for name in ("size", "bathrooms")])
+    x = np.column_stack([np.ones(len(raw)), (raw - raw.mean(axis=0)) / raw.std(axis=0)])
+    thetas = [np.zeros(3)]
+    for _ in range(40):
+        thetas.append(thetas[-1] - 0.02 * x.T @ (x @ thetas[-1] - table.column("price").values))
+    np.savetxt("log.csv", thetas, delimiter=",", header="theta0,theta1,theta2", comments="")
+    window.lab.my_log.open(Path("log.csv"))
+    return window
+
+
+def lesson(window: MainWindow) -> QWidget:
+    window.commands["lesson_the_learning_rate"].trigger()
+    return window
+
+
+def editor(window: MainWindow) -> QWidget:
+    lesson(window)
+    settle(window)
+    window.commands["edit_lesson"].trigger()
+    return window
+
+
+def marking(window: MainWindow) -> QWidget:
+    houses = example_project("houses")
+    asks = {
+        "What is the weight of size?": Ask("number", 2, ("{weight 1}",)),
+        "What is R²?": Ask("number", 1, ("{R squared}",)),
+        "Why scale the features?": Ask(marks=2),
+    }
+    steps = tuple(LessonStep(houses, question=words, ask=ask, key=words) for words, ask in asks.items())
+    write_lesson(Path("Lab 1.mvlr"), lab := Lesson("Lab 1", steps, "lab"))
+    (folder := Path("hand-ins")).mkdir()
+    for number, weight in enumerate(["0.179", "88.63", "0.1789", "", "0.179", "0.18"], start=1):
+        texts = weight, "0.96", "To round the valley." if number % 3 else ""
+        answers = tuple(
+            Answer("", text, key, revealed=number == 5) for text, key in zip(texts, asks, strict=True)
+        )
+        cover = Cover(0, f"S{number:03}", answers=answers)
+        write_lesson(folder / f"{number}.mvlr", replace(lab.for_students(), cover=cover))
+    marks = MarkingWindow(window, window.lab)
+    marks.resize(860, 380)
+    marks.show()
+    marks.chooser.read(Path("Lab 1.mvlr"))
+    marks._take_source(folder)
+    return marks
+
+
+CARS = ("age", "mileage", "horsepower", "brand score", "doors")
+PICTURES: dict[str, Callable[[MainWindow], QWidget]] = {
+    "window": partial(page, example="houses", view=View(), table=True),
+    "data": partial(page, example="houses", view=View(tab="data", colour_by="floors")),
+    "dial": partial(page, example="cars", view=View(tab="compare", comparison="dial")),
+    "coefficients": partial(page, example="cars", view=View(tab="model"), features=CARS),
+    "residuals": partial(page, example="land", view=View(tab="model", model_page="residuals")),
+    "normal": partial(page, example="houses", view=View(tab="normal", normal_stage="solution")),
+    "my-run": my_run,
+    "lesson": lesson,
+    "editor": editor,
+    "marking": marking,
+}
+
+
+def photograph(window: MainWindow, name: str) -> Path:
+    subject = PICTURES[name](window)
+    settle(window)
+    image = pixels_of(subject.grab().toImage().convertToFormat(QImage.Format.Format_RGB32))
+    path = DOCS / "pictures" / f"{name}.png"
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
+        path, optimize=True
+    )
+    return path
+
+
+def animate(window: MainWindow) -> Path:
+    page(window, "houses", View(), table=True)
+    window.resize(1530, 860)
+    settle(window)
+    plots = [plot for plot in window.stack.findChildren(Plot) if plot.isVisible()]
+    recorder = Recorder(window.lab, Picture(window.stack, plots, window.lab.look), window.lab.jobs.lane())
+    recorder.start(path := DOCS / "descent.gif", lambda: None)
+    settle(window)
+    return path
+
+
+def main(names: list[str]) -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    gc.disable()  # As in the app: a collection on a worker thread would destroy Qt objects there.
+    app = QApplication([])
+    for name in names or [*PICTURES, "animation"]:
+        with TemporaryDirectory() as folder, chdir(folder):
+            os.environ["MVLR_HOME"] = folder
+            window = create_window()
+            window.resize(*SIZE)
+            window.show()
+            settle(window)
+            path = animate(window) if name == "animation" else photograph(window, name)
+            print(f"{path.relative_to(DOCS.parent)}: {path.stat().st_size // 1000} KB")
+            window.close_guards.clear()
+            window.close()
+    app.quit()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
