@@ -1,12 +1,15 @@
-"""The Help menu: the sheet of keys, and the About box."""
+"""The Help menu: the manual, the sheet of keys, and the About box."""
 
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
 
+from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox
 
 from mvlr_gui import __version__
 from mvlr_gui.widgets.grid import TextGrid
+from mvlr_gui.widgets.sheet.view import COLUMN_MODIFIER
 from mvlr_gui.widgets.text import column, label
 from mvlr_gui.window import MainWindow
 
@@ -14,7 +17,23 @@ ABOUT = f"""<h3>MVLR Lab {__version__}</h3>
 <p>Watch multivariate linear regression work: gradient descent beside the normal equation.</p>
 <p>The built-in examples are synthetic. Your data never leaves this computer.</p>
 <p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, Polars, fastexcel, xlrd, pyreadstat, chardetng,
-ziamath and Pillow.</p>"""
+ziamath, markdown-it-py and Pillow.</p>"""
+# These two are the keys of whatever has the focus, which are no action's.
+FOCUS_KEYS: dict[str, list[str | QKeyCombination | QKeySequence.StandardKey]] = {
+    "Go to the next control": ["Tab"],
+    "Go to the previous control": ["Shift+Tab"],
+    "In the table, edit the cell": ["Enter", "F2"],
+    "In the table, select the row": ["Shift+Space"],
+    "In the table, select the column": [QKeyCombination(COLUMN_MODIFIER, Qt.Key.Key_Space)],
+    "In the lab report, move the item up": ["Alt+Up"],
+    "In the lab report, move the item down": ["Alt+Down"],
+    "In the manual, search": [QKeySequence.StandardKey.Find],
+    "In the manual, go back": [QKeySequence.StandardKey.Back],
+}
+ARROW_KEYS = {
+    "In a plot, move the start or turn the view": "The arrows",
+    "In a plot, pan": "Shift and the arrows",
+}
 MOUSE = (
     "In any plot, scroll or pinch to zoom, drag to pan, and point at a step or row to read it. Click on the "
     "contours, or drag the ring, to choose the start. Drag a row in the one-feature plot, or a 3D plot to "
@@ -24,20 +43,40 @@ MOUSE = (
 
 def install(window: MainWindow) -> None:
     add = partial(window.commands.add, menu=window.menus.help)
+    manual = cache(partial(_make_manual, window))
+    add("manual", "&Manual", lambda: _bring_up(manual()), keys=["Shift+F1"])
     add("keys", "&Keys", partial(_show_keys, window), keys=["F1"])
     add("about", "&About MVLR Lab", partial(QMessageBox.about, window, "About MVLR Lab", ABOUT))
 
 
+def _make_manual(window: MainWindow) -> QDialog:
+    from mvlr_gui.dialogs.manual import ManualWindow
+
+    manual = ManualWindow(window, window.lab)
+    window.closing.connect(manual.hide)
+    return manual
+
+
+def _bring_up(dialog: QDialog) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
+
+
+def _spelled(keys: Iterable[QKeySequence]) -> str:
+    return "  or  ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+
+
 def _show_keys(window: MainWindow) -> None:
-    """Read from the actions themselves, so that the sheet cannot fall behind."""
-    native = QKeySequence.SequenceFormat.NativeText
+    """The menus' keys are read from the actions themselves, so that they cannot fall behind."""
     rows = [
-        [
-            action.iconText().partition(":")[0],
-            "  or  ".join(key.toString(native) for key in action.shortcuts()),
-        ]
-        for action in window.commands.by_name.values()
-        if action.shortcuts()
+        *(
+            (action.iconText().partition(":")[0], _spelled(action.shortcuts()))
+            for action in window.commands.by_name.values()
+            if action.shortcuts()
+        ),
+        *((title, _spelled(map(QKeySequence, keys))) for title, keys in FOCUS_KEYS.items()),
+        *ARROW_KEYS.items(),
     ]
     dialog, grid = QDialog(window), TextGrid("keys_table", "Keys", words=(0, 1))
     dialog.setWindowTitle("Keys")

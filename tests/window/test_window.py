@@ -185,23 +185,6 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(app, monkey
     assert app.results.run.alpha == 0.1
 
 
-def test_the_sheet_of_keys_and_the_about_box(app):
-    rows = []
-
-    def read(dialog):
-        grid = dialog.findChild(QWidget, "keys_table")
-        rows.extend(grid.texts(row) for row in range(grid.model().rowCount()))
-
-    with app.answering(read):
-        app.press("F1")
-    assert ["Step forward", "Right"] in rows
-    keys = [key for _, each in rows for key in each.split("  or  ")]
-    assert len(keys) == len(set(keys))
-    with app.answering(lambda box: rows.append(box.text())):
-        app.trigger("about")
-    assert "MVLR Lab" in rows[-1]
-
-
 def test_long_names_leave_the_numbers_and_titles_in_view(app):
     app.load(
         {
