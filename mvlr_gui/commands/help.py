@@ -75,7 +75,7 @@ def _show_keys(window: MainWindow) -> None:
             for action in window.commands.by_name.values()
             if action.shortcuts()
         ),
-        *((title, _spelled(map(QKeySequence, keys))) for title, keys in FOCUS_KEYS.items()),
+        *((title, _spelled(QKeySequence(key) for key in keys)) for title, keys in FOCUS_KEYS.items()),
         *ARROW_KEYS.items(),
     ]
     dialog, grid = QDialog(window), TextGrid("keys_table", "Keys", words=(0, 1))
