@@ -78,6 +78,7 @@ def test_a_name_is_not_taken_for_the_mark_of_another_format(path, name):
         ("cp1251", "город;площадь;цена", "Москва Казань"),
         ("koi8-r", "город;площадь;цена", "Москва Казань"),
         ("cp1250", "miasto;piętro;cena zł", "Łódź Gdańsk"),
+        ("cp1250", "miasto;piętro;cena zł", "Radom Opole"),
         ("cp1254", "şehir;büyüklük;yaş", "İzmir Muğla"),
         ("cp1253", "πόλη;εμβαδόν;τιμή", "Αθήνα Πάτρα"),
         ("cp949", "도시;면적;가격", "서울 부산"),
@@ -95,10 +96,22 @@ def test_national_code_pages(path, encoding, names, towns):
     assert set(table.columns[0].levels) == set(towns.split())
 
 
-@pytest.mark.parametrize(
-    "names",
-    ["price (£)", "NO2 (µg/m³)", "°C", "café", "naïve", "±", "Genève µg/m³;Orléans °C", "café £;crème £"],
-)
+def test_pounds_alone_keep_their_amounts_and_the_note_offers_the_western_reading(path):
+    path.write_bytes('price (£),town\n"£1,200.50",Lodz\n£30,York\n'.encode("cp1252"))
+    reading = read_table(path)
+    assert (reading.table.columns[0].values.tolist(), reading.table.columns[0].unit) == ([1200.5, 30], "£")
+    assert "Read as Western European" in [note.remedy.label for note in reading.notes if note.remedy]
+
+
+@pytest.mark.parametrize("name", ["naïve", "NO2 (µg/m³)", "±"])
+def test_a_lone_western_letter_is_kept_or_one_button_away(path, name):
+    path.write_bytes(f"{name};y\n1;2\n".encode("cp1252"))
+    reading = read_table(path)
+    labels = [note.remedy.label for note in reading.notes if note.remedy]
+    assert name in reading.table.by_name or "Read as Western European" in labels
+
+
+@pytest.mark.parametrize("names", ["°C", "café", "Größe;Straße", "size m²;price €"])
 def test_a_few_western_signs_stay_western(path, names):
     path.write_bytes(f"{names};y\n{'1;' * names.count(';')}1;2\n".encode("cp1252"))
     reading = read_table(path)

@@ -19,6 +19,7 @@ LOOKALIKES = {
     **dict.fromkeys("−–—‐‑‒", "-"),
     **dict.fromkeys("’ʼ٬", "'"),
     "٫": ".",
+    "Ł": "£",  # Before an amount. A Western file whose only accent is £ passes for a Polish one.
     "℃": "°C",
     "℉": "°F",
     "㎡": "m²",

@@ -23,8 +23,6 @@ from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 
 PIECE = 1 << 20
 SAMPLE_BYTES = 1 << 16
-WESTERN_SIGNS = "£€µ°±²³¼½¾–‘’“”".encode("cp1252")
-WORD_OF_SIGNS = re.compile(rb"(?<![^\s,;|])(?:(?![,;|])[!-~%s])++(?![^\s,;|])" % WESTERN_SIGNS)
 PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"\xfd7zXZ": lzma.LZMAFile}
 PACKERS |= {b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)}
 NO_TEXT = re.compile(r"(?s)(?:[\x00-\x08].*?){3}")
@@ -96,7 +94,9 @@ def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: s
             sample += b"".join(line for line in piece.splitlines(keepends=True) if not line.isascii())
     file.seek(0)
     if not encoding:
-        encoding = webencodings.decode(start, likely_encoding(sample[:SAMPLE_BYTES]))[1].codec_info.name
+        detector = EncodingDetector()
+        detector.feed(sample[:SAMPLE_BYTES], last=False)
+        encoding = webencodings.decode(start, detector.guess(tld=None, allow_utf8=True))[1].codec_info.name
     try:
         stream = io.TextIOWrapper(file, codecs.lookup(encoding).name, errors)
     except LookupError:
@@ -107,12 +107,3 @@ def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: s
             "If it is text, choose its encoding."
         )
     return Text(stream, lines + 1)
-
-
-def likely_encoding(sample: bytes) -> str:
-    """The detector takes £ and µg/m³ for Polish, so they count only if told to expect a Western file."""
-    words = WORD_OF_SIGNS.sub(b"", sample)
-    is_telling = len({byte for byte in set(words) if byte > 127}) > 1
-    detector = EncodingDetector()
-    detector.feed(words if is_telling else sample, last=False)
-    return str(detector.guess(tld=None if is_telling else b"uk", allow_utf8=True))
