@@ -1,13 +1,14 @@
 """When descent has arrived, how long it will take, and which α to start with."""
 
-from functools import cached_property
 from math import inf, sqrt
 
 import numpy as np
 
 from engine.normal import Exact
+from engine.numerics.caching import cached_property
 from engine.numerics.factor import block_slices
 from engine.numerics.reduction import column_norms
+from engine.numerics.stand_in import StandIn
 from engine.optimisers import Optimiser
 from engine.problem import Problem
 from engine.spectrum import ladder, rung_below
@@ -38,16 +39,26 @@ class Goal:
         gaps, space = thetas - self.exact.theta, self.exact.row_space
         return gaps if space is None else (gaps @ space.T) @ space
 
-    def reached(self, thetas: Array, costs: Array) -> Mask:
-        """For each row of `thetas`. With no exact solution, only the last row is judged."""
-        reached = np.zeros(len(thetas), bool)
+    @cached_property
+    def highest_cost(self) -> float:
+        """No θ that has arrived costs more, which rules most steps out cheaply."""
+        assert self.exact is not None
+        excess = float(self.tolerances @ self.column_sizes) ** 2
+        if self.exact.row_space is not None:  # Each gap is then dear to find, and the spectrum is to hand.
+            steepest = self.problem.spectrum.eigenvalues[0]
+            excess = min(excess, float(steepest * self.tolerances @ self.tolerances))
+        return (1 + 1e-6) * self.exact.cost + excess
+
+    def reached(self, points: Array, costs: Array, stand_in: StandIn | None = None) -> Mask:
+        """For each row of `points`: θ, or its like on a stand-in. With no exact solution, only the last."""
+        reached, thetas = np.zeros(len(points), bool), stand_in.thetas if stand_in else np.asarray
         if self.exact is None:
-            slopes = np.abs(self.problem.gradient(thetas[-1])) / self.column_sizes
-            reached[-1] = slopes.max() <= TOLERANCE * NEGLIGIBLE**2 * self.spread
-            return reached
-        # A cost far above the minimum rules a step out cheaply.
-        near = costs <= 2 * self.exact.cost + (self.tolerances @ self.column_sizes) ** 2
-        reached[near] = (np.abs(self.gaps(thetas[near])) <= self.tolerances).all(axis=1)
+            flat = TOLERANCE * NEGLIGIBLE**2 * self.spread * self.column_sizes
+            # The gradient's length is the same in any coordinates, and quicker to find in the stand-in's.
+            if not stand_in or np.linalg.norm(stand_in.gradient(points[-1])) <= np.linalg.norm(flat):
+                reached[-1] = (np.abs(self.problem.gradient(thetas(points[-1:])[0])) <= flat).all()
+        elif (near := costs <= self.highest_cost).any():
+            reached[near] = (np.abs(self.gaps(thetas(points[near]))) <= self.tolerances).all(axis=1)
         return reached
 
 

@@ -5,12 +5,12 @@ row, then a weight for each working term; without an intercept the level is zero
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import inf, nan, sqrt
 
 import numpy as np
 
 from engine.model import Model
+from engine.numerics.caching import cached_property
 from engine.numerics.dependence import eliminate
 from engine.numerics.products import solve_by_products
 from engine.numerics.reduction import column_norms
@@ -96,12 +96,14 @@ class Exact:
 
 
 def _weightless(problem: Problem) -> Mask:
-    return np.asarray(problem.for_parameters(np.append(False, problem.constant)))
+    return np.concatenate([[False], problem.constant]) if problem.intercept else problem.constant
 
 
 def _uncentred(problem: Problem, working: Array) -> Array:
     """Coefficients of [1 | working terms], for a working vector or for each column of a matrix of them."""
-    return np.concatenate([[working[0] - problem.centre @ working[1:]], working[1:]])
+    uncentred = working.copy()
+    uncentred[0] -= problem.centre @ working[1:]
+    return uncentred
 
 
 def _original(problem: Problem, working: Array) -> Array:
@@ -141,15 +143,12 @@ def normal_equation(problem: Problem) -> Exact:
         return _through_spectrum(problem)
 
     found = eliminate(columns, reduction.noise)
-    weights = np.zeros(columns.shape[1])
-    for _ in range(2):  # The second pass corrects the rounding of the first.
-        weights += found.inverse @ (found.orthonormal @ (target - columns @ weights))
-    working = np.append(reduction.target_mean * problem.intercept, weights)
+    weights = found.inverse @ (found.orthonormal @ target)
+    weights += found.inverse @ (found.orthonormal @ (target - columns @ weights))  # Corrects the rounding.
+    working = np.concatenate([[reduction.target_mean * problem.intercept], weights])
     inverse = np.zeros((len(working), found.inverse.shape[1] + 1))
     inverse[0, 0], inverse[1:, 1:] = problem.intercept / sqrt(problem.m), found.inverse
-    squared_error = float(np.square(columns @ weights - target).sum())
     rank = found.inverse.shape[1] + problem.intercept
-    original = _original(problem, working)
 
     delicate = factor.is_delicate or not reduction.basis.terms.is_linear
     affordable = problem.m * problem.size <= (DELICATE_REFINED_CELLS if delicate else ALWAYS_REFINED_CELLS)
@@ -157,6 +156,9 @@ def normal_equation(problem: Problem) -> Exact:
         start, uncentred_inverse = _uncentred(problem, working), _uncentred(problem, inverse)
         refined, squared_error = refine(reduction, reduction.checked_rows(), start, uncentred_inverse)
         original = problem.for_parameters(refined)
+    else:
+        misses = columns @ weights - target
+        original, squared_error = _original(problem, working), float(misses @ misses)
     model = _model(problem, working, original)
     exact = Exact(problem, model, squared_error, rank, np.zeros(problem.size, bool), inverse)
     return _shortest(exact, found.null) if len(found.null) else exact
@@ -225,7 +227,7 @@ def _through_products(problem: Problem) -> Array | None:
     if len(problem.A) >= problem.size:
         weights = solve_by_products(problem.C, problem.products, problem.b[problem.intercept :], noise=noise)
         return None if weights is None else problem.through_the_mean(weights)
-    return solve_by_products(problem.A, problem.row_products, problem.b, noise=noise)
+    return solve_by_products(problem.A, problem.row_products(), problem.b, noise=noise)
 
 
 def _through_spectrum(problem: Problem) -> Exact:

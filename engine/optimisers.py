@@ -159,11 +159,11 @@ class Optimiser:
                 for first in range(0, len(rows), size):
                     yield design[first : first + size], targets[first : first + size]
 
-    def slopes(self, problem: Problem) -> Callable[[Array], Array]:
+    def slopes(self, problem: Problem, gradient: Callable[[Array], Array]) -> Callable[[Array], Array]:
         """For one run: each call gives the next step's slope at θ, from all rows or the next mini-batch."""
         steer = self.record.steering(self.beta)
         if self.uses_all_rows(problem):
-            return lambda theta: steer(problem.gradient(theta))
+            return lambda theta: steer(gradient(theta))
         batches = self.batches(problem)
 
         def batch_slope(theta: Array) -> Array:

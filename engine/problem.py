@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from math import inf, sqrt
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from engine import descent
 from engine.errors import InputError
 from engine.model import Model
+from engine.numerics.caching import cached_property
 from engine.numerics.products import smaller_products
 from engine.numerics.reduction import STORED_ERROR, Reduction, reduce
 from engine.progress import Progress, no_progress
@@ -64,7 +64,8 @@ class Problem:
     @cached_property
     def constant(self) -> Mask:
         """Terms that get no weight. Without an intercept a constant is of use, unless it is zero."""
-        return np.asarray(self.reduction.flat & (self.intercept | (self.reduction.mean == 0)))
+        flat = self.reduction.flat
+        return flat if self.intercept else np.asarray(flat & (self.reduction.mean == 0))
 
     @cached_property
     def scaled_mean(self) -> Array:
@@ -94,13 +95,12 @@ class Problem:
         """CᵀC or CCᵀ, whichever is smaller."""
         return smaller_products(self.C)
 
-    @property
-    def row_products(self) -> Array:
-        """AAᵀ, where there are fewer rows than parameters."""
+    def row_products(self, with_first: bool = True) -> Array:
+        """AAᵀ, with or without θ₀'s column, where there are fewer rows than parameters."""
         if not self.intercept:
             return self.products
-        products = np.pad(self.products, (1, 0))
-        products[0] = products[:, 0] = self.A @ self.A[0]
+        products, rows = np.pad(self.products, (1, 0)), self.A[:, not with_first :]
+        products[0] = products[:, 0] = rows @ rows[0]
         return products
 
     def through_the_mean(self, weights: Array) -> Array:
@@ -124,7 +124,7 @@ class Problem:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        return Spectrum.of(self.A, self.m, self.penalty)
+        return Spectrum.of(self.A, self.m, self.penalty, self.row_products)
 
     def costs(self, thetas: Array) -> Array:
         """J for each row of `thetas`."""
@@ -153,7 +153,7 @@ class Problem:
         scaled = self.scaling.apply(self.reduction.basis.terms.build(X)) * ~self.constant
         return np.column_stack([np.ones(len(X)), scaled]) if self.intercept else scaled
 
-    @property
+    @cached_property
     def centre(self) -> Array:
         return self.reduction.factor.mean[:-1] * self.intercept
 

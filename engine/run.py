@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf
 from typing import Literal, TypeAlias
 
@@ -14,8 +13,10 @@ from engine.descent import descend
 from engine.errors import InputError, check_whole
 from engine.model import Model
 from engine.normal import Exact, normal_equation
+from engine.numerics.caching import cached_property
 from engine.numerics.fast_forward import can_fast_forward, fast_forward
 from engine.numerics.reduction import as_numbers
+from engine.numerics.stand_in import StandIn, boxed
 from engine.optimisers import Optimiser
 from engine.problem import Problem
 from engine.progress import Progress, no_progress
@@ -105,30 +106,34 @@ def gradient_descent(
     if exact is None and problem.size <= SOLVED_ALONGSIDE:
         exact = normal_equation(problem)
     goal, path = Goal(problem, exact), _Path(problem.size, steps)
-    stretches = _stretches(problem, theta, alphas, optimiser, steps)
+    stand_in = StandIn.of(problem, theta, optimiser, steps)
+    stretches = _stretches(problem, stand_in, alphas, optimiser, steps)
     ceiling = min(BLOW_UP * max(problem.cost(theta), problem.cost(0 * theta), 1e-100), 1e300)
 
     # Steps are judged a stretch at a time, which keeps the loop in `descend` bare.
-    thetas, blew_up = theta[None], False
+    points, blew_up = stand_in.start[None], False
     with np.errstate(all="ignore"):
         while True:
-            costs = problem.costs(thetas)
-            reached = goal.reached(thetas, costs)
+            costs = stand_in.costs(points)
+            reached = goal.reached(points, costs, stand_in)
             stops = ~(costs <= ceiling) | (reached & early_stop)
             if stops.any():
                 last = int(stops.argmax())
                 blew_up = not reached[last]
                 usable = last + bool(costs[last] < 1e300)
-                path.add(thetas[:usable], costs[:usable])
+                path.add(points[:usable], costs[:usable])
                 reached = reached[: last + 1]
                 break
-            path.add(thetas, costs)
+            path.add(points, costs)
             if path.length > steps:
                 break
             progress(path.length / steps)
-            thetas = next(stretches)
+            points = next(stretches)
+        costs, points, kept_steps = path.finish()
+        thetas = stand_in.thetas(points)
 
-    run = Run(problem, optimiser, alphas, "step_limit", *path.finish())
+    thetas[0] = theta
+    run = Run(problem, optimiser, alphas, "step_limit", costs, thetas, kept_steps)
     if reached[-1] or blew_up or _is_diverging(run, use_spectrum=exact is not None):
         return replace(run, status="converged" if reached[-1] else "diverged")
     return run
@@ -147,21 +152,23 @@ def automatic_steps(exact: Exact, optimiser: Optimiser, alphas: dict[int, float]
 
 
 def _stretches(
-    problem: Problem, theta: Array, alphas: dict[int, float], optimiser: Optimiser, steps: int
+    problem: Problem, stand_in: StandIn, alphas: dict[int, float], optimiser: Optimiser, steps: int
 ) -> Iterator[Array]:
     """The descent in pieces, short at first so that an early stop wastes little. Each piece has one α."""
-    slope_at, row = optimiser.slopes(problem), np.dtype((np.float64, (problem.size,)))
-    cells = problem.A.size if optimiser.uses_all_rows(problem) else problem.size * (optimiser.batch_size or 1)
-    longest, done = int(np.clip(5e7 / cells, 32, 2048)), 0
+    theta, slope_at = stand_in.start, optimiser.slopes(problem, stand_in.gradient)
+    row = np.dtype((np.float64, theta.shape))
+    rows = len(stand_in.X) if optimiser.uses_all_rows(problem) else optimiser.batch_size or 1
+    # A caller can pause or cancel only between pieces, so that of a small problem lasts a few milliseconds.
+    longest, done = int(np.clip(5e7 / (rows * len(theta)), 32, 512)), 0
     while done < steps:
         alpha, until = _alpha_at(alphas, done), min([first for first in alphas if first > done] + [steps])
-        count = min(until - done, longest, 32 + done)
         if done >= STEPS_ONE_BY_ONE and optimiser.is_textbook(problem) and can_fast_forward(problem, alpha):
-            thetas = fast_forward(problem, theta, alpha, count)
+            thetas = fast_forward(problem, theta, alpha, min(until - done, 4 * longest))
         else:
-            thetas = np.fromiter(descend(theta, alpha, count, slope_at), row, count)
+            count = min(until - done, longest, 32 + done)
+            thetas = np.fromiter(descend(theta, boxed(alpha), count, slope_at), row, count)
         yield thetas
-        theta, done = thetas[-1], done + count
+        theta, done = thetas[-1], done + len(thetas)
 
 
 def _alpha_at(alphas: dict[int, float], step: int) -> float:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
 from typing import TypeAlias, TypeVar
@@ -12,6 +11,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from engine.errors import InputError, check_whole
+from engine.numerics.caching import cached_property
 from engine.types import Array
 
 MAX_DEGREE = 15
@@ -80,7 +80,7 @@ class Terms:
     def __len__(self) -> int:
         return len(self.table)
 
-    @property
+    @cached_property
     def is_linear(self) -> bool:
         """Whether the terms are just the features."""
         return len(self.table) == self.feature_count

@@ -13,9 +13,9 @@ from engine.errors import InputError, check_whole
 from engine.model import Model
 from engine.normal import best_model
 from engine.numerics.factor import check_finite, reduce_rows
-from engine.numerics.folds import Candidate, fold_predictions, rmse_with_error, validate
+from engine.numerics.folds.errors import Candidate, fold_predictions, rmse_with_error, validate
+from engine.numerics.folds.splits import Folds, Recoding
 from engine.numerics.reduction import Reduction, as_rows, basis_for, column_norms
-from engine.numerics.splits import Folds, Recoding
 from engine.problem import Problem
 from engine.progress import Progress, no_progress, stage
 from engine.terms import MAX_CELLS, Terms, count_terms

@@ -11,9 +11,9 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.numerics.factor import block_slices
-from engine.numerics.folds import rmse_with_error
+from engine.numerics.folds.errors import rmse_with_error
+from engine.numerics.folds.splits import Folds, Recoding
 from engine.numerics.reduction import Reduction
-from engine.numerics.splits import Folds, Recoding
 from engine.progress import Progress, no_progress, stage
 from engine.types import Array, Indices
 from engine.validation import assign_folds

@@ -7,10 +7,10 @@ curves and are not, so solving and predicting happen here, and plain powers are 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
+from engine.numerics.caching import cached_property
 from engine.terms import Terms
 from engine.types import Array
 
@@ -29,8 +29,9 @@ class Basis:
             return Basis(terms, zeros, zeros + 1)
         # The median stays among the rows, whichever outlier a fold leaves out.
         sample = np.sort(X[:: 1 + len(X) // 1000], axis=0)
-        shift = (sample[len(sample) // 2] + sample[(len(sample) - 1) // 2]) / 2 if centred else zeros
-        reach = np.maximum(X.max(axis=0) - shift, shift - X.min(axis=0))
+        with np.errstate(all="ignore"):
+            shift = (sample[len(sample) // 2] + sample[(len(sample) - 1) // 2]) / 2 if centred else zeros
+            reach = np.maximum(X.max(axis=0) - shift, shift - X.min(axis=0))
         # A power of two divides without rounding.
         return Basis(terms, shift, np.ldexp(1.0, np.maximum(np.frexp(reach)[1], -1000)))
 
@@ -80,7 +81,5 @@ class Basis:
     @cached_property
     def magnification(self) -> Array:
         """How much centring magnifies the rounding error of x in each working term."""
-        if self.terms.is_linear:
-            return np.zeros(len(self.terms))
         ratio = np.abs(self.shift / self.scale)
         return np.array([sum(power * ratio[feature] for feature, power in term) for term in self.terms.table])

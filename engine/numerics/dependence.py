@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.numerics.triangles import invert_triangle
+from engine.numerics.triangles import invert_triangle, is_triangle
 from engine.types import Array
 
 
@@ -21,10 +21,10 @@ class Elimination:
 def eliminate(columns: Array, noise: Array) -> Elimination:
     """Gram–Schmidt from left to right, so that of two equal columns it is the later one that is dependent."""
     height, width = columns.shape
-    if height >= width and np.diag(columns).all() and not np.tril(columns, -1).any():
+    if is_triangle(columns):
         with np.errstate(all="ignore"):
             inverse = invert_triangle(columns[:width])
-            if ((noise @ np.abs(inverse)) < 1).all():
+            if (noise @ np.abs(inverse)).max() < 1:
                 return Elimination(np.eye(width, height), inverse, np.empty((0, width)))
     Q, G = np.zeros((width, height)), np.zeros((width, width))
     rank, null = 0, []

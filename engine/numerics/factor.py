@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from math import sqrt
 from typing import Literal
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.numerics.basis import Basis
+from engine.numerics.caching import cached_property
 from engine.numerics.gram import triangle_of_gram
 from engine.numerics.triangles import triangle
 from engine.progress import Progress, stage
@@ -178,7 +179,7 @@ def reduce_rows(basis: Basis, X: Array, y: Array, progress: Progress, is_part: b
 
 def check_finite(digest: Array, X: Array, y: Array) -> None:
     """`digest` is any summary that a NaN or an overflow would spoil. Only then are the rows searched."""
-    if np.isfinite(digest).all():
+    if np.count_nonzero(np.isfinite(digest)) == digest.size:
         return
     for name, values in (("X", X), ("y", y)):
         if len(bad := np.argwhere(~np.isfinite(values))):

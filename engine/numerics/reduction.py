@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from math import hypot, sqrt
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.errors import InputError
 from engine.numerics.basis import Basis
+from engine.numerics.caching import cached_property
 from engine.numerics.factor import Factor, block_slices, check_finite, reduce_rows
 from engine.progress import Progress, no_progress
 from engine.terms import Terms, check_size
@@ -149,8 +150,9 @@ class Reduction:
     def noise(self) -> Array:
         """The length of the rounding error in each working column."""
         size = np.hypot(self.spread, sqrt(self.count) * self.factor.mean[:-1])
-        stored = STORED_ERROR * size * (1 + self.basis.magnification)
-        return np.asarray(EPSILON * (ARITHMETIC_ERROR * self.spread + stored))
+        if not self.basis.terms.is_linear:
+            size *= 1 + self.basis.magnification
+        return np.asarray(EPSILON * ARITHMETIC_ERROR * self.spread + EPSILON * STORED_ERROR * size)
 
     @cached_property
     def plain_noise(self) -> Array:
@@ -170,13 +172,13 @@ class Reduction:
 
     @cached_property
     def target_sigma(self) -> float:
-        return float(np.linalg.norm(self.factor.R[:, -1])) / sqrt(self.count)
+        target = self.factor.R[:, -1]
+        return sqrt(target @ target / self.count)
 
 
 def basis_for(terms: Terms, X: Array, intercept: bool) -> Basis:
     check_size(len(X), len(terms))
-    with np.errstate(all="ignore"):
-        return Basis.of(terms, X, centred=intercept)
+    return Basis.of(terms, X, centred=intercept)
 
 
 def take_rows(X: Array, rows: Indices) -> Array:

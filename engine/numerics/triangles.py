@@ -2,14 +2,27 @@
 
 import numpy as np
 
-from engine.types import Array
+from engine.types import Array, Mask
 
 SMALL_SIDE = 64
 
 
 def triangle(rows: Array) -> Array:
     """R with the same sums of squares as the rows, by Householder QR."""
-    return np.asarray(np.linalg.qr(rows, mode="r"))
+    packed = np.linalg.qr(rows, mode="raw")[0].T[: rows.shape[1]]
+    return np.where(_below_diagonal(*packed.shape), 0.0, packed)
+
+
+def is_triangle(matrix: Array) -> bool:
+    """Whether it is upper triangular, with no zero on the diagonal."""
+    height, width = matrix.shape
+    has_pivots = np.count_nonzero(matrix.diagonal()) == width
+    return has_pivots and not np.count_nonzero(matrix[_below_diagonal(height, width)])
+
+
+def _below_diagonal(height: int, width: int) -> Mask:
+    """NumPy's `triu` and `tril` take as long as a small QR."""
+    return np.arange(height)[:, None] > np.arange(width)
 
 
 def cholesky(gram: Array) -> Array | None:

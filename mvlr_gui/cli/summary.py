@@ -16,7 +16,6 @@ from mvlr_gui.files.reading import ReadOptions
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Results, Solution
 from mvlr_gui.study.fit.equation import Equation
-from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.model.errors import own_errors
 from mvlr_gui.study.model.prediction import Predictor
 
@@ -95,22 +94,16 @@ def _judgement(fit: Fit) -> Summary:
 
 def _validation(fit: Fit) -> Summary:
     settings, summary = fit.found.settings, Summary()
+    own = own_errors(fit.found, settings.folds)
     if settings.folds:
-        summary["cv_rmse"] = validation_error(
-            fit.found.data, fit.found.problem, settings.folds, settings.seed
-        )
+        summary["cv_rmse"] = own.cross_validated_as_fitted
     if settings.holdout:
         summary["holdout_rmse"] = fit.found.data.held_out.rmse(fit.model) if fit.model else None
+    if fit.found.data.outcome.transform and not fit.run:
+        errors = {"rmse": own.training, "holdout_rmse": own.held_out, "cv_rmse": own.cross_validated}
+        known = {key: each if isfinite(each) else None for key, each in errors.items() if each is not None}
+        summary["own_units"] = {"column": own.name, **known}
     return summary
-
-
-def _own_units(fit: Fit) -> Summary:
-    if fit.run or not fit.found.data.outcome.transform:
-        return {}
-    own = own_errors(fit.found, fit.found.settings.folds)
-    errors = {"rmse": own.training, "holdout_rmse": own.held_out, "cv_rmse": own.cross_validated}
-    known = {key: error if isfinite(error) else None for key, error in errors.items() if error is not None}
-    return {"own_units": {"column": own.name, **known}}
 
 
 def _prediction(fit: Fit) -> Summary:
@@ -152,7 +145,6 @@ PARTS: tuple[Callable[[Fit], Summary], ...] = (
     _weights,
     _judgement,
     _validation,
-    _own_units,
     _prediction,
     _fitted,
     _predicted_file,

@@ -20,6 +20,13 @@ class OwnErrors:
     training: float
     held_out: float | None
     cross_validated: float | None
+    cross_validated_as_fitted: float | None
+    """The same folds' error on the scale that is fitted."""
+
+
+@np.errstate(over="ignore")
+def _root_mean_square(misses: Array) -> float:
+    return float(np.sqrt(np.mean(misses**2)))
 
 
 def own_errors(solution: Solution, folds: int, progress: Progress = no_progress) -> OwnErrors:
@@ -28,14 +35,19 @@ def own_errors(solution: Solution, folds: int, progress: Progress = no_progress)
 
     @np.errstate(over="ignore")
     def rmse(rows: Rows, predicted: Array) -> float:
-        misses = outcome.restore(predicted) - outcome.own.usable[rows.positions]
-        return float(np.sqrt(np.mean(misses**2)))
+        return _root_mean_square(outcome.restore(predicted) - outcome.own.usable[rows.positions])
 
     how = data, solution.problem, folds, solution.settings.seed, progress
+    validated = as_fitted = None
     if outcome.transform:
         training = rmse(data.training, model.predict(data.training.X))
-        validated = rmse(data.training, validation_predictions(*how)) if folds else None
+        if folds:
+            predicted = validation_predictions(*how)
+            validated = rmse(data.training, predicted)
+            as_fitted = _root_mean_square(predicted - data.training.y)
     else:
-        training, validated = solution.exact.rmse, validation_error(*how) if folds else None
+        training = solution.exact.rmse
+        if folds:
+            validated = as_fitted = validation_error(*how)
     held_out = rmse(data.held_out, model.predict(data.held_out.X)) if len(data.held_out) else None
-    return OwnErrors(outcome.own.name, training, held_out, validated)
+    return OwnErrors(outcome.own.name, training, held_out, validated, as_fitted)

@@ -11,7 +11,6 @@ from engine.progress import Progress, no_progress
 from engine.statistics import Inference
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
-from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.model.errors import own_errors
 from mvlr_gui.study.model.meanings import Meanings
 from mvlr_gui.study.project.settings import percent
@@ -168,17 +167,15 @@ def fit_figures(solution: Solution, progress: Progress = no_progress) -> list[Fi
         add("Hold-out RMSE", errors.rmse, f"RMSE on the rows that the fit never saw: {held:,} of them.")
         add("Hold-out MAE", errors.mae, f"MAE on the rows that the fit never saw: {held:,} of them.")
     folds = settings.folds
-    if folds:
-        name = f"{settings.folds:,}-fold RMSE"
-        try:
-            error = validation_error(data, exact.problem, settings.folds, settings.seed, progress)
-        except InputError as fault:
-            figures.append(FitStatistic(name, format_number(None), str(fault)))
-            folds = 0
-        else:
-            add(name, error, "Cross-validation: each row is predicted by a fit to the other folds.")
-    if data.outcome.transform:
+    name = f"{folds:,}-fold RMSE"
+    try:
         own = own_errors(solution, folds, progress)
+    except InputError as fault:
+        figures.append(FitStatistic(name, format_number(None), str(fault)))
+        own = own_errors(solution, 0)
+    meaning = "Cross-validation: each row is predicted by a fit to the other folds."
+    add(name, own.cross_validated_as_fitted, meaning)
+    if data.outcome.transform:
         kinds = {"": own.training, "Hold-out ": own.held_out, f"{folds:,}-fold ": own.cross_validated}
         for kind, value in kinds.items():
             meaning = f"Of the predictions turned back, to compare with a model of {own.name} itself."

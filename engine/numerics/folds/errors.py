@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from engine.normal import best_model, normal_equation
-from engine.numerics.leave_one_out import errors_without_refitting
+from engine.numerics.folds.leave_one_out import errors_without_refitting
+from engine.numerics.folds.splits import Folds
 from engine.numerics.reduction import Reduction, take_rows
-from engine.numerics.splits import Folds
 from engine.problem import Problem
 from engine.progress import Progress, no_progress, stage
 from engine.types import Array, Indices

@@ -6,13 +6,13 @@ so neither reads the rows again. Only the rows that a fold would encode in anoth
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from engine.numerics.basis import Basis
+from engine.numerics.caching import cached_property
 from engine.numerics.factor import Factor, reduce_rows
 from engine.numerics.reduction import Reduction
 from engine.progress import Progress, no_progress, stage

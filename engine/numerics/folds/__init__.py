@@ -1,0 +1,1 @@
+"""Cross-validation without reading the rows once for each fold."""
