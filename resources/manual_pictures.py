@@ -22,7 +22,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from mvlr_gui.commands.export.pictures import Picture, pixels_of
 from mvlr_gui.commands.export.recorder import Recorder
+from mvlr_gui.dialogs.reading_preview import ReadingPreview
+from mvlr_gui.dialogs.report import ReportEditor
 from mvlr_gui.files.lessons.storage import write_lesson
+from mvlr_gui.files.opening import Source
 from mvlr_gui.lessons.marking.window import MarkingWindow
 from mvlr_gui.startup import create_window
 from mvlr_gui.study.lessons.ask import Ask
@@ -68,6 +71,34 @@ def my_run(window: MainWindow) -> QWidget:
     np.savetxt("log.csv", thetas, delimiter=",", header="theta0,theta1,theta2", comments="")
     window.lab.my_log.open(Path("log.csv"))
     return window
+
+
+def reading(window: MainWindow) -> QWidget:
+    """The house prices, as a German spreadsheet with a title and a slip would save them."""
+    columns = [example_project("houses").table.column(name).values for name in ("size", "bathrooms", "price")]
+    rows = [
+        f"{0.0929 * size:.1f} m²;{baths:.0f};{price:.0f}.000 €"
+        for size, baths, price in zip(*columns, strict=True)
+    ]
+    rows = [row.replace(".", ",", 1) for row in rows]
+    rows[3] = rows[3].rpartition(";")[0] + ";on request"
+    lines = ["House prices (synthetic)", "", "size;bathrooms;price", *rows]
+    (path := Path("houses.csv")).write_text("\n".join(lines), encoding="utf-8")
+    preview = ReadingPreview(window, window.lab)
+    preview.present(Source(path))
+    return preview
+
+
+def report(window: MainWindow) -> QWidget:
+    for view in (View(), View(tab="model"), View(tab="model", model_page="residuals")):
+        window.lab.document.show(tab=view.tab, model_page=view.model_page)
+        settle(window)
+        window.commands["add_to_report"].trigger()
+    editor = ReportEditor(window, window.lab.document, window.commands)
+    editor.resize(1080, 620)
+    editor.show()
+    editor.items.setCurrentRow(1)
+    return editor
 
 
 def lesson(window: MainWindow) -> QWidget:
@@ -116,6 +147,8 @@ PICTURES: dict[str, Callable[[MainWindow], QWidget]] = {
     "residuals": partial(page, example="land", view=View(tab="model", model_page="residuals")),
     "normal": partial(page, example="houses", view=View(tab="normal", normal_stage="solution")),
     "my-run": my_run,
+    "reading": reading,
+    "report": report,
     "lesson": lesson,
     "editor": editor,
     "marking": marking,
@@ -146,6 +179,7 @@ def animate(window: MainWindow) -> Path:
 
 def main(names: list[str]) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # That platform warns of every window.
     gc.disable()  # As in the app: a collection on a worker thread would destroy Qt objects there.
     app = QApplication([])
     for name in names or [*PICTURES, "animation"]:
