@@ -85,10 +85,11 @@ class MainWindow(QMainWindow):
             lab.results_changed,
             lab.playhead.state_changed,
             lab.jobs.activity,
+            lab.drag.rested,
         ):
-            signal.connect(self.commands.refresh)
+            signal.connect(self._refresh_commands)
         if isinstance(app := QApplication.instance(), QApplication):
-            app.focusChanged.connect(self._follow_focus)
+            app.focusChanged.connect(self._refresh_commands)
         self._shown: tuple[object, ...] = ()
         self.show_tab()
         self._show_title()
@@ -157,10 +158,13 @@ class MainWindow(QMainWindow):
         document = self.lab.document
         name = document.path.name if document.path else document.project.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MVLR Lab")
-        self.setWindowModified(document.is_modified)
+        if document.is_modified != self.isWindowModified():
+            self.setWindowModified(document.is_modified)
 
-    def _follow_focus(self) -> None:
-        self.commands.refresh()
+    def _refresh_commands(self) -> None:
+        # In a drag, buttons would flicker as the results fall behind and catch up.
+        if not self.lab.drag.is_under_way:
+            self.commands.refresh()
 
     def _is_for_focus(self, event: QKeyEvent) -> bool:
         """Whether a key goes to the widget with the focus, and not to an action."""
@@ -178,14 +182,12 @@ class MainWindow(QMainWindow):
         return is_plain and isinstance(focused, _USES_KEYS) and (event.key() in _NAVIGATION or is_typing)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and self._is_for_focus(event)
-        ):
-            event.accept()
-            return True
-        if event.type() == QEvent.Type.UpdateRequest:
+        if (kind := event.type()) == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            self.lab.drag.end()  # A key's command must be up to date.
+            if self._is_for_focus(event):
+                event.accept()
+                return True
+        if kind == QEvent.Type.UpdateRequest:
             with window_first():
                 return super().event(event)
         return super().event(event)

@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Array
 from mvlr_gui.state.document import Document
+from mvlr_gui.state.drag import Drag
 from mvlr_gui.state.jobs import Jobs, window_first
 from mvlr_gui.state.looks import preferred_look
 from mvlr_gui.state.playhead import Playhead
@@ -44,6 +45,7 @@ class Lab(QObject):
     results_changed = Signal()
     """`results`, `fault` or `pinned`."""
     view_changed = Signal()
+    notation_changed = Signal()
     look_changed = Signal()
     noticed = Signal(object)
     notice_withdrawn = Signal()
@@ -57,6 +59,7 @@ class Lab(QObject):
         self.document = Document(self, project)
         self.workspace = Workspace(self.document)
         self.jobs, self.playhead, self.selection = Jobs(self), Playhead(self), Selection(self)
+        self.drag = Drag(self)
         self.my_log = WatchedLog(self, self.jobs)
         self.look = look
         self.latest_notice: Notice | None = None
@@ -188,6 +191,8 @@ class Lab(QObject):
             self.selection.select(np.empty(0, np.intp))
         if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins):
             self.refit()
+        if old.view.notation != new.view.notation:
+            self.notation_changed.emit()
         if old.view != new.view:
             with window_first():
                 self.view_changed.emit()

@@ -19,14 +19,20 @@ _TURNS = cycle(range(TURNS))
 class Panel(QFrame):
     reported_as = ""
     """The title of a page whose cards make sense only together, and so go into the report as one."""
+    takes_turns = False
+    """For a panel of text beside the plots. In a drag it shows new results as often as steps in playback."""
 
     def __init__(self, lab: Lab, name: str) -> None:
         super().__init__()
         self.setObjectName(name)
         self.lab = lab
         self._stale = True
-        for signal in (lab.results_changed, lab.view_changed, lab.look_changed):
+        lab.results_changed.connect(self._on_results if self.takes_turns else self.invalidate)
+        for signal in (lab.view_changed, lab.look_changed):
             signal.connect(self.invalidate)
+        if self.takes_turns:
+            self._drag_turns = cycle(range(TURNS))
+            lab.drag.rested.connect(self._catch_up)
         # A call into Python at every frame is only for the panels that want it.
         if type(self).advance is not Panel.advance:
             lab.playhead.moved.connect(self._on_move)
@@ -60,6 +66,16 @@ class Panel(QFrame):
         else:
             self.advance()
             self.show_step()
+
+    def _on_results(self) -> None:
+        if self.lab.drag.is_under_way and next(self._drag_turns) != self._turn:
+            self._stale = True
+        else:
+            self.invalidate()
+
+    def _catch_up(self) -> None:
+        if self._stale:
+            self.invalidate()
 
     def _on_move(self) -> None:
         if not self._stale and self.isVisible():
@@ -122,6 +138,8 @@ class PlotCard(Card):
         self.body.addWidget(self.plot, 1)
         self.plot.resized.connect(self.invalidate)
         self.plot.zoomed.connect(self.reframe)
+        self.plot.dragged.connect(lab.drag.go_on)
+        self.plot.released.connect(lab.drag.end)
 
     def reframe(self) -> None:
         """After a zoom or a pan. A panel that is slow to draw can renew only what depends on the frame."""

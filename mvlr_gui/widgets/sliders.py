@@ -47,11 +47,13 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
+            self.lab.drag.go_on()
             place = (event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0))
             self.setSliderPosition(round(place * NOTCHES))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+        self.lab.drag.end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

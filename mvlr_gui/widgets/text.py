@@ -51,7 +51,7 @@ def follow_notation(control: QWidget, lab: Lab) -> None:
     def explain() -> None:
         control.setToolTip(plain_tip(lab.notation.reword(control.accessibleDescription())))
 
-    lab.view_changed.connect(explain)
+    lab.notation_changed.connect(explain)
     explain()
 
 
@@ -87,12 +87,20 @@ class LineLabel(QLabel):
 
     def __init__(self, text: str = "", *, muted: bool = False, heading: bool = False) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self._text = text
         self.setProperty("muted", muted)
         self.setProperty("heading", heading)
 
+    def text(self) -> str:
+        return self._text
+
     def setText(self, text: str) -> None:
-        super().setText(text)
-        self.setToolTip(plain_tip(text))
+        """Qt's own would have the whole window laid out again."""
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.setToolTip(plain_tip(text))
+            self.update()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(20, self.fontMetrics().height())

@@ -17,6 +17,7 @@ from mvlr_gui.panels.frame.parts.feature_list import FeatureList
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.defaults import retargeted
 from mvlr_gui.study.project.feature_edits import targets_on_offer
+from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import GAP_RULES, SETTINGS, percent
 from mvlr_gui.widgets.fields import Choice, NumberField, switch
 from mvlr_gui.widgets.text import (
@@ -65,7 +66,7 @@ class ControlsPanel(Scroller):
         self._only: Collection[str] | None = None
         self._build()
         self.hold(holding(column(self.form, None, margin=8)))
-        self._seen = lab.document.project
+        self._seen = _shown_of(lab.document.project)
         lab.document.changed.connect(self._follow_edit)
         lab.document.replaced.connect(self.features.search.clear)
         lab.look_changed.connect(self._follow_document)
@@ -167,9 +168,8 @@ class ControlsPanel(Scroller):
         document.edit("Change the target", settings=retargeted(document.table, document.settings, name))
 
     def _follow_edit(self) -> None:
-        """The view can change at every frame of a drag, and no control here shows it."""
-        old, self._seen = self._seen, self.lab.document.project
-        if old.view == self._seen.view or replace(old, view=self._seen.view) != self._seen:
+        old, self._seen = self._seen, _shown_of(self.lab.document.project)
+        if old != self._seen:
             self._follow_document()
 
     def _follow_document(self) -> None:
@@ -192,3 +192,9 @@ class ControlsPanel(Scroller):
             wanted = (opened or name in self._first_rows) if self._only is None else name in self._only
             self.form.setRowVisible(control, wanted and applies.get(name, True))
         self.updateGeometry()
+
+
+def _shown_of(project: Project) -> object:
+    """It leaves out what changes at every frame of a drag. The control of α follows that for itself."""
+    settings = replace(project.settings, alpha=None, alpha_changes=(), start=None)
+    return project.table, project.formulas, settings, project.settings.start is None

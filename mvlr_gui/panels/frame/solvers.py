@@ -17,6 +17,8 @@ BESIDE_THE_WORKING = 49  # The digits' widths that the other four columns need.
 
 
 class SolversPanel(Card):
+    takes_turns = True
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "solvers", "Descent and the normal equation")
         tip = (

@@ -19,6 +19,7 @@ from mvlr_gui.widgets.text import LineLabel
 
 
 class TablePanel(Card):
+    takes_turns = True
     changed = Signal()
     """What is on show or selected, and so what the commands can do."""
 

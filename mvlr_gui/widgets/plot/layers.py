@@ -92,8 +92,9 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
                 self.setWidth(place.width())
             self.setGeometry(place)
             self.resizeEvent()  # This centres the new title.
-        self.ticks, self._upright = ticks, upright
-        self.setTicks([[(position, "" if upright else text) for position, text in ticks]])
+        if (ticks, upright) != (self.ticks, self._upright) or not ticks:
+            self.ticks, self._upright = ticks, upright
+            self.setTicks([[(position, "" if upright else text) for position, text in ticks]])
 
     def drawPicture(self, painter: QPainter, *specs: object) -> None:
         super().drawPicture(painter, *specs)

@@ -37,8 +37,16 @@ class AlphaControl(QWidget):
         self.slider.slid.connect(self._slide)
         self.slider.sliderReleased.connect(lab.document.end_gesture)
         self.automatic.clicked.connect(self._set_automatic)
-        for signal in (lab.results_changed, lab.document.changed, lab.playhead.state_changed):
+        lab.results_changed.connect(self._show_zones)
+        for signal in (lab.document.changed, lab.playhead.state_changed):
             signal.connect(self.follow_lab)
+        self._show_zones()
+
+    def _show_zones(self) -> None:
+        results = self.lab.results
+        self.slider.zones = Zones.of(results) if results else None
+        self.slider.setEnabled(results is not None)
+        self.slider.update()
         self.follow_lab()
 
     def follow_lab(self) -> None:
@@ -47,11 +55,8 @@ class AlphaControl(QWidget):
         alpha = changed[-1] if changed else settings.alpha or (results.safe_alpha if results else None)
         self.field.show_value(alpha)
         self.automatic.setChecked(settings.alpha is None and not settings.alpha_changes)
-        self.slider.zones = Zones.of(results) if results else None
-        self.slider.setEnabled(results is not None)
         if self.slider.zones and alpha:
             self.slider.show_place(self.slider.zones.place_of(alpha))
-        self.slider.update()
         midway = (
             not playhead.is_playing and playhead.step > 0 and (not playhead.at_end or self.onward.isChecked())
         )
