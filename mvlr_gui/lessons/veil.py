@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QObject
+from shiboken6 import isValid
 
 from engine.types import Array
 from mvlr_gui.lessons.player import LessonPlayer
@@ -18,6 +19,9 @@ class Veil(QObject):
         super().__init__(player)
         self._window, self._lab, self._player = window, window.lab, player
         self._was_open = False
+        self._grids: set[TextGrid] = set()
+        self._plots: set[Plot] = set()
+        """All that have been on show. Those of a hidden page are no longer in the window."""
         # A change of view may have built a page, with plots and tables of its own.
         for signal in (
             player.changed,
@@ -46,9 +50,11 @@ class Veil(QObject):
             policy.setRetainSizeWhenHidden(True)
             part.setSizePolicy(policy)
             part.setVisible(not is_hidden)
-        for grid in window.stage.findChildren(TextGrid):
+        self._grids |= set(window.stage.findChildren(TextGrid))
+        self._plots |= set(window.stage.findChildren(Plot))
+        for grid in filter(isValid, self._grids):
             grid.veil("tables" in hidden)
-        for plot in window.stage.findChildren(Plot):
+        for plot in filter(isValid, self._plots):
             plot.veil(ANSWER_MARKS if "optimum" in hidden else (), reads_out="readouts" not in hidden)
             is_asked = self._is_asked(plot)
             plot.takes_clicks = self._take_point if is_asked and player.is_asking else None

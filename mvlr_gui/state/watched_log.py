@@ -2,13 +2,16 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.state.jobs import Jobs
-from mvlr_gui.study.checking.entries import Entries
+
+if TYPE_CHECKING:
+    from mvlr_gui.study.checking.entries import Entries
 
 
 class WatchedLog(QObject):
@@ -44,7 +47,7 @@ class WatchedLog(QObject):
         abandon = partial(self._fail, InputError("Reading the log was cancelled."))
         self._lane.submit("Reading the log", partial(_entries, source), self._take, self._fail, abandon)
 
-    def _take(self, entries: Entries) -> None:
+    def _take(self, entries: "Entries") -> None:
         self.entries, self.trouble, self._is_unreachable = entries, "", False
         self.changed.emit()
 
@@ -55,7 +58,7 @@ class WatchedLog(QObject):
             self.changed.emit()
 
 
-def _entries(source: Path | str, progress: Progress) -> Entries:
+def _entries(source: Path | str, progress: Progress) -> "Entries":
     from mvlr_gui.files.logs import read_log
 
     return read_log(source, progress)

@@ -6,15 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from mvlr_gui.panels.descent.bowl import BowlPanel
 from mvlr_gui.panels.descent.contours import ContourPanel
 from mvlr_gui.panels.descent.cost import CostPanel
 from mvlr_gui.panels.descent.fit import FitPanel
-from mvlr_gui.panels.descent.hand import HandPanel
-from mvlr_gui.panels.descent.parameters import ParametersPanel
-from mvlr_gui.panels.descent.steps import StepsPanel
-from mvlr_gui.panels.descent.surface import SurfacePanel
-from mvlr_gui.panels.descent.worked import WorkedPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.project import View
 from mvlr_gui.tabs.sections import Stage
@@ -22,16 +16,54 @@ from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.text import column, splitter
 
+
+def _bowl(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.bowl import BowlPanel
+
+    return BowlPanel(lab)
+
+
+def _hand(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.hand import HandPanel
+
+    return HandPanel(lab)
+
+
+def _parameters(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.parameters import ParametersPanel
+
+    return ParametersPanel(lab)
+
+
+def _steps(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.steps import StepsPanel
+
+    return StepsPanel(lab)
+
+
+def _surface(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.surface import SurfacePanel
+
+    return SurfacePanel(lab)
+
+
+def _worked(lab: Lab) -> Card:
+    from mvlr_gui.panels.descent.worked import WorkedPanel
+
+    return WorkedPanel(lab)
+
+
+# Those that the window does not open with are imported when first chosen.
 PANELS: dict[str, tuple[str, Callable[[Lab], Card]]] = {
     "contours": ("Cost contours", ContourPanel),
     "cost": ("Cost curve", CostPanel),
     "fit": ("Fit at this step", FitPanel),
-    "parameters": ("Parameters by step", ParametersPanel),
-    "bowl": ("Cost bowl in 3D", BowlPanel),
-    "surface": ("Fit in 3D", SurfacePanel),
-    "worked": ("One step, worked", WorkedPanel),
-    "steps": ("Table of steps", StepsPanel),
-    "hand": ("Fit by hand", HandPanel),
+    "parameters": ("Parameters by step", _parameters),
+    "bowl": ("Cost bowl in 3D", _bowl),
+    "surface": ("Fit in 3D", _surface),
+    "worked": ("One step, worked", _worked),
+    "steps": ("Table of steps", _steps),
+    "hand": ("Fit by hand", _hand),
 }
 HIDE = ""
 

@@ -63,12 +63,12 @@ class Picture:
     def title(self) -> str:
         return ", ".join(plot.accessibleName() for plot in self.plots) or self.area.accessibleName()
 
-    def image(self, scale: float = SHARPNESS) -> QImage:
+    def image(self, scale: float = SHARPNESS, *, is_frame: bool = False) -> QImage:
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(scale)
         image.fill(QColor(self.look.card))
         with QPainter(image) as painter:
-            self._paint(painter)
+            self._paint(painter, is_frame)
         return image
 
     def svg(self) -> bytes:
@@ -104,11 +104,11 @@ class Picture:
             self._paint(painter)
         return bytes(buffer.data().data())
 
-    def _paint(self, painter: QPainter) -> None:
+    def _paint(self, painter: QPainter, is_frame: bool = False) -> None:
         painter.fillRect(QRect(QPoint(), self.size), QColor(self.look.card))
         with _resized(self.plots, [place.size() for place in self._places]):
             for plot, place in zip(self.plots, self._places, strict=True):
-                plot.paint_to(painter, QRectF(place))
+                plot.paint_to(painter, QRectF(place), is_frame=is_frame)
                 if self._line:
                     top = place.top() - self._line
                     self._write(painter, place.left(), top, place.width(), plot.accessibleName())

@@ -1,4 +1,4 @@
-"""Records playback as a GIF. The window draws a frame at a time, and a background job encodes them."""
+"""Records playback as a GIF. The window draws a few frames at a time, and a background job encodes them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -26,6 +26,7 @@ FRAME_MS = 50
 FIRST_MS, LAST_MS = 600, 2_000  # The ends stay long enough to be seen before the loop goes on.
 COLOURS = 255  # One more marks the pixels that a frame leaves as they were.
 EXACT_COLOURS = 64
+BATCH = 4  # Frames drawn for each that the window itself has to paint.
 
 
 def frame_positions(steps: int) -> list[float]:
@@ -36,7 +37,7 @@ def frame_positions(steps: int) -> list[float]:
 
 
 class Recorder(QObject):
-    _wanted = Signal(float)
+    _wanted = Signal(object)
 
     def __init__(self, lab: Lab, picture: Picture, lane: Lane) -> None:
         super().__init__(lab)
@@ -63,15 +64,16 @@ class Recorder(QObject):
         visible = [plot.isVisible() for plot in self._picture.plots]
         return lab.results, list(lab.pinned), lab.view, lab.look, lab.playhead.length, visible
 
-    def _draw(self, position: float) -> None:
+    def _draw(self, positions: list[float]) -> None:
         if self._is_over:
             return
         if self._shown() != self._subject:
             self._lane.cancel()
             self._fail(InputError("The animation was not saved: the plots changed while it was being made."))
             return
-        self._lab.playhead.glide_to(position)
-        self._drawn.put(self._picture.image(self._scale))
+        for position in positions:
+            self._lab.playhead.glide_to(position)
+            self._drawn.put(self._picture.image(self._scale, is_frame=True))
 
     def _fail(self, error: InputError) -> None:
         self._end()
@@ -87,16 +89,16 @@ class Recorder(QObject):
         self._subject = None  # It would keep the results alive.
 
     def _frames(self, positions: list[float], progress: Progress) -> Iterator[Image.Image]:
-        """On the worker. The window draws the next frame while this one is encoded."""
-        self._wanted.emit(positions[0])
+        """On the worker. The window draws the next frames while these are encoded."""
+        self._wanted.emit(positions[:BATCH])
         for done in range(len(positions)):
             image = None
             while image is None:
                 progress(done / len(positions))
                 with suppress(Empty):
                     image = self._drawn.get(timeout=0.02)
-            if done + 1 < len(positions):
-                self._wanted.emit(positions[done + 1])
+            if done % BATCH == 0 and (following := positions[done + BATCH : done + 2 * BATCH]):
+                self._wanted.emit(following)
             yield pixels_of(image)
 
     def _encode(self, path: Path, positions: list[float], progress: Progress) -> None:

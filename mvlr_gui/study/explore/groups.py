@@ -47,7 +47,7 @@ def divides_rows(column: Column) -> bool:
     """A category, or numbers that repeat a few values, as codes do."""
     if column not in _DIVIDES:
         values = examined(column)
-        count = len(np.unique(values[~np.isnan(values)]))
+        count = len(set(values[~np.isnan(values)].tolist()))  # np.unique would load numpy.ma at the start.
         is_code = column.kind == "number" and 1 < count <= min(MOST_GROUPS, len(values) / 3)
         _DIVIDES[column] = is_code or column.kind == "category"
     return _DIVIDES[column]

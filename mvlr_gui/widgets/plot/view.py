@@ -196,10 +196,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._pointer = place
         self._read_out()
 
-    def paint_to(self, painter: QPainter, target: QRectF) -> None:
-        """For export. Without the caches, the picture is sharp at any size and stays vector."""
+    def paint_to(self, painter: QPainter, target: QRectF, *, is_frame: bool = False) -> None:
+        """For export. Without the caches, the picture stays vector. The frames of an animation share them."""
         self.point_at(None)
-        cached: list[QGraphicsItem] = [self._still, self._key, *self.rulers]
+        cached: list[QGraphicsItem] = [] if is_frame else [self._still, self._key, *self.rulers]
         for item in cached:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         painter.fillRect(target, self.backgroundBrush())
