@@ -65,6 +65,8 @@ class Lab(QObject):
         self.latest_notice: Notice | None = None
         self.results: Results | None = None
         """The newest that are ready. They trail the document by one computation."""
+        self.edition = object()
+        """New with each outcome, from the moment that it is taken and so before any panel is told."""
         self.fault = ""
         """Why there are no results. Empty while the first are on their way."""
         self.fault_fix: Fix | None = None
@@ -162,7 +164,7 @@ class Lab(QObject):
     ) -> None:
         self.results, self.fault = (outcome, "") if isinstance(outcome, Results) else (None, str(outcome))
         self.fault_fix = outcome.fix if isinstance(outcome, FixableError) else None
-        self.pinned, self.was_cancelled = pinned, cancelled
+        self.pinned, self.was_cancelled, self.edition = pinned, cancelled, object()
         self._measure_playhead()
         self.results_changed.emit()
 

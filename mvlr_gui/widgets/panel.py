@@ -26,7 +26,7 @@ class Panel(QFrame):
         super().__init__()
         self.setObjectName(name)
         self.lab = lab
-        self._stale = True
+        self._edition: object = None
         lab.results_changed.connect(self._on_results if self.takes_turns else self.invalidate)
         for signal in (lab.view_changed, lab.look_changed):
             signal.connect(self.invalidate)
@@ -52,10 +52,10 @@ class Panel(QFrame):
     @guarded
     def invalidate(self, *sent: object) -> None:
         """Redraw now, or when next shown. Whatever a signal sends with it is of no interest."""
-        self._stale = True
+        self._edition = None
         if self.isVisible():
             self.refresh()
-            self._stale = False
+            self._edition = self.lab.edition
             self.advance()
             self.show_step()
 
@@ -67,10 +67,12 @@ class Panel(QFrame):
             self.advance()
             self.show_step()
 
+    @property
+    def _stale(self) -> bool:
+        return self._edition is not self.lab.edition
+
     def _on_results(self) -> None:
-        if self.lab.drag.is_under_way and next(self._drag_turns) != self._turn:
-            self._stale = True
-        else:
+        if not self.lab.drag.is_under_way or next(self._drag_turns) == self._turn:
             self.invalidate()
 
     def _catch_up(self) -> None:
