@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
+from engine.progress import Progress
 from mvlr_gui.commands.files.opening import Opener
 from mvlr_gui.dialogs.files import ask_open_path
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
@@ -152,10 +154,17 @@ class Course(QObject):
         return all(guard() for guard in self.leave_guards)
 
     def open_built_in(self, number: int, at_end: bool = False) -> None:
-        from mvlr_gui.files.lessons.storage import read_built_in
+        def read(progress: Progress) -> "Lesson":
+            from mvlr_gui.files.lessons.storage import read_built_in
 
-        lesson = read_built_in(self.built_ins[number])
-        self.open(lesson, (len(lesson.steps) - 1) * at_end, number=number, answered=at_end)
+            import_module("mvlr_gui.study.lessons.markup")  # Or the first words would freeze the window.
+            return read_built_in(self.built_ins[number])
+
+        def take(lesson: "Lesson") -> None:
+            place = len(lesson.steps) - 1 if at_end else 0
+            self._opener.when_free(partial(self.open, lesson, place, number=number, answered=at_end))
+
+        self._lab.opening.submit("Opening the lesson", read, take)
 
     def choose_file(self) -> None:
         if path := ask_open_path(self._window, "Open a lesson", "Lessons", f"*{SUFFIX}"):

@@ -64,7 +64,7 @@ class Sections(Panel):
     ) -> None:
         """`field` is the field of the view that names the page on show."""
         super().__init__(lab, name)
-        self._actions, self._field, self._offered = actions, field, pages
+        self._actions, self._field, self.offered = actions, field, pages
         self.pages: dict[str, QWidget] = {}
         self.bar = keyboard_focus_only(
             described(QTabBar(expanding=False, drawBase=False), f"{name}_pages", "Pages", "")
@@ -81,17 +81,17 @@ class Sections(Panel):
     @property
     def _name(self) -> str:
         wanted: str = getattr(self.lab.view, self._field)
-        return wanted if wanted in self._offered else next(iter(self._offered))
+        return wanted if wanted in self.offered else next(iter(self.offered))
 
     @property
     def page(self) -> TabPage:
-        return self._offered[self._name]
+        return self.offered[self._name]
 
     def refresh(self) -> None:
         if (name := self._name) not in self.pages:
             self.pages[name] = self.page.build(self.lab, self._actions)
         self.stage.put(self.pages[name])
-        self.bar.setCurrentIndex(list(self._offered).index(name))
+        self.bar.setCurrentIndex(list(self.offered).index(name))
 
     def _choose(self, index: int) -> None:
-        self.lab.document.show(**{self._field: list(self._offered)[index]})
+        self.lab.document.show(**{self._field: list(self.offered)[index]})

@@ -70,22 +70,17 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         self.linkToView(box)
         self.ticks: Ticks = []
         self._upright = False
-        self._dress: tuple[object, ...] = ()
+        self._laid_out: tuple[object, ...] = ()
+        self._dressed: tuple[object, ...] = ()
 
     def lay_out(
         self, place: QRectF, title: str, ticks: Ticks, look: Look, font: QFont, upright: bool = False
     ) -> None:
         """`upright` turns the texts, for names that would not fit side by side."""
-        # Setting a title takes longer than all the rest of a zoom.
-        if self.isVisible() and (dress := (place, title, look, font)) != self._dress:
-            self._dress, is_flat = dress, self.orientation == "bottom"
+        if self.isVisible() and (wanted := (place, title, look, font)) != self._laid_out:
+            self._laid_out, is_flat = wanted, self.orientation == "bottom"
             room = int(place.width() if is_flat else place.height() + 10)
-            self.setPen(look.muted)
-            self.setTextPen(look.muted)
-            self.setTickFont(font)
-            self.label.setFont(font)
-            title = QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-            self.setLabel(escape(title), color=look.text)
+            self._dress(QFontMetrics(font).elidedText(title, Qt.TextElideMode.ElideMiddle, room), look, font)
             if is_flat:
                 self.setHeight(place.height())
             else:
@@ -95,6 +90,16 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         if (ticks, upright) != (self.ticks, self._upright) or not ticks:
             self.ticks, self._upright = ticks, upright
             self.setTicks([[(position, "" if upright else text) for position, text in ticks]])
+
+    def _dress(self, title: str, look: Look, font: QFont) -> None:
+        # Setting a title takes longer than all the rest of a zoom or a change of size.
+        if (title, look, font) != self._dressed:
+            self._dressed = title, look, font
+            self.setPen(look.muted)
+            self.setTextPen(look.muted)
+            self.setTickFont(font)
+            self.label.setFont(font)
+            self.setLabel(escape(title), color=look.text)
 
     def drawPicture(self, painter: QPainter, *specs: object) -> None:
         super().drawPicture(painter, *specs)
