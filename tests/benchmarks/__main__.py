@@ -14,7 +14,7 @@ from importlib import import_module
 
 from mvlr_gui.app import leave_cores_for_drawing
 
-IN_THE_WINDOW = ("frames", "zooming", "dialling", "exploring", "changes", "features", "idle")
+IN_THE_WINDOW = ("frames", "gestures", "changes", "pages", "features", "marking", "idle")
 GROUPS = ("fits", "files", *IN_THE_WINDOW, "start")
 
 
@@ -37,14 +37,8 @@ def main():
     failed = False
     for group in arguments.groups or GROUPS:
         with tempfile.TemporaryDirectory() as home:
-            command = [
-                sys.executable,
-                "-m",
-                "tests.benchmarks",
-                group,
-                "--here",
-                *["--long"] * arguments.long,
-            ]
+            command = [sys.executable, "-m", "tests.benchmarks", group, "--here"]
+            command += ["--long"] if arguments.long else []
             failed |= bool(subprocess.run(command, env=os.environ | {"MVLR_HOME": home}).returncode)
     return failed
 

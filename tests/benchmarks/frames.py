@@ -6,15 +6,17 @@ from mvlr_gui.study.project.project import View
 from tests.benchmarks.common import heading, line, ms, project
 from tests.benchmarks.screen import Screen
 
-SIZES = (50, 10_000, 100_000, 1_000_000)
+SIZES = (50, 1_000_000)
 VIEWS = {
     "Descent": {},
+    "Descent, with Follow": {"follow": True},
     "Bowl, 3D fit, parameters": {"panels": ("bowl", "surface", "parameters")},
     "Worked step, steps, by hand": {"panels": ("worked", "steps", "hand")},
     "α sweep": {"tab": "compare", "comparison": "sweep"},
     "Before and after": {"tab": "compare", "comparison": "before_after"},
     "Valley dial": {"tab": "compare", "comparison": "dial"},
     "Scaling race": {"tab": "compare", "comparison": "race"},
+    "My run": {"tab": "compare", "comparison": "my_run", "slip": "stale_error"},
 }
 
 
@@ -28,10 +30,9 @@ def _cases(screen, rows):
     screen.load(project(rows, 10))
     for name, view in VIEWS.items():
         yield name, _slow_frame(screen, **view)
-    screen.trigger("projector_mode")
-    screen.window.setGeometry(screen.window.screen().geometry())
-    yield "Projector mode, full screen", _slow_frame(screen)
-    screen.trigger("projector_mode")
+    with screen.projecting():
+        for name in ("Descent", "Before and after", "Scaling race"):
+            yield f"{name}, in projector mode", _slow_frame(screen, **VIEWS[name])
 
     for alpha in (0.003, 0.01, 0.03, 0.1, 0.3, 0.6, 0.9):
         screen.act(lambda alpha=alpha: document.set("α", alpha=alpha))

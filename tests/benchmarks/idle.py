@@ -11,7 +11,7 @@ from tests.benchmarks.screen import Screen
 def measure(long):
     screen, process = Screen(), psutil.Process()
     screen.load(project(10_000, 10, alpha=0.01))
-    screen.wait(5)
+    screen.wait(2)
     before = time.process_time()
     screen.wait(10)
     heading("Paused and playing", "What", "Measured")

@@ -1,6 +1,7 @@
 """The real window, started as the app starts it, with clocks on it."""
 
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -8,24 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from mvlr_gui.startup import launch
 from mvlr_gui.study.descent.pacing import Pace
-from tests.benchmarks.common import ms
 
 FRAME = 1 / 60
-
-
-def slow_frame(actions, tries=1):
-    """By the clock, and in the processor time of the window's thread, which other programs inflate less.
-
-    With several tries of all the actions, each counts at its quickest.
-    """
-    times = []
-    for action in list(actions) * tries:
-        start = time.perf_counter(), time.thread_time()
-        action()
-        QApplication.processEvents()
-        QApplication.processEvents()
-        times.append(np.subtract((time.perf_counter(), time.thread_time()), start))
-    return map(ms, np.percentile(np.reshape(times, (tries, -1, 2)).min(axis=0), 95, axis=0))
 
 
 class Screen:
@@ -35,6 +20,10 @@ class Screen:
         self.window.close_guards.clear()
         self.lab, self.document = self.window.lab, self.window.lab.document
         self.wait(0.3)
+
+    @property
+    def is_busy(self):
+        return any(job.title != "Keeping a copy" for job in self.lab.jobs.running)  # Nobody waits for that.
 
     def wait(self, seconds):
         loop = QEventLoop()
@@ -47,9 +36,7 @@ class Screen:
 
         def beat():
             beats.append(time.perf_counter())
-            jobs = self.lab.jobs.running
-            busy = [job for job in jobs if job.title != "Keeping a copy"]  # Recovery waits on nobody.
-            idle.append(not busy)
+            idle.append(not self.is_busy)
             # One more turn of the loop lets the last result be painted.
             if idle[-2:] == [True, True]:
                 loop.quit()
@@ -75,7 +62,30 @@ class Screen:
         assert self.window.commands[name].isEnabled(), name
         return self.act(self.window.commands[name].trigger)
 
-    def frames(self, count=150):
+    @contextmanager
+    def projecting(self):
+        self.trigger("projector_mode")
+        # Without a window manager, nothing else makes it fill the screen.
+        usual = self.window.geometry()
+        self.act(lambda: self.window.setGeometry(self.window.screen().geometry()))
+        yield
+        self.trigger("projector_mode")
+        self.act(lambda: self.window.setGeometry(usual))
+
+    def redraws(self, actions):
+        """For each, the time until its result is painted: by the clock, and this thread's share."""
+        times = []
+        for action in actions:
+            start = time.perf_counter(), time.thread_time()
+            action()
+            while self.is_busy:
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.processEvents()
+            QApplication.processEvents()
+            times.append(np.subtract((time.perf_counter(), time.thread_time()), start))
+        return np.array(times)
+
+    def frames(self, count=100):
         """The time that each frame takes to work out and paint, at 60 a second through the whole run."""
         playhead, times = self.lab.playhead, []
         pace = Pace.of(playhead.length)
