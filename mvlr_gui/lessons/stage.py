@@ -31,11 +31,11 @@ class LessonStage(QObject):
         self._was_withheld = False
         self._old_timings: object = None
         self.player.staged.connect(self._arrange)
-        Veil(window, self.player)
         if rows := window.controls.widget():
             rows.installEventFilter(self)
         self.player.timing_asked.connect(self._start_timing)
         self._lab.look_changed.connect(self._show_tables)
+        Veil(window, self.player)  # Last, so that it hides what the arrangement has just shown.
         self._lab.jobs.activity.connect(self._follow_timing, Qt.ConnectionType.QueuedConnection)
 
     def captured(self) -> LessonStep:

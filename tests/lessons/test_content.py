@@ -1,6 +1,7 @@
 """Walks every step of every built-in lesson with a clicker, on a projector, and checks what it says."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,11 +9,14 @@ from PySide6.QtWidgets import QScrollArea
 
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in
+from mvlr_gui.study.fit.analysis import solve
 from mvlr_gui.study.lessons.figures import FIGURES
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.lessons.markup import to_plain
 from mvlr_gui.study.lessons.placeholders import placeholder, placeholders_in, work_out
 from mvlr_gui.study.lessons.review import Review
+from mvlr_gui.study.model.tuning import tune_degree
+from mvlr_gui.study.project.examples import example_project
 from mvlr_gui.study.solvers import speed
 from mvlr_gui.study.text.notation import NOTATIONS
 from tests.support.lesson_driver import go_on, place, words
@@ -22,7 +26,7 @@ from tests.support.reference import number
 LESSONS = built_in_lessons()
 PARTS = ("title", "text", "question", "answer")
 NUMBER = r"(?:about )?(−?\d(?:[\d,]*\d)?(?:\.\d+)?(?:×10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)?)"
-ROUGH = ("steps needed", "valley")
+ROUGH = ("steps needed", "valley", "dial steps")
 # Parts of formulas, the ladder of α, and two rules of thumb.
 CONSTANTS = {"0", "1", "2", "0.003", "0.01", "0.03", "0.1", "0.3", "10,000", "100,000"}
 each_lesson = pytest.mark.parametrize("built_in", LESSONS, ids=lambda built_in: built_in.slug)
@@ -42,6 +46,25 @@ def check_figures(template, shown, oracle):
         else:
             within = 0.05 if name.startswith(ROUGH) else 5e-3 if "limit" in name or "scaled" in name else 5e-4
             assert number(text) == pytest.approx(oracle.value(name), rel=within, abs=1e-30), name
+
+
+def typed_numbers(texts):
+    return set(re.findall(r"[0-9](?:[0-9,.]*[0-9])?", re.sub(r"\{.+?\}", "", " ".join(texts))))
+
+
+def give_answer(app, step, oracle):
+    """NumPy's own, as a student gives it. A goal is tried in a test of its own."""
+    values = [oracle.evaluate(formula) for formula in step.ask.expected]
+    if step.ask.kind == "number":
+        app.type("lesson_number", f"{values[0]:.4g}")
+    elif step.ask.kind == "choice":
+        app.click(f"lesson_option_{values[0]:.0f}")
+    elif step.ask.kind == "point":
+        app.drag(step.ask.plot, np.array(values))
+    else:
+        assert all(values), step.title
+        return
+    assert words(app, "verdict") == "✓ Right.", step.title
 
 
 def check_screen(app, step):
@@ -67,6 +90,8 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
         assert place(app) == (built_in.title, f"{count} of {len(steps)}")
         assert words(app, "question") and not words(app, "answer")
         assert app.results and not app.is_shown("lesson_reset")
+        oracle = StepOracle(step.project)
+        give_answer(app, step, oracle)
         check_screen(app, step)
         enlarged = {app.window.enlarger.card and app.window.enlarger.card.objectName()}
         go_on(app)
@@ -84,7 +109,6 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
         )
 
         assert app.document.settings == step.project.settings
-        oracle = StepOracle(app.document.project)
         for part in PARTS:
             # A formula is a picture, whose figures stand in the words that a screen reader gets.
             shown = words(app, part) and (app.find(f"lesson_{part}").accessibleName() or words(app, part))
@@ -107,8 +131,9 @@ def test_every_step_shows_what_numpy_finds(app, qtbot, monkeypatch, built_in):
 @each_lesson
 def test_no_result_is_typed_in(built_in):
     for step in read_built_in(built_in).steps:
-        prose = re.sub(r"\{.+?\}", "", " ".join(getattr(step, part) for part in PARTS))
-        assert set(re.findall(r"[0-9](?:[0-9,.]*[0-9])?", prose)) <= CONSTANTS, step.title
+        targets = typed_numbers(step.ask.expected) if step.is_goal else set()
+        assert typed_numbers(step.words) <= CONSTANTS | targets, step.title
+        assert targets <= typed_numbers([step.question]) | {"2"}, step.title
 
 
 @each_lesson
@@ -126,9 +151,56 @@ def test_a_false_claim_is_caught():
 
 def test_every_figure_on_the_menu_is_right():
     lesson = next(each for each in LESSONS if each.slug == "making_a_prediction")
-    project = read_built_in(lesson).steps[1].project
+    project = read_built_in(lesson).steps[2].project
+    view = replace(project.view, slip="one_at_a_time", dial_terms=("mileage", "age"))
+    project = replace(project, view=view)
     oracle = StepOracle(project)
     # With four features, the high degrees have too many terms to compare.
     for name in FIGURES.keys() - {"equation", "best degree"}:
         text = placeholder(name)
         check_figures(text, work_out(LessonStep(project, text=text), [], lambda share: None)[text], oracle)
+
+
+@each_lesson
+def test_the_data_is_said_to_be_made_up(built_in):
+    steps = read_built_in(built_in).steps
+    assert "made-up" in steps[0].text + steps[0].question
+    assert all(step.project.origin.startswith("Synthetic") for step in steps)
+
+
+@pytest.mark.parametrize("built_in", LESSONS[:6], ids=lambda built_in: built_in.slug)
+def test_scaling_does_not_appear_before_its_lesson(built_in):
+    for step in read_built_in(built_in).steps:
+        assert {"scaling", "statistics"} <= set(step.keeps_back), step.title
+        assert step.project.settings.scaling == "none" or "alpha" not in "".join(step.words), step.title
+
+
+def test_overfitting_is_plain_under_any_shuffle():
+    project = example_project("dozen")
+    solution = solve(project.table, project.settings)
+    for seed in range(40):
+        shuffled = solve(project.table, project.settings.changed(seed=seed), [solution])
+        tuning = tune_degree(shuffled, lambda share: None)
+        assert tuning.curve.best == 3 and tuning.error_at(9) > 20 * tuning.least_error, seed
+
+
+def test_the_cost_is_brought_down_by_hand(app):
+    app.trigger("lesson_the_cost")
+    go_on(app, 2)
+    app.type("hand_1", "1")
+    app.click("lesson_submit")
+    assert words(app, "verdict").startswith("✗")
+    app.type("hand_0", "4.2")
+    app.type("hand_1", "1.9")
+    app.click("lesson_submit")
+    assert words(app, "verdict").startswith("✓")
+
+
+def test_what_is_not_yet_taught_stays_out_of_sight(app):
+    app.trigger("lesson_making_a_prediction")
+    assert not app.is_shown("predict_from") and not app.find("predict_page").notices.lines
+    app.trigger("lesson_the_cost")
+    app.trigger("projector_mode")
+    assert not app.is_shown("transport")
+    app.trigger("close_lesson")
+    assert app.is_shown("transport")

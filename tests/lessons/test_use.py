@@ -55,7 +55,7 @@ def test_closing_brings_back_the_work_and_its_history(app, own):
 def test_the_question_does_not_give_the_run_away(app):
     app.trigger(RATE)
     go_on(app, 6)
-    assert words(app, "title") == "Too large"
+    assert words(app, "title") == "A little higher"
     assert app.results.run.steps == 0 and not app.messages() and not app.is_shown("step_counter")
     app.click("lesson_next")
     assert app.lab.playhead.is_playing and app.results.run.status == "diverged"
@@ -68,13 +68,13 @@ def test_running_it_oneself_reveals_the_answer(app, qtbot, key):
     app.lab.playhead.set_speed(8.0)
     app.press(key)
     qtbot.waitUntil(lambda: bool(words(app, "answer")), timeout=20_000)
-    assert app.lab.playhead.step == app.results.run.steps == 92
+    assert app.lab.playhead.step == app.results.run.steps == 60
 
 
 def test_one_step_forward_starts_the_real_run(app):
     app.trigger(RATE)
     app.press("Right")
-    assert (app.lab.playhead.step, app.results.run.steps) == (1, 92)
+    assert (app.lab.playhead.step, app.results.run.steps) == (1, 60)
     assert not app.lab.playhead.is_playing and not words(app, "answer")
 
 
@@ -83,7 +83,7 @@ def test_making_the_change_oneself_reveals_the_answer(app):
     app.choose("degree", "2")
     assert not words(app, "answer")
     app.choose("degree", "3")
-    assert words(app, "answer").startswith("Yes.") and not app.is_shown("lesson_reset")
+    assert words(app, "answer").startswith("It is curved in x") and not app.is_shown("lesson_reset")
 
 
 def test_a_changed_step_says_so_and_can_be_reset(app):
@@ -116,8 +116,8 @@ def test_back_asks_again_and_then_goes_back(app):
     app.click("lesson_back")
     assert place(app) == ("5. Vectorisation", "1 of 2") and not words(app, "answer")
     app.press("PgUp")
-    assert place(app) == ("4. Gradient descent", "4 of 4") and words(app, "answer")
-    assert app.lab.playhead.step == 400
+    assert place(app) == ("4. Gradient descent", "6 of 6") and words(app, "answer")
+    assert app.lab.playhead.step == 200
 
 
 def test_a_quick_clicker_loses_no_press(app):
@@ -125,19 +125,21 @@ def test_a_quick_clicker_loses_no_press(app):
     for _ in range(7):
         app.window.commands["next_step"].trigger()
     app.settle()
-    assert words(app, "title") == "Too large" and app.lab.playhead.is_playing
+    assert words(app, "title") == "A little higher" and app.lab.playhead.is_playing
 
 
 def test_the_clicker_works_wherever_the_focus_is(app):
     app.press("Ctrl+L")
     app.press("PgDown", on=app.window.table.view)
     assert words(app, "answer")
-    app.press("PgDown", on=app.find("lesson_reply"))
+    app.press("PgDown", on=app.find("lesson_next"))
     assert words(app, "count") == "2 of 4"
+    app.press("PgDown", on=app.find("lesson_number"))
+    assert words(app, "answer")
     for lesson, control in (
         (RATE, "alpha"),
         ("lesson_polynomials", "degree"),
-        ("lesson_the_cost", "hand_slider_0"),
+        (RATE, "lesson_reply"),
     ):
         app.trigger(lesson)
         app.press("PgDown", on=app.find(control))
@@ -149,26 +151,25 @@ def test_the_clicker_works_wherever_the_focus_is(app):
 def test_the_words_follow_the_notation_and_keep_the_answer(app):
     app.press("Ctrl+L")
     go_on(app, 2)
-    assert "h(x) = θ₀ + θ₁x₁" in words(app, "text")
-    reply(app, "one")
+    assert "make θ₀ a weight" in words(app, "question")
+    app.type("lesson_number", "3")
     app.trigger("notation_wb")
-    assert "f(x) = b + w₁x₁" in words(app, "text") and app.find("lesson_reply").toPlainText() == "one"
+    assert "make b a weight" in words(app, "question") and app.find("lesson_number").text() == "3"
     app.trigger("lesson_gradient_descent")
-    assert "wⱼ := wⱼ" in words(app, "text")
+    assert "for each wⱼ" in words(app, "text")
 
 
 def test_answers_outlive_steps_lessons_closing_and_undo(app, own, tmp_path):
     app.press("Ctrl+L")
-    reply(app, "2 & <b>291</b>")
-    go_on(app, 2)
-    assert app.find("lesson_reply").toPlainText() == ""
+    app.click("lesson_option_1")
     app.trigger(RATE)
-    reply(app, "not far")
+    assert app.find("lesson_reply").toPlainText() == ""
+    reply(app, "not <b>far</b>")
     app.document.edit("Notes", notes="slow")
     app.trigger("close_lesson")
     expected = (
-        ("1. Features and the model, step 1: Find x⁽³⁾₂ and y⁽³⁾ in the table.", "2 & <b>291</b>"),
-        ("6. The learning rate, step 1: How far does α = 0.003 get in as many steps?", "not far"),
+        ("1. Features and the model, step 1: What is the marked cell called?", "x⁽²⁾₃"),
+        ("6. The learning rate, step 1: How far does α = 0.003 get in the same 60 steps?", "not <b>far</b>"),
     )
     assert "2 answers and your notes" in app.banner()
     app.trigger("redo")
@@ -184,7 +185,7 @@ def test_answers_outlive_steps_lessons_closing_and_undo(app, own, tmp_path):
         saved.settings.target,
     ) == (expected, "mine\n\nslow", "mark")
     app.trigger(RATE)
-    assert app.find("lesson_reply").toPlainText() == "not far"
+    assert app.find("lesson_reply").toPlainText() == "not <b>far</b>"
 
 
 def test_answers_reach_the_lab_report(app, tmp_path):
@@ -195,21 +196,21 @@ def test_answers_reach_the_lab_report(app, tmp_path):
         app.trigger("export_report")
     app.window.statusBar().clearMessage()
     report = (tmp_path / "report.html").read_text("utf-8")
-    assert "hardly &lt;i&gt;anywhere" in report and "get in as many steps?" in report
+    assert "hardly &lt;i&gt;anywhere" in report and "get in the same 60 steps?" in report
 
 
 def test_saving_during_a_lesson_goes_on_to_the_same_file(app, tmp_path):
     app.press("Ctrl+L")
-    reply(app, "a")
+    app.click("lesson_option_4")
     with app.answering(tmp_path / "lab.mvlr"):
         app.trigger("save")
     go_on(app, 2)
     assert not app.document.is_modified
-    reply(app, "b")
+    app.type("lesson_number", "7")
     go_on(app, 2)
     assert app.document.is_modified
     app.trigger("save")
-    assert [answer.text for answer in read_project(tmp_path / "lab.mvlr").answers] == ["a", "b"]
+    assert [answer.text for answer in read_project(tmp_path / "lab.mvlr").answers] == ["y⁽³⁾", "7"]
 
 
 def test_opening_other_work_ends_the_lesson_and_asks_about_answers(app):

@@ -10,9 +10,21 @@ from tests.support.reference import scaled
 FORMULAS = {
     "frontage*depth": lambda column: column("frontage") * column("depth"),
     "sqrt(size)": lambda column: np.sqrt(column("size")),
-    "size*0.0929": lambda column: column("size") * 0.0929,
+    "2*hours": lambda column: 2 * column("hours"),
+    "log(distance)": lambda column: np.log(column("distance")),
 }
 LADDER = [float(f"{digit}e{power}") for power in range(-20, 2) for digit in (1, 3)]
+
+
+def steps_to_six_digits(X, best, alpha):
+    """From the closed form of the gap after k steps, (I − αH)ᵏ times the first."""
+    _, values, rows = np.linalg.svd(X, full_matrices=False)
+    low, high = 0, 10**12
+    while high - low > 1:
+        k = (low + high) // 2
+        gap = rows.T @ ((1 - alpha * values**2 / len(X)) ** k * (rows @ best))
+        low, high = (low, k) if (np.abs(gap) <= 5e-7 * np.abs(best)).all() else (k, high)
+    return high
 
 
 class Oracle:
@@ -86,16 +98,6 @@ class Oracle:
     def costs(self):
         return np.array([self.cost(theta) for theta in self.path])
 
-    def steps_needed(self):
-        """From the closed form of the gap after k steps, (I − αH)ᵏ times the first."""
-        _, values, rows = np.linalg.svd(self.X, full_matrices=False)
-        low, high = 0, 10**12
-        while high - low > 1:
-            k = (low + high) // 2
-            gap = rows.T @ ((1 - self.alpha * values**2 / self.m) ** k * (rows @ self.best))
-            low, high = (low, k) if self.has_arrived(gap) else (k, high)
-        return high
-
     def unseen_error(self, degree):
         X, misses = self.design(self.terms(degree), "z-score"), []
         for rows in np.array_split(np.random.default_rng(self.settings.seed).permutation(self.m), 10):
@@ -134,7 +136,7 @@ class Oracle:
             "ridge": lambda: self.settings.ridge,
             "notations": lambda: "h(x) = θᵀx or f(x) = w·x + b",
             "steps": lambda: len(self.path) - 1,
-            "steps needed": self.steps_needed,
+            "steps needed": lambda: steps_to_six_digits(self.X, self.best, self.alpha),
             "cost": lambda: self.costs[-1],
             "cost at": lambda k: self.costs[k],
             "rises": lambda: np.sum(np.diff(self.costs) > 1e-9 * self.costs[:-1]),
@@ -148,6 +150,12 @@ class Oracle:
             "smooth limit": lambda: self.bound,
             "stable limit": lambda: 2 * self.bound,
             "valley": lambda: self.singular[0] / self.singular[-1],
+            "dial width": self.dial_width,
+            "dial steps": lambda: self.dial_steps(self.dial_width()),
+            "dial steps when equal": lambda: self.dial_steps(1),
+            "slipped theta at step": lambda j, k: self.slipped(k)[j],
+            "slipped cost at": lambda k: self.cost(self.slipped(k)),
+            "sum with y": lambda j: self.X[:, j] @ self.y,
             "weight": lambda j: self.weights[j],
             "theta": lambda j: self.best[j],
             "least cost": lambda: self.cost(self.best),
@@ -166,15 +174,27 @@ class Oracle:
         sides = np.sign((self.path[:6] - self.best) @ np.linalg.svd(self.X)[2][0])
         return np.sum(sides[1:] != sides[:-1])
 
-    def mistake_differs(self):
-        thetas = [self.path[0]]
-        for _ in range(200):
-            thetas.append(theta := thetas[-1].copy())
-            for j in range(len(theta)):
-                theta[j] -= self.alpha * self.gradient(theta)[j]
-        return not np.allclose(thetas[1], self.path[1], rtol=0.05) and self.has_arrived(
-            thetas[-1] - self.best
-        )
+    def slipped(self, steps):
+        """θ after so many steps of a student's code."""
+        theta, slip = self.path[0].copy(), self.project.view.slip
+        for _ in range(steps):
+            if slip == "one_at_a_time":
+                for j in range(len(theta)):
+                    theta[j] -= self.alpha * self.gradient(theta)[j]
+            else:
+                factor = {"wrong_sign": -1, "sum_not_mean": self.m, "stale_error": 1}[slip]
+                theta -= self.alpha * factor * self.gradient(self.path[0] if slip == "stale_error" else theta)
+        return theta
+
+    def dial_width(self):
+        wide, narrow = (self.column(name).std() for name in self.project.view.dial_terms)
+        return min(self.project.view.dial, wide / narrow)
+
+    def dial_steps(self, times):
+        columns = np.column_stack([self.column(name) for name in self.project.view.dial_terms])
+        X = scaled(columns, "z-score") * [times, 1]
+        alpha = 2 * self.m / np.sum(X**2)  # The two curvatures add up to the trace.
+        return steps_to_six_digits(X, np.linalg.lstsq(X, self.y)[0], alpha)
 
     def z_score_is_roundest(self):
         others = [np.linalg.cond(self.design(self.raw, name)) for name in ("none", "max", "min-max", "mean")]
@@ -183,7 +203,7 @@ class Oracle:
         )
 
     def status(self):
-        if self.costs[-1] > 1e20 * self.costs[0]:
+        if self.costs[-1] > self.costs[0]:
             return "diverged"
         return "converged" if self.has_arrived(self.path[-1] - self.best) else "step_limit"
 
@@ -194,9 +214,8 @@ class Oracle:
             "stops short": lambda: self.status() == "step_limit",
             "zigzags": lambda: self.reversals() == 5,
             "smooth": lambda: self.reversals() == 0,
-            "goes up and down": lambda: np.sum(np.diff(np.sign(np.diff(self.costs))) != 0) > 10,
+            "goes up and down": lambda: np.sum(np.diff(np.sign(np.diff(self.costs))) != 0) > 6,
             "steps shrink": lambda: (np.diff(np.linalg.norm(np.diff(self.path, axis=0), axis=1)) < 0).all(),
-            "mistake differs": self.mistake_differs,
             "z-score is roundest": self.z_score_is_roundest,
         }[name]()
 
@@ -218,6 +237,10 @@ class StepOracle:
             return float(text)
         run, words = self._run_of(text)
         return run.figure(re.sub(r" \d+", "", words), *map(int, re.findall(r"\d+", words)))
+
+    def evaluate(self, formula):
+        """Of a question's "1 + ({error} > {error of pin 1})", as Python reads it."""
+        return float(eval(re.sub(r"\{(.+?)\}", lambda match: f"({self.value(match[1]):.12g})", formula)))
 
     def holds(self, claim):
         if comparison := re.fullmatch("(.+) ([<=>]) (.+)", claim):

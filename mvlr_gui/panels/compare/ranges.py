@@ -8,6 +8,7 @@ from engine import SCALINGS
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.ranges import Ranges
+from mvlr_gui.study.descent.units import is_scaled
 from mvlr_gui.study.text.latex import Latex
 from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.study.text.numbers import format_number
@@ -57,10 +58,15 @@ class RangesPanel(Card):
         labels = [display_name(name) for name in names[:count]]
         which = f": the first {count} of {len(names):,}" if count < len(names) else ""
         self._draw(self.plots[0], before[:count], labels, f"before scaling{which}")
-        self._draw(self.plots[1], after[:count], labels, "after scaling")
         size = max(type_size(self), self.height() / FORMULAS_HIGH)
         self.formula.setFixedHeight(round(FORMULA_EMS * size))
-        self.formula.setText(self.typesetter.html(Latex(self.lab.notation, results.problem).scaling, size))
+        if is_scaled(results.problem):
+            self._draw(self.plots[1], after[:count], labels, "after scaling")
+            formula = Latex(self.lab.notation, results.problem).scaling
+            self.formula.setText(self.typesetter.html(formula, size))
+        else:
+            self.plots[1].show_message("Not scaled.")
+            self.formula.clear()
 
         def make_row(term: int) -> list[str]:
             spans = [" … ".join(format_number(end, 3) for end in each[term]) for each in (before, after)]
@@ -68,7 +74,7 @@ class RangesPanel(Card):
 
         headers = ["Feature", "Range before", "Needs scaling?", f"Scaling: {rule.title}", "Range after"]
         self.grid.show_rows(headers, len(names), make_row)
-        self.grid.setFixedHeight(self.grid.height_for(min(len(names), 3 if self.lab.look.projector else 6)))
+        self.grid.setFixedHeight(self.grid.height_for(min(len(names), 4 if self.lab.look.projector else 6)))
 
     def _draw(self, plot: Plot, spans: Array, labels: list[str], title: str) -> None:
         look, heights = self.lab.look, -np.arange(len(spans), dtype=float)

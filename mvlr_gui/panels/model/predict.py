@@ -106,9 +106,11 @@ class PredictPage(Panel):
         self.answer.setText(found.headline if found else "")
         source = "descent" if shown and shown.predictor.descended else "exact"
         self.source.show_value(source)
+        self.source.setVisible("descent" not in self.lab.hidden)
         self._sum_heading.setProperty("text", SUM_TITLES[source])
         self.notes.setFixedHeight((2 if self.lab.look.projector else 3) * line_height(self))
-        notices = [notice_for(self.lab, note) for note in found.notes] if found else []
+        notes = found.notes if found and "status" not in self.lab.hidden else ()
+        notices = [notice_for(self.lab, note) for note in notes]
         if text := self._fault or self.prediction.excuse:
             notices.insert(0, Notice(text, "error" if self._fault else "info"))
         self.notices.show_notices(notices)

@@ -8,7 +8,10 @@ from math import inf
 import numpy as np
 
 from engine.progress import Progress
+from engine.slips import SLIPS
 from engine.types import Array
+from mvlr_gui.study.checking.gallery import example_of
+from mvlr_gui.study.compare.dial import Dial, DialledRun
 from mvlr_gui.study.descent.comparison import ComparedRun
 from mvlr_gui.study.descent.ranges import Ranges
 from mvlr_gui.study.descent.units import in_original_units
@@ -74,15 +77,39 @@ class Facts:
         entry = ComparedRun.of(self.results)
         if entry.steps_needed is None or self.results.run.status == "converged":
             return entry.steps_text
-        return (
-            "endlessly many" if entry.steps_needed == inf else f"about {format_roughly(entry.steps_needed)}"
-        )
+        return _forecast_text(entry.steps_needed)
+
+    @cached_property
+    def dial(self) -> Dial:
+        return Dial.of(self.results, self.project.view.dial_terms)
+
+    @cached_property
+    def dialled(self) -> DialledRun:
+        return self.dial.at(self.project.view.dial)
+
+    @property
+    def dial_steps_text(self) -> str:
+        steps = self.dialled.steps_needed
+        return f"{steps:,.0f}" if self.dialled.run.status == "converged" else _forecast_text(steps)
+
+    @cached_property
+    def slipped(self) -> Array:
+        """θ and then J at each step of the gallery's run."""
+        if (slip := self.project.view.slip) not in SLIPS:
+            raise KeyError(slip)
+        culprit = example_of(self.results, slip, self.progress).verdict.culprit
+        assert culprit
+        return culprit.values
 
     @property
     def validation_error(self) -> float:
         problem, settings = self.results.problem, self.results.settings
         folds = settings.folds or min(USUAL_FOLDS, problem.m)
         return validation_error(self.results.data, problem, folds, settings.seed, self.progress)
+
+
+def _forecast_text(steps: float) -> str:
+    return "endlessly many" if steps == inf else f"about {format_roughly(steps)}"
 
 
 def _counted(values: Array, number: int) -> float:
@@ -176,9 +203,26 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
             say=lambda f: format_roughly(f.valley),
         ),
     },
+    "Compare tab": {
+        "dial width": _one("How many times as wide the dial is set", lambda f: f.dialled.times, 3),
+        "dial steps": Placeholder(
+            "Steps needed at that width", lambda f: f.dialled.steps_needed, say=lambda f: f.dial_steps_text
+        ),
+        "dial steps when equal": _one(
+            "Steps needed at equal widths", lambda f: f.dial.equal.steps_needed, 12
+        ),
+        "slipped theta at step": Placeholder(
+            "θⱼ at step k, with My run’s slip", lambda f, j, k: f.parameter(f.slipped[k, :-1], j), 2
+        ),
+        "slipped cost at": _each("J at step k, with that slip", lambda f, k: float(f.slipped[k, -1])),
+    },
     "Exact solution": {
         "equation": _one(
             "The fitted model", lambda f: Equation.of(f.results, f.results.exact.model, AT_A_GLANCE).text
+        ),
+        "sum with y": _each(
+            "Entry j of Xᵀy, in scaled units",
+            lambda f, j: -f.results.problem.m * f.parameter(f.results.problem.gradient_at_zero, j),
         ),
         "weight": _each(
             "Weight j, in original units", lambda f, j: f.parameter(f.results.exact.model.parameters, j)

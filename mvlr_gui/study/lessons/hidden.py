@@ -2,7 +2,9 @@
 
 from typing import Literal, TypeAlias
 
-Hidden: TypeAlias = Literal["status", "tables", "readouts", "optimum", "statistics", "scaling", "cell"]
+Hidden: TypeAlias = Literal[
+    "status", "tables", "readouts", "optimum", "statistics", "scaling", "descent", "cell"
+]
 HIDDEN: dict[Hidden, str] = {
     "status": "The equation and messages",
     "tables": "Tables of results",
@@ -10,5 +12,6 @@ HIDDEN: dict[Hidden, str] = {
     "optimum": "The optimum",
     "statistics": "Errors, t, p and VIF",
     "scaling": "Scaled units",
+    "descent": "Descent’s controls",
     "cell": "The mark on the cell",
 }

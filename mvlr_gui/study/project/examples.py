@@ -55,6 +55,27 @@ def _curve(random: RandomState) -> Columns:
     return {"size": size, "price": price.round()}
 
 
+def _quiz(_: RandomState) -> Columns:
+    """For work by hand: the best line is 4 + 2 × hours, and the ladder's rungs crawl, zigzag and diverge."""
+    return {"hours": [0, 1, 2, 3], "classes": [1, 3, 1, 5], "score": [4, 7, 6, 11]}
+
+
+def _dozen(_: RandomState) -> Columns:
+    """The curved trend with so few rows that a high degree overfits, however the folds fall."""
+    return {
+        "size": [50, 100, 200, 250, 350, 450, 500, 600, 700, 800, 900, 1000],
+        "price": [80, 150, 175, 260, 250, 240, 320, 300, 290, 320, 350, 430],
+    }
+
+
+def _flats(random: RandomState) -> Columns:
+    """Rent falls with the log of distance. Rooms only echoes the area, and the floor plays no part."""
+    area, distance = random.uniform(25, 110, 150).round(), np.exp(random.uniform(-1, 2.8, 150)).round(1)
+    rooms, floor = np.maximum((area / 24 + random.normal(0, 0.6, 150)).round(), 1), random.randint(0, 9, 150)
+    rent = 520 + 11 * area - 170 * np.log(distance) + random.normal(0, 45, 150)
+    return {"area": area, "rooms": rooms, "distance": distance, "floor": floor, "rent": rent.round(-1)}
+
+
 @dataclass(frozen=True)
 class Example:
     title: str
@@ -84,6 +105,21 @@ EXAMPLES = {
     ),
     "curve": Example(
         "A curved trend", "size in square metres, price in thousands", _curve, Settings("price", ("size",))
+    ),
+    "dozen": Example(
+        "A dozen sales", "size in square metres, price in thousands", _dozen, Settings("price", ("size",))
+    ),
+    "flats": Example(
+        "Flats to let",
+        "area in square metres, distance from the centre in km",
+        _flats,
+        Settings("rent", ("area", "distance")),
+    ),
+    "quiz": Example(
+        "Four quiz scores",
+        "hours of revision and classes attended",
+        _quiz,
+        Settings("score", ("hours",), scaling="none"),
     ),
 }
 

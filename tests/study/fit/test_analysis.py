@@ -28,8 +28,8 @@ def test_examples_are_labelled_synthetic_repeat_and_converge(name):
     project = example_project(name)
     assert "ynthetic" in project.title
     assert "ynthetic" in project.origin
-    again = example_project(name).table.column("price").values
-    assert np.array_equal(project.table.column("price").values, again)
+    again = example_project(name).table.column(project.settings.target).values
+    assert np.array_equal(project.table.column(project.settings.target).values, again)
     assert analyse(project.table, project.settings).run.status == "converged"
 
 
