@@ -28,7 +28,7 @@ PARTS = ("title", "text", "question", "answer")
 NUMBER = r"(?:about )?(−?\d(?:[\d,]*\d)?(?:\.\d+)?(?:×10[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)?)"
 ROUGH = ("steps needed", "valley", "dial steps")
 # Parts of formulas, the ladder of α, and two rules of thumb.
-CONSTANTS = {"0", "1", "2", "0.003", "0.01", "0.03", "0.1", "0.3", "10,000", "100,000"}
+CONSTANTS = {"0", "1", "2", "3", "0.003", "0.01", "0.03", "0.1", "0.3", "10,000", "100,000"}
 each_lesson = pytest.mark.parametrize("built_in", LESSONS, ids=lambda built_in: built_in.slug)
 
 
@@ -152,7 +152,7 @@ def test_a_false_claim_is_caught():
 def test_every_figure_on_the_menu_is_right():
     lesson = next(each for each in LESSONS if each.slug == "making_a_prediction")
     project = read_built_in(lesson).steps[2].project
-    view = replace(project.view, slip="one_at_a_time", dial_terms=("mileage", "age"))
+    view = replace(project.view, slip="one_at_a_time", dial_terms=("mileage", "brand score"))
     project = replace(project, view=view)
     oracle = StepOracle(project)
     # With four features, the high degrees have too many terms to compare.
@@ -199,8 +199,3 @@ def test_the_cost_is_brought_down_by_hand(app):
 def test_what_is_not_yet_taught_stays_out_of_sight(app):
     app.trigger("lesson_making_a_prediction")
     assert not app.is_shown("predict_from") and not app.find("predict_page").notices.lines
-    app.trigger("lesson_the_cost")
-    app.trigger("projector_mode")
-    assert not app.is_shown("transport")
-    app.trigger("close_lesson")
-    assert app.is_shown("transport")

@@ -44,6 +44,8 @@ class Oracle:
         self.divisor = np.ptp(self.raw, axis=0) / np.ptp(self.X[:, 1:], axis=0)
         self.offset = self.raw[0] - self.X[0, 1:] * self.divisor
         self.best = np.append(self.weights[0] + slopes @ self.offset, slopes * self.divisor)
+        if np.linalg.matrix_rank(self.design(self.raw, "z-score")) <= self.n:
+            self.best = self.row_space @ self.best  # The shortest of the many.
 
     def column(self, name):
         return FORMULAS[name](self.column) if name in FORMULAS else self.table.column(name).values
