@@ -6,12 +6,17 @@ from shiboken6 import isValid
 
 from engine.types import Array
 from mvlr_gui.lessons.player import LessonPlayer
+from mvlr_gui.study.lessons.hidden import Hidden
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.plot import Labels, Mark, Marker, Plot
 from mvlr_gui.window import MainWindow
 
-ANSWER_MARKS = ("optimum", "to the optimum", "without ridge", "exact", "recommended")
-"""How the names begin of the marks that show where the best fit lies."""
+MARKS: dict[Hidden, tuple[str, ...]] = {
+    "optimum": ("optimum", "to the optimum", "without ridge", "exact", "recommended"),
+    "statistics": ("band",),
+    "descent": ("gradient",),
+}
+"""How the names begin of the marks that go with each."""
 
 
 class Veil(QObject):
@@ -41,21 +46,25 @@ class Veil(QObject):
         cell = player.step.cell if player.is_open and "cell" not in hidden else None
         self._lab.selection.mark((cell[0] - 1, cell[1]) if cell and cell[0] > 0 else None)
         hides_status = "status" in hidden and not self._lab.fault
-        for part, is_hidden in (
-            (window.status.equation, hides_status),
-            (window.status.scroller, hides_status),
-            (window.transport.counter, player.withholds_run),
+        # What Next brings back keeps its room, so that the plots stand still.
+        status_returns = not (player.is_open and "status" in player.step.keeps_back)
+        for part, is_hidden, returns in (
+            (window.status.equation, hides_status, status_returns),
+            (window.status.scroller, hides_status, status_returns),
+            (window.transport.counter, player.withholds_run, True),
         ):
             policy = part.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
+            policy.setRetainSizeWhenHidden(returns)
             part.setSizePolicy(policy)
             part.setVisible(not is_hidden)
+        window.transport.setVisible(window.plays and "descent" not in hidden)
+        veiled = tuple(name for key, names in MARKS.items() if key in hidden for name in names)
         self._grids |= set(window.stage.findChildren(TextGrid))
         self._plots |= set(window.stage.findChildren(Plot))
         for grid in filter(isValid, self._grids):
             grid.veil("tables" in hidden)
         for plot in filter(isValid, self._plots):
-            plot.veil(ANSWER_MARKS if "optimum" in hidden else (), reads_out="readouts" not in hidden)
+            plot.veil(veiled, reads_out="readouts" not in hidden)
             is_asked = self._is_asked(plot)
             plot.takes_clicks = self._take_point if is_asked and player.is_asking else None
             plot.set_overlay(self._points() if is_asked else {})

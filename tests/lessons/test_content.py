@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea
 from mvlr_gui.files.lessons.catalogue import built_in_lessons
 from mvlr_gui.files.lessons.storage import read_built_in
 from mvlr_gui.study.fit.analysis import solve
+from mvlr_gui.study.lessons.coursework.handing_out import student_copy
 from mvlr_gui.study.lessons.figures import FIGURES
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.lessons.markup import to_plain
@@ -142,6 +143,14 @@ def test_the_editor_would_find_no_fault(built_in):
         assert not Review.of(step).faults, step.title
 
 
+@each_lesson
+def test_a_student_copy_asks_the_same_questions(built_in):
+    lesson = read_built_in(built_in)
+    for ours, theirs in zip(lesson.steps, student_copy(lesson).steps, strict=True):
+        if ours.is_goal:  # Its figures then come from the starting state.
+            assert work_out(theirs).items() <= work_out(ours).items(), ours.title
+
+
 def test_a_false_claim_is_caught():
     lesson = next(each for each in LESSONS if each.slug == "the_learning_rate")
     oracle = StepOracle(read_built_in(lesson).steps[0].project)
@@ -199,3 +208,8 @@ def test_the_cost_is_brought_down_by_hand(app):
 def test_what_is_not_yet_taught_stays_out_of_sight(app):
     app.trigger("lesson_making_a_prediction")
     assert not app.is_shown("predict_from") and not app.find("predict_page").notices.lines
+    app.trigger("lesson_the_cost")
+    app.trigger("projector_mode")
+    assert not app.is_shown("transport")
+    app.trigger("close_lesson")
+    assert app.is_shown("transport")
