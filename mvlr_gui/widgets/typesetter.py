@@ -26,7 +26,7 @@ def type_size(widget: QWidget) -> int:
 def grow_type(content: QWidget, panel: QWidget, wide: float, high: float) -> None:
     """Enlarge the type of something that takes this many ems, as far as its panel has the room."""
     size = max(int(min(panel.width() / wide, panel.height() / high)), type_size(panel))
-    if (style := f"font-size: {size}px") != content.styleSheet():
+    if (style := f"font-size: {72 * size / panel.logicalDpiY():.2f}pt") != content.styleSheet():
         content.setStyleSheet(style)
         content.ensurePolished()
 

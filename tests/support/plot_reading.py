@@ -18,6 +18,10 @@ def place_by_ticks(plot, point):
     return QPointF(area.left() + shares[0] * area.width(), area.bottom() - shares[1] * area.height())
 
 
+def key_text(plot):
+    return " ".join(text for _, text in plot.key.entries if text)
+
+
 def colour_at(plot, point):
     return plot.grab().toImage().pixelColor(place_by_ticks(plot, point).toPoint()).name()
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from mvlr_gui.study.text.numbers import parse_number
+from tests.support.plot_reading import key_text
 
 
 @pytest.fixture
@@ -201,7 +202,8 @@ def test_the_residual_is_drawn_upright_with_true_lengths_and_angles(tab, ridge):
             column @ fitted / length(column) / length(fitted)
         )
     marks, frame = tab.marks("projection"), tab.plot("projection").frame
-    top = np.array([length(fitted), length(y - fitted) * np.cos(np.radians(30))]) / length(y)
+    stretch = number(key_text(tab.plot("projection")).split()[2])
+    top = np.array([length(fitted), stretch * length(y - fitted) * np.cos(np.radians(30))]) / length(y)
     assert marks["target"].tip(frame) == pytest.approx(top)
     assert marks["residual"].tip(frame) == pytest.approx(top)
     assert marks["residual"].start == pytest.approx([top[0], 0])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from engine.types import Array
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.solvers.projection import Projection
-from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.study.text.numbers import format_number, rounded
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.plot import Arrow, Labels, Line, Mark, Plot, Polygons, padded
@@ -20,6 +20,7 @@ TILT = radians(30)
 """The eye looks down by this much, square on to ŷ."""
 FLOOR_DEPTH = 0.36  # In front of ŷ, in lengths of y.
 CORNER = 0.035  # The most that a right angle's mark takes, likewise.
+SLIVER, STRETCHED = 0.15, 0.3  # A residual under the first share of y is drawn at about the second.
 SHORTEST_ARROW = 12  # Pixels. On a shorter one the head would overstate the length.
 LABEL_ROOM = np.array([0, 0.08])
 HEADERS = ["Column", "Length", "∠ y", "∠ y − ŷ"]
@@ -68,7 +69,11 @@ class ProjectionView(QWidget):
         if not whole:
             self.plot.show_message("y is zero in every row.")
             return
-        foot, top, origin = np.array([along / whole, 0, 0]), np.array([along, 0, up]) / whole, np.zeros(3)
+        # A stretch along the residual keeps every right angle with it.
+        stretch = rounded(STRETCHED * whole / up, 1) if 0 < up < SLIVER * whole else 1
+        self.plot.set_key([("", f"Height magnified {format_number(stretch)} times")] if stretch > 1 else [])
+        foot, origin = np.array([along / whole, 0, 0]), np.zeros(3)
+        top = np.array([along, 0, stretch * up]) / whole
         column = np.append(projection.direction(place), 0)
         # The floor ends just behind ŷ, so that y is seen to rise clear of it however short the residual is.
         behind, right = min(0.5 * top[2], FLOOR_DEPTH), max(foot[0], 0.5) + 0.25
