@@ -13,7 +13,7 @@ from mvlr_gui.widgets.messages import NoticeList, line_height, notice_for
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.text import LineLabel, Scroller, column, holding
 
-SHOWN_LINES = 3
+KEPT_LINES, SHOWN_LINES = 2, 3
 _URGENCY = {"error": 0, "warning": 1, "good": 2, "info": 2}
 
 
@@ -31,6 +31,9 @@ class StatusPanel(Panel):
         layout.setContentsMargins(4, 0, 0, 0)
         layout.setSpacing(2)
         self.setLayout(layout)
+        self._kept = 0
+        for signal in (lab.document.replaced, lab.look_changed):
+            signal.connect(self._give_back_room)
 
     def refresh(self) -> None:
         self._show_notices()
@@ -62,25 +65,33 @@ class StatusPanel(Panel):
         return [results.messages[0], *_by_urgency(results.messages[1:])]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._give_back_room()
         self._fit_height()
 
     def _fit_height(self) -> None:
-        height = SHOWN_LINES * line_height(self)
-        # Beside a run the height is fixed, so that the plots do not jump as α is dragged.
-        if not self.about_descent and self.lab.results:
-            lines = (line for line in self.notices.lines if not line.isHidden())
-            height = min(sum(line.heightForWidth(self.scroller.width()) for line in lines), height)
-        self.scroller.setFixedHeight(height)
+        lines = (line for line in self.notices.lines if not line.isHidden())
+        height = sum(line.heightForWidth(self.width()) for line in lines)
+        # Beside a run the height only grows, so that the plots do not shake as α is dragged.
+        if self.about_descent:
+            self._kept = height = max(height, self._kept, KEPT_LINES * line_height(self))
+        self.scroller.setFixedHeight(min(height, SHOWN_LINES * line_height(self)))
+
+    def _give_back_room(self) -> None:
+        self._kept = 0
 
     def show_step(self) -> None:
         results = self.lab.results
         self.equation.setText(self._equation(results) if results else "")
         if self.about_descent:
             self._show_notices()
+            if self.lab.playhead.at_end:
+                self._fit_height()
 
     def _equation(self, results: Results) -> str:
         if not self.about_descent:
-            return Equation.of(results, results.exact.model, AT_A_GLANCE).text
+            text = Equation.of(results, results.exact.model, AT_A_GLANCE).text
+            return text if results.run.status == "converged" else f"Exact solution:  {text}"
         run, step = results.run, self.lab.step_of(results)
         if step == run.steps and not run.model:
             return "No model: descent diverged."

@@ -27,3 +27,12 @@ def test_nor_is_divergence(app):
     app.trigger("step_forward")
     assert app.messages() == ["Step 1: J rose from 17.5 to 68.5."]
     assert app.find("equation").text() == "y = 15 + 9·x"
+
+
+def test_the_exact_equation_says_so_where_descent_has_another(app):
+    app.document.show(tab="model", model_page="predict", predict_from="descent")
+    app.settle()
+    exact = app.find("equation").text()
+    assert exact.startswith("price = ")
+    app.type("steps", "3")
+    assert app.find("equation").text() == f"Exact solution:  {exact}"
