@@ -41,7 +41,7 @@ class NumberField(QLineEdit):
         if value == self.value and self.isModified() and self.hasFocus():
             return
         self.value = value
-        self.setText("" if value is None else f"{int(value):,}" if self.whole else typed_number(value))
+        self.setText("" if value is None else f"{int(value):,}" if self.whole else typed_number(value, 10))
         self.setCursorPosition(0)
         self._mark("")
 

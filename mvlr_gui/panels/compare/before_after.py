@@ -21,7 +21,7 @@ from mvlr_gui.study.descent.comparison import ComparedRun
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.widgets.fields import Choice
-from mvlr_gui.widgets.plot import Caption, Mark
+from mvlr_gui.widgets.plot import Mark
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.scenes.tracks import Shown
@@ -46,14 +46,14 @@ class _Side(RunCard):
     def frame_contours(self, shown: Shown) -> ContourScene:
         view, cost_slice = self.lab.view, CostSlice.of(shown[1], self.lab.view)
         scene = ContourScene(cost_slice, [shown])
+        self.plot.set_key([("", cost_slice.caption(self.lab.notation))])
         self.plot.set_axes(
             *scene.spans(view.equal_axes), cost_slice.titles(self.lab.notation), equal=view.equal_axes
         )
         return scene
 
     def contour_marks(self, scene: ContourScene, position: float) -> dict[str, Mark]:
-        text = scene.cost_slice.caption(scene.held_theta(position), self.lab.notation)
-        return scene.draw(self.plot, position) | {"caption": Caption(text, self.lab.look.muted)}
+        return scene.draw(self.plot, position)
 
 
 class BeforeAfterPanel(OwnRunsPanel):

@@ -10,17 +10,20 @@ from mvlr_gui.panels.compare.parts.run_card import RunCard
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.compare.race import lane_slice, race, race_settings, scaling_title, winner
 from mvlr_gui.study.text.numbers import format_number, format_roughly
+from mvlr_gui.widgets.plot.axes import Axis
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.tracks import Shown
 from mvlr_gui.widgets.text import LineLabel, column
 
 ACROSS = 3
-RULE = "Each at its own α = 1/λmax."
+PRINCIPAL = "flattest direction", "steepest"
+RULE = "Each at its own α = 1/λmax, to six digits."
 
 
 class _Lane(RunCard):
     def __init__(self, lab: Lab, scaling: str) -> None:
         super().__init__(lab, f"race_{scaling}", scaling_title(scaling))
+        self.directions = ""
         self.figures = LineLabel(muted=True)
         self.figures.setObjectName(f"race_{scaling}_figures")
         self.heading.setToolTip(SCALINGS[scaling].formula)
@@ -28,6 +31,7 @@ class _Lane(RunCard):
             self.body.addWidget(line)
 
     def refresh(self) -> None:
+        self.directions = ""
         super().refresh()
         self.figures.setVisible(not self.lab.look.projector)
         text = ""
@@ -40,10 +44,11 @@ class _Lane(RunCard):
     def frame_contours(self, shown: Shown) -> ContourScene:
         cost_slice = lane_slice(shown[1])
         scene = ContourScene(cost_slice, [shown])
-        titles = (
-            cost_slice.titles(self.lab.notation) if cost_slice.axes else ("flattest direction", "steepest")
-        )
-        self.plot.set_axes(*scene.spans(equal=True), titles, equal=True)
+        titles = cost_slice.titles(self.lab.notation) if cost_slice.axes else PRINCIPAL
+        # A projector has no room for six pairs of titles, so the line below the lanes names the axes once.
+        across, up = (Axis(bare=True) if self.lab.look.projector else Axis(title) for title in titles)
+        self.plot.set_scales(*scene.spans(equal=True), (across, up), equal=True)
+        self.directions = "Across: {}. Up: {}.".format(*titles) if self.lab.look.projector else ""
         return scene
 
 
@@ -64,10 +69,10 @@ class RacePanel(ComparisonPanel):
     def show_step(self) -> None:
         if not self.comparison:
             return
-        best = self.comparison.best.results
+        best, rule = self.comparison.best.results, f"{self.lanes[-1].directions} {RULE}".strip()
         if self.lab.playhead.position < best.run.steps:
-            self.outcome.show_notice(Notice(RULE, "info"))
+            self.outcome.show_notice(Notice(rule, "info"))
             return
         scaling = best.settings.scaling
         use = partial(self.lab.document.set, "Change the scaling", scaling=scaling, alpha=None)
-        self.outcome.show_notice(Notice(f"{RULE} {winner(self.comparison)}", "good", (("Use it", use),)))
+        self.outcome.show_notice(Notice(f"{rule} {winner(self.comparison)}", "good", (("Use it", use),)))

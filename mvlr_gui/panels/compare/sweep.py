@@ -49,7 +49,7 @@ class SweepPanel(ComparisonPanel):
 
     def present(self) -> None:
         self.grid.setFixedHeight(self.grid.height_for(RUNGS))
-        # On a projector the plots need the room, and their legend has the verdicts.
+        # On a projector the plots need the room, and their key has the verdicts.
         self.grid.setVisible(not self.lab.look.projector)
         if not (comparison := self.comparison):
             self.overlay.show_runs([], [])

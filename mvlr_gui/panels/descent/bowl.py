@@ -10,7 +10,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.theme import blend
-from mvlr_gui.widgets.plot import Caption, Mark, Marker, Polygons, Segments
+from mvlr_gui.widgets.plot import Mark, Marker, Polygons, Segments
 from mvlr_gui.widgets.plot.zoom import region_around
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
 from mvlr_gui.widgets.scenes.space import Space, SpaceCard
@@ -57,6 +57,7 @@ class BowlPanel(SpaceCard):
         floor = region_around(cut.centre, np.full(2, reach.max()) if lab.view.equal_axes else reach)
         top = float(mesh[..., 2].max())
         heights = cut.floor, top if top > cut.floor * (1 + 1e-9) else 2 * cut.floor or 1.0
+        self.plot.set_key([("", cost_slice.caption(lab.notation))])
         space = self.space_for(*floor, heights)
         self.scene = cost_slice, cut, space
 
@@ -71,24 +72,12 @@ class BowlPanel(SpaceCard):
             "axes": axes["axes"],
             "heights": axes["heights"],
             "optimum": Marker(space.flat(_lifted(cut, cut.centre)), look.text, "star", 24),
-            "caption": Caption(cost_slice.caption(results.exact.theta, lab.notation), look.muted),
         }
         self._tracks = []
         for name, each, colour, points, steps in shown:
-            self._tracks.append(
-                (
-                    Track(
-                        name,
-                        space.flat(_lifted(cut, points)),
-                        steps,
-                        colour,
-                        len(shown),
-                        step_and_cost(each.run),
-                    ),
-                    each,
-                )
-            )
-            still |= self._tracks[-1][0].still()
+            flat = space.flat(_lifted(cut, points))
+            self._tracks.append((Track(name, flat, steps, colour, len(shown), step_and_cost(each.run)), each))
+            still[f"{name} start"] = Marker(flat[0], colour, "ring", 11)
         self.plot.set_still(still)
 
     def advance(self) -> None:

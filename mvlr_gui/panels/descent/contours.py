@@ -13,6 +13,7 @@ from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.keyboard import ArrowKeys
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Arrow, Caption, Labels, Line, Mark, Marker
+from mvlr_gui.widgets.plot.words import LABEL_GAP
 from mvlr_gui.widgets.plot.zoom import Region
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
@@ -58,6 +59,7 @@ class ContourPanel(PlotCard):
             return
         cost_slice = CostSlice.of(results, view)
         self.scene = scene = ContourScene(cost_slice, shown)
+        self.plot.set_key([("", cost_slice.caption(lab.notation))])
         # With zero always in view, a start that moves about does not rescale the plot.
         spans = scene.spans(
             view.equal_axes, np.zeros(2), cost_slice.plane.coordinates(results.unpenalised.theta)
@@ -85,11 +87,8 @@ class ContourPanel(PlotCard):
             self._show(scene.spans_following(position, view.equal_axes), scene, results)
         plane, optimum = scene.cost_slice.plane, scene.cost_slice.optimum
         point, downhill = plane.coordinates(theta), -plane.gradient(theta)
-        # The path comes and goes along the arrow, so the label stands to one side of it.
-        side = (1.0, -1.0 if (downhill[0] > 0) == (downhill[1] > 0) else 1.0)
-        if np.abs((point - optimum) * self.plot.frame.scale).max() < 12:
-            side = (1.2, 1.2)
-        own_cost = Labels(point[None], [self._own_cost(scene, results)], look.runs[0], side, 0.9)
+        text = self._own_cost(scene, results)
+        own_cost = Labels(point[None], [text], look.runs[0], self._side(text, point, downhill, scene), 0.9)
         marks = scene.draw(self.plot, position, notes=[own_cost]) | {"current cost": own_cost}
         if np.abs((point - optimum) * self.plot.frame.scale).max() > 12:
             marks = self._downhill(point, downhill) | marks
@@ -99,7 +98,10 @@ class ContourPanel(PlotCard):
             )
         if view.equal_axes and position and scene.falls_short and not self.plot.zoom.chosen:
             marks = {"hint": Caption("Tiny path: zoom in, or Axes › Stretch", look.text, "bottom"), **marks}
-        self.plot.set_moving(marks | {"caption": self._caption(scene, results, "current escape" in marks)})
+        if "current escape" in marks and not self.plot.zoom.chosen:
+            colour = look.error if results.run.status == "diverged" else look.text
+            marks["caption"] = Caption(f"Step {self.lab.step_of(results):,} is off the chart", colour)
+        self.plot.set_moving(marks)
 
     def _show(self, region: Region, scene: ContourScene, results: Results) -> None:
         titles, equal = scene.cost_slice.titles(self.lab.notation), self.lab.view.equal_axes
@@ -115,18 +117,18 @@ class ContourPanel(PlotCard):
         level = cost_slice.slice_at(results.run, step).costs(cost_slice.plane.coordinates(theta))
         return text if abs(level - cost) <= OFF_SLICE * cost else f"{text}, off the slice"
 
-    def _caption(self, scene: ContourScene, results: Results, has_escaped: bool) -> Caption:
-        lab, look, plot = self.lab, self.lab.look, self.plot
-        text, colour = (
-            scene.cost_slice.caption(scene.held_theta(lab.playhead.position), lab.notation),
-            look.muted,
-        )
-        if has_escaped and not plot.zoom.chosen:
-            text = f"Step {lab.step_of(results):,} is off the chart"
-            colour = look.error if results.run.status == "diverged" else look.text
-        # Clear of the start, which is there to be dragged.
-        is_high = 0 < plot.frame.pixels(scene.tracks[-1].line.points[0])[1] < 3 * plot.type_metrics.height()
-        return Caption(text, colour, "bottom right" if is_high else "top left")
+    def _side(self, text: str, point: Array, downhill: Array, scene: ContourScene) -> tuple[float, float]:
+        """Where the point's label stands: aside from the arrow and the path, and never over the star."""
+        frame, metrics = self.plot.frame, self.plot.type_metrics
+        across, up = ((scene.cost_slice.optimum - point) * np.abs(frame.scale)).tolist()
+        if max(abs(across), abs(up)) < 12:
+            came_from = scene.tracks[-1].line.points[0] - point
+            return 1.2, -1.2 if came_from[0] > 0 and came_from[1] > 0 else 1.2
+        side = -1.0 if (downhill[0] > 0) == (downhill[1] > 0) else 1.0
+        star, line = 16 * frame.look.line_scale, metrics.height()
+        if abs(across) < metrics.horizontalAdvance(text) + star and side * up < line + 2 * star:
+            side *= max((side * up + star + line / 2) / (line / 2 + LABEL_GAP), 1)
+        return 1.0, side
 
     def _downhill(self, point: Array, direction: Array) -> dict[str, Mark]:
         if not direction.any():

@@ -11,7 +11,7 @@ from mvlr_gui.study.descent.curves import FitCurve
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Segments, Span, padded
+from mvlr_gui.widgets.plot import Caption, Dots, Line, Mark, Segments, Span, padded
 from mvlr_gui.widgets.scenes.row_colours import ColourMenu, RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
 from mvlr_gui.widgets.scenes.tracks import runs_on_show
@@ -42,7 +42,10 @@ class FitPanel(PlotCard):
     def draw(self, results: Results) -> None:
         data, look = results.data, self.lab.look
         self._colours = colours = RowColours(self.lab, data.table)
-        self.plot.set_key(colours.key)
+        keys = [(colours.held_out, "held out")] if len(data.held_out) else []
+        if len(data.sample) < len(data.training):
+            keys.append(("", f"{len(data.sample):,} of {len(data.training):,} rows"))
+        self.plot.set_key([*colours.key, *keys])
         self.curve = curve = FitCurve.of(results)
         chosen = data.training.take(selected_places(self.lab, data.training))
         groups = {"rows": data.sample, "held out": data.held_out.sample(HELD_OUT_DOTS), "selected": chosen}
@@ -63,16 +66,12 @@ class FitPanel(PlotCard):
             self.plot.set_axes(x, y, titles)
 
         still: dict[str, Mark] = {}
-        keys = [(colours.held_out, "held out")] if len(data.held_out) else []
         if curve:
             still["exact"] = Line(np.column_stack([curve.x, curve.exact]), look.muted, 1.5, dashed=True)
             still |= self._dots(results)
         else:
             still["perfect"] = Line(np.column_stack([x, x]), look.muted, 1.3, dashed=True)
-        if len(data.sample) < len(data.training):
-            text = f"{len(data.sample):,} of {len(data.training):,} rows"
-            still["sample"] = Caption(text, look.muted, "top left")
-        self.plot.set_still(still | {"legend": Legend(keys, "bottom right")})
+        self.plot.set_still(still)
         others = [
             (name, each, colour, FitCurve.of(each)) for name, each, colour in runs_on_show(self.lab)[:-1]
         ]

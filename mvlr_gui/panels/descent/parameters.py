@@ -10,11 +10,12 @@ from mvlr_gui.study.descent.units import is_scaled
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.widgets.fields import switch
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Legend, Mark, Rule, padded
+from mvlr_gui.widgets.plot import Mark, Rule, padded
 from mvlr_gui.widgets.scenes.tracks import Track
 
 PLOTTED = 6
 FIRST_STEPS = 30
+LONG_RUN = 300  # Steps. On an even axis, the quick early moves of a longer one would be a cliff.
 
 
 class ParametersPanel(PlotCard):
@@ -40,22 +41,23 @@ class ParametersPanel(PlotCard):
         last = len(steps) if self.whole.isChecked() else FIRST_STEPS + 1
         if run.status == "diverged" and not self.whole.isChecked():
             last = steps_of_like_size(np.abs(np.diff(thetas[:last], axis=0)).max(axis=1))
-        x, y = padded(steps[:last], 1, margin=0.03), padded(thetas[:last])
-        # The legend gets a band of its own above the lines.
-        band = min(thetas.shape[1] * self.plot.type_metrics.height() / max(self.plot.height() - 50, 1), 0.35)
-        y = y[0], y[1] + (y[1] - y[0]) * band / (1 - band)
+        spreads = self.whole.isChecked() and run.steps > LONG_RUN
+        across = np.log10(steps + 1) if spreads else steps
+        x, y = padded(across[:last], 1, margin=0.03), padded(thetas[:last])
         title = "value, scaled" if is_scaled(results.problem) else "value"
-        self.plot.set_axes(x, y, ("step", title), whole_x=True)
         still: dict[str, Mark] = {}
-        keys = []
+        keys = [("", f"First {PLOTTED} of {run.problem.size:,}:")] if run.problem.size > PLOTTED else []
         for j, values in enumerate(thetas.T):
-            colour, points = look.run_colour(j + 1), np.column_stack([steps, values])
+            colour, points = look.run_colour(j + 1), np.column_stack([across, values])
             label = results.label(j, self.lab.notation)
             tell = partial("{}, step {:,}".format, label)
             self.tracks.append(Track(f"parameter {j}", points, steps, colour, thetas.shape[1], tell))
-            still |= {f"optimum {j}": Rule(float(results.exact.theta[j]), colour), **self.tracks[-1].still()}
+            still[f"optimum {j}"] = Rule(float(results.exact.theta[j]), colour)
             keys.append((colour, label))
-        self.plot.set_still(still | {"legend": Legend(keys)})
+        self.plot.set_key(keys)
+        titles = "step (log scale)" if spreads else "step", title
+        self.plot.set_axes(x, y, titles, log=(spreads, False), whole_x=True)
+        self.plot.set_still(still)
 
     def advance(self) -> None:
         if self.tracks:

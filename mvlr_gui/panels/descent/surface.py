@@ -11,7 +11,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.curves import Surface, numeric_inputs
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.widgets.fields import Choice
-from mvlr_gui.widgets.plot import Caption, Dots, Mark, Polygons, Segments, padded
+from mvlr_gui.widgets.plot import Dots, Mark, Polygons, Segments, padded
 from mvlr_gui.widgets.plot.dots import row_names
 from mvlr_gui.widgets.scenes.space import Space, SpaceCard
 from mvlr_gui.widgets.text import holding, row
@@ -56,10 +56,9 @@ class SurfacePanel(SpaceCard):
         heights = padded(rows.y, results.predictions(surface.design, results.exact.theta))
         space = self.space_for(padded(points[:, 0], margin=0.02), padded(points[:, 1], margin=0.02), heights)
         self.scene = surface, space, points
-        still = space.axes([*names, results.data.target.name], look.border, look.muted)
-        if len(results.data.encoding.inputs) > 2:
-            still["caption"] = Caption("Other features held at their mean or baseline", look.muted)
-        self.plot.set_still(still)
+        holds_others = len(results.data.encoding.inputs) > 2
+        self.plot.set_key([("", "Others held at mean or baseline")] if holds_others else [])
+        self.plot.set_still(space.axes([*names, results.data.target.name], look.border, look.muted))
 
     def advance(self) -> None:
         if not (self.scene and (results := self.lab.results)):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.progress import Progress
@@ -20,6 +21,7 @@ from mvlr_gui.widgets.text import Scroller, column, holding, splitter
 
 ALL_EXPLAINED = 6  # With more parameters, the sentence is for the row that is picked.
 SHORT_TABLE = 3  # Rows.
+BOTH_FIT = 17  # Lines of text. With less height, a plot under the table would leave both unreadable.
 SHARES = {Qt.Orientation.Horizontal: [6400, 3600], Qt.Orientation.Vertical: [5500, 4500]}
 
 
@@ -105,7 +107,9 @@ class _TableAndPlot(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "table_and_plot")
         self.card = CoefficientsCard(lab)
-        self.parts = splitter(Qt.Orientation.Vertical, self.card, WeightsPlot(lab, self.card.table))
+        self.weights = WeightsPlot(lab, self.card.table)
+        self.parts = splitter(Qt.Orientation.Vertical, self.card, self.weights)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.parts.setSizes(SHARES[Qt.Orientation.Vertical])
         self.setLayout(column(self.parts))
 
@@ -117,6 +121,10 @@ class _TableAndPlot(Panel):
         if self.parts.orientation() != orientation:
             self.parts.setOrientation(orientation)
             self.parts.setSizes(SHARES[orientation])
+        self.weights.setVisible(is_beside or self.height() >= BOTH_FIT * self.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
 
 
 def coefficients_page(lab: Lab) -> QWidget:

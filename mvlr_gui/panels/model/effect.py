@@ -12,7 +12,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.model.effects import LEVEL_WIDTH, Curve, Effect
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Panel
-from mvlr_gui.widgets.plot import Caption, Dots, Labels, Legend, Line, Mark, Polygons, Segments, padded
+from mvlr_gui.widgets.plot import Dots, Labels, Line, Mark, Polygons, Segments, padded
 from mvlr_gui.widgets.text import column
 
 TIP = (
@@ -71,14 +71,12 @@ class _EffectPlot(CloudPlot[Effect]):
         if levels:
             feet = np.column_stack([x, np.full(len(x), frame.y[0])])[:MOST_LEVELS_NAMED]
             marks["levels"] = Labels(feet, levels[:MOST_LEVELS_NAMED], look.text)
-        if len(groups) > 1:
-            marks["legend"] = Legend([(colour, curve.group) for colour, curve in groups], "top left")
+        key = [(colour, curve.group) for colour, curve in groups] if len(groups) > 1 else []
         if value.holds_others and value.is_arbitrary:
-            warning = "Redundant features: the data cannot decide this curve"
-            marks["held"] = Caption(warning, look.muted, "top" if len(groups) == 1 else "bottom left")
+            key += [("", "Redundant features:"), ("", "the data cannot decide this curve")]
         elif value.holds_others and len(groups) == 1:
-            marks["held"] = Caption("Dots and curve: as if the rest were typical", look.muted, "top")
-        self.show_clouds(value.cloud, marks)
+            key.append(("", "Dots and curve: as if the rest were typical"))
+        self.show_clouds(value.cloud, marks, key=key)
 
 
 class EffectPanel(Panel):

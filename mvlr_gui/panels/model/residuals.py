@@ -11,7 +11,7 @@ from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.model.residuals import Residuals
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Panel
-from mvlr_gui.widgets.plot import Caption, Legend, Line, Mark, Rule, padded
+from mvlr_gui.widgets.plot import Line, Mark, Rule, padded
 from mvlr_gui.widgets.scenes.row_colours import ColourMenu
 from mvlr_gui.widgets.text import column, splitter
 
@@ -32,7 +32,6 @@ class _AgainstFitted(CloudPlot[Residuals]):
         marks: dict[str, Mark] = {
             "zero": Rule(0, look.muted),
             "trend": Line(value.trend, self.colours.line),
-            "legend": Legend([(self.colours.held_out, "held out")] if len(held) else [], "top left"),
         }
         self.show_clouds(value.against_fitted, marks, value.held_out if len(held) else None)
 
@@ -69,9 +68,8 @@ class _Influence(CloudPlot[Residuals]):
         marks: dict[str, Mark] = {
             "high": Rule(value.high_leverage, look.muted, vertical=True),
             "farthest": row_labels(value.influence.farthest(), look.muted),
-            "pinned": Caption(value.unmeasured, look.muted, "top left"),
         }
-        self.show_clouds(value.influence, marks)
+        self.show_clouds(value.influence, marks, key=[("", value.unmeasured)])
 
 
 class _Verdicts(Panel):

@@ -20,7 +20,7 @@ from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.plot import Dots, Legend, Line, Mark, Marker, Rule, Segments, padded
+from mvlr_gui.widgets.plot import Dots, Line, Mark, Marker, Rule, Segments, padded
 from mvlr_gui.widgets.text import button, column, row, splitter
 
 SHARES = [4600, 5400]  # Of the list and the plot.
@@ -94,6 +94,7 @@ class _ForwardSelection(CalculatedPlot[Selection]):
         self.grid.show_rows(list(PATH_TIPS), len(counts), value.row)
         if is_new:
             self.grid.selectRow(path.simplest_near_best)
+        self.grid.scrollTo(self.grid.currentIndex())
         low, high = (np.column_stack([counts, path.validation + side * path.std_errors]) for side in (-1, 1))
         y = padded(np.clip([path.training, low[:, 1], high[:, 1]], 0, 1.5 * path.validation[0]))
         titles = "features", f"RMSE of {display_name(value.base.data.target.name)}"
@@ -107,7 +108,7 @@ class _ForwardSelection(CalculatedPlot[Selection]):
             marks[name] = Line(points := np.column_stack([counts, errors]), colour)
             marks[f"{name} dots"] = Dots(points, colour, 5)
         marks["recommended"] = Marker(points[path.simplest_near_best], look.runs[0], "star", 18)
-        marks["legend"] = Legend([(colour, name) for name, (_, colour) in curves.items()])
+        self.plot.set_key([(colour, name) for name, (_, colour) in curves.items()])
         self.plot.set_still(marks)
         self.verdict.setText(value.verdict if look.projector else f"{value.verdict} {value.method}")
         self.notices.show_notices([notice_for(self.lab, note) for note in value.notes])

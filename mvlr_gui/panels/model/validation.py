@@ -19,7 +19,7 @@ from mvlr_gui.study.text.numbers import rounded
 from mvlr_gui.widgets.fields import NumberField
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.paragraph import paragraph
-from mvlr_gui.widgets.plot import Caption, Dots, Legend, Line, Mark, Marker, Polygons, Rule, Segments, padded
+from mvlr_gui.widgets.plot import Dots, Line, Mark, Marker, Polygons, Rule, Segments, padded
 from mvlr_gui.widgets.text import LineLabel, button, column, label, row, splitter
 
 NAMED_WEIGHTS = 5
@@ -71,7 +71,7 @@ class _ErrorPlot(CalculatedPlot[Tuning]):
         for place in x[curve.values[first:] == value.recommended]:
             point = np.array([place, value.error_at(value.recommended)])
             marks["recommended"] = Marker(point, look.runs[0], "star", 18)
-        marks["legend"] = Legend([(colour, name) for name, colour in colours.items()], "top")
+        self.plot.set_key([(colour, name) for name, colour in colours.items()])
         is_in_use = getattr(self.lab.document.settings, self.setting) == value.recommended
         self.verdict.setText(value.verdict)
         self.offer.setText("In use" if is_in_use else "Use it")
@@ -109,24 +109,20 @@ class _WeightsPlot(CalculatedPlot[Tuning]):
             value.largest_weights(PLOTTED_WEIGHTS),
         )
         y = padded(0, *(path for _, path in weights))
-        frame = self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
-        named = min(NAMED_WEIGHTS, frame.height // (2.5 * self.plot.type_metrics.height()))
+        self.plot.set_axes(padded(x), y, ("λ", "scaled weight"), log=(True, False))
+        named = min(NAMED_WEIGHTS, self.plot.height() // (4 * self.plot.type_metrics.height()))
         marks: dict[str, Mark] = {"now": Rule(_ridge_now(self.lab), look.muted, vertical=True)}
         keys: list[tuple[str, str]] = []
-        elide, room = self.plot.type_metrics.elidedText, int(0.4 * frame.width)
         for rank, (place, path) in reversed(list(enumerate(weights))):
             name, points = value.solution.data.parameter_names[place], np.column_stack([x, path])
             if rank < named:
                 marks[f"weight {name}"] = Line(points, look.run_colour(rank + 1))
-                keys.insert(
-                    0,
-                    (look.run_colour(rank + 1), elide(display_name(name), Qt.TextElideMode.ElideRight, room)),
-                )
+                keys.insert(0, (look.run_colour(rank + 1), display_name(name)))
             else:
                 marks[f"weight {name}"] = Line(points, look.muted, 1, 0.45)
         total = len(value.solution.data.term_names)
         shown = f"Top {len(weights)} of {total:,}" if total > len(weights) else ""
-        marks |= {"legend": Legend(keys), "shown": Caption(shown, look.muted, "bottom right")}
+        self.plot.set_key([*keys, ("", shown)])
         self.plot.set_still(marks)
 
 

@@ -16,7 +16,7 @@ from mvlr_gui.study.solvers import speed
 from mvlr_gui.study.solvers.speed import Crossover, Curves, Experiment, Timing
 from mvlr_gui.widgets.fields import Choice, NumberField
 from mvlr_gui.widgets.panel import Card
-from mvlr_gui.widgets.plot import Caption, Dots, Labels, Legend, Line, Mark, Marker, Plot, padded
+from mvlr_gui.widgets.plot import Caption, Dots, Labels, Line, Mark, Marker, Plot, padded
 from mvlr_gui.widgets.text import LineLabel, button, label, row
 
 LARGEST_OFFERED = speed.FEATURE_COUNTS[-4:]
@@ -82,12 +82,11 @@ class _ExperimentPanel(Card):
             padded(points[:, 0], np.log10(self.sizes)),
             padded(points[:, 1], points[:, 1].min() + np.array([-0.7, 1])),
         )
-        y = y[0], y[1] + 0.2 * (y[1] - y[0])  # Room for the legend.
+        self.plot.set_key([(self.colour(method), method) for method in curves])
         self.plot.set_axes(x, y, ("n (features)", "seconds"), log=(True, True))
-        entries = [(self.colour(method), method) for method in curves]
         if self.is_complete:
             marks["slopes"] = Caption(speed.slopes_text(curves), self.lab.look.text, "bottom right", plate=0)
-        self.plot.set_still(lines | marks | {"legend": Legend(entries, "top left")})
+        self.plot.set_still(lines | marks)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.sizes:

@@ -21,10 +21,15 @@ _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 3)] * 2), axis=-1).reshape(-1,
 
 
 def plotted_axes(solution: Solution, view: View) -> tuple[int, int]:
-    """The view's two parameters, or else the first two weights, between which scaling matters most."""
+    """The view's two parameters. Otherwise a redundant pair, whose trough any other slice would hide,
+    or else the first two weights, between which scaling matters most."""
     size = solution.problem.size
     if len(set(view.axes)) == len(view.axes) == 2 and 0 <= min(view.axes) <= max(view.axes) < size:
         return view.axes[0], view.axes[1]
+    dependences = solution.exact.dependences != 0
+    if len(pairs := dependences[dependences.sum(axis=1) == 2]):
+        first, second = np.flatnonzero(pairs[0]).tolist()
+        return first, second
     return (1, 2) if solution.problem.intercept and size > 2 else (0, 1)
 
 
@@ -89,10 +94,6 @@ class CostSlice:
         room = 0.45 * (np.full(2, reach.max()) if equal else reach)
         return np.minimum(points.min(axis=0), optimum - room), np.maximum(points.max(axis=0), optimum + room)
 
-    def held(self, theta: Array) -> Array:
-        """The θ that the slice passes through."""
-        return theta if self.follows else self.solution.exact.theta
-
     def slice_at(self, run: Run, position: float) -> Slice:
         exact, theta = self.solution.exact, run.theta_at(position)
         if not self.follows:
@@ -103,16 +104,19 @@ class CostSlice:
         place = run.place_of(position)
         return self.plane.through(run.thetas[place], run.costs[run.kept_steps[place]], exact.cost)
 
-    def caption(self, theta: Array, notation: Notation) -> str:
-        """Which slice this is."""
-        if self.solution.problem.size == 2:
+    def caption(self, notation: Notation) -> str:
+        """Which slice this is. A path that leaves it may seem to climb, so that is said too."""
+        solution = self.solution
+        if solution.problem.size == 2:
             return ""
-        text = f"Slice through the {'current point' if self.follows else 'optimum'}"
-        if self.axes is None or len(theta) > 3:
-            return text
+        if self.follows:
+            return "Slice through the current point"
+        text = "Slice through the optimum"
+        if self.axes is None or solution.problem.size > 3:
+            return f"{text}; path projected"
         [other] = set(range(3)) - set(self.axes)
-        symbol, value = self.solution.symbol(other, notation), format_number(self.held(theta)[other], 3)
-        return f"{text}, at {'scaled ' if is_scaled(self.solution.problem) else ''}{symbol} = {value}"
+        symbol, value = solution.symbol(other, notation), format_number(solution.exact.theta[other], 3)
+        return f"{text}, at {'scaled ' if is_scaled(solution.problem) else ''}{symbol} = {value}"
 
     def falls_short(self, points: Array) -> bool:
         """Whether a path moves, but is too short to see in a view that holds the optimum too."""

@@ -28,12 +28,8 @@ class WeightSizes:
         """Of more than `most` terms, the largest."""
         data, first = table.solution.data, int(table.solution.problem.intercept)
         terms, spreads = data.reduction.basis.terms, np.where(data.reduction.flat, 1, data.reduction.sigma)
-        steps = np.array(
-            [
-                1.0 if data.encoding.sources[term[0][0]].formula.is_flag else rounded(spread, 1)
-                for term, spread in zip(terms.table, spreads.tolist(), strict=True)
-            ]
-        )
+        flags = [data.encoding.sources[term[0][0]].formula.is_flag for term in terms.table]
+        steps = np.where(flags, 1.0, [rounded(spread, 1) for spread in spreads.tolist()])
         sizes, low, high = (
             values[first:] * steps
             for values in (table.solution.exact.model.parameters, table.tests.low, table.tests.high)
@@ -47,7 +43,7 @@ class WeightSizes:
             notes.append("No intervals")
         return WeightSizes(
             [display_name(data.term_names[term]) for term in shown],
-            ["" if step == 1 else f" × {format_number(step)}" for step in steps[shown].tolist()],
+            ["" if flags[term] else f" up by {format_number(steps[term])}" for term in shown],
             sizes[shown],
             low[shown],
             high[shown],

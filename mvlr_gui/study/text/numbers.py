@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from math import floor, isinf, isnan, log10
+from math import floor, inf, isinf, isnan, log10
+
+import numpy as np
 
 from engine import InputError
 
@@ -20,10 +22,31 @@ def format_number(value: float | None, digits: int = 4) -> str:
         return "−" + format_number(-value, digits)
     if value == 0 or isinf(value):
         return "∞" if value else "0"
+    mantissa, power = _parts(value, digits)
+    if not -5 < power < max(7, digits + 1):
+        return _as_power(mantissa, power)
+    return _trimmed(f"{value:,.{max(digits - 1 - power, 0)}f}")
+
+
+def format_alike(values: Sequence[float], digits: int) -> list[str]:
+    """For finite numbers that are read together: if one needs a power of ten, so do its long neighbours."""
+    texts = [format_number(value, digits) for value in values]
+    if not any("×" in text for text in texts):
+        return texts
+    parts = (_parts(value, digits) for value in values)
+    return [
+        text if -3 < power < 5 else _as_power(mantissa, power)
+        for text, (mantissa, power) in zip(texts, parts, strict=True)
+    ]
+
+
+def _parts(value: float, digits: int) -> tuple[str, int]:
     mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
-    if not -5 < int(power) < max(7, digits + 1):
-        return f"{_trimmed(mantissa)}×10{str(int(power)).translate(SUPERSCRIPT)}"
-    return _trimmed(f"{value:,.{max(digits - 1 - int(power), 0)}f}")
+    return mantissa, int(power)
+
+
+def _as_power(mantissa: str, power: int) -> str:
+    return f"{_trimmed(mantissa).replace('-', '−')}×10{str(power).translate(SUPERSCRIPT)}"
 
 
 def _trimmed(text: str) -> str:
@@ -44,9 +67,12 @@ def digits_to_tell_apart(size: float, gap: float) -> int:
     return min(max(floor(log10(size) - log10(gap)) + 2, 2), 15) if size > 0 and gap > 0 else 3
 
 
-def typed_number(value: float) -> str:
-    """As one would type it, with no digit lost."""
-    return re.sub(r"e\+?(-?)0?", r"e\1", repr(float(value)).removesuffix(".0"))
+def typed_number(value: float, longest: float = inf) -> str:
+    """As one would type it, with no digit lost. Past `longest` characters it may take an exponent."""
+    text = repr(float(value)).removesuffix(".0")
+    if len(text) > longest:
+        text = min(text, np.format_float_scientific(value, trim="-"), key=len)
+    return re.sub(r"e\+?(-?)0?", r"e\1", text)
 
 
 def parse_number(text: str) -> float:

@@ -5,7 +5,7 @@ from mvlr_gui.widgets.plot.frame import Frame, Mark, Span, padded
 from mvlr_gui.widgets.plot.lines import Arrow, Line, Rule, Segments, Trail
 from mvlr_gui.widgets.plot.shapes import Boxes, Polygons
 from mvlr_gui.widgets.plot.view import Plot
-from mvlr_gui.widgets.plot.words import Caption, Labels, Legend, Names
+from mvlr_gui.widgets.plot.words import Caption, Labels, Names
 
 __all__ = [
     "Arrow",
@@ -15,7 +15,6 @@ __all__ = [
     "Dots",
     "Frame",
     "Labels",
-    "Legend",
     "Line",
     "Mark",
     "Marker",

@@ -6,7 +6,7 @@ from itertools import product
 from math import ceil, floor, log10
 from typing import TypeAlias
 
-from mvlr_gui.study.text.numbers import SUPERSCRIPT, digits_to_tell_apart, format_number
+from mvlr_gui.study.text.numbers import SUPERSCRIPT, digits_to_tell_apart, format_alike, format_number
 from mvlr_gui.widgets.plot.frame import Span
 
 Ticks: TypeAlias = list[tuple[float, str]]
@@ -23,10 +23,12 @@ class Axis:
     """A position is then log10 of its value."""
     whole: bool = False
     """For counts. They start at zero, so on a log axis a position is log10(1 + count)."""
+    bare: bool = False
+    """Whether it is shown although it has no title."""
 
     @property
     def is_shown(self) -> bool:
-        return bool(self.title)
+        return bool(self.title) or self.bare
 
     def line_for(self, position: float, span: Span) -> str:
         """For the readout."""
@@ -57,15 +59,16 @@ class Axis:
         if self.whole:
             return f"{round(value):,}"
         digits = digits_to_tell_apart(1 if self.log else abs(value), pixel)
-        return _written(value, max(digits, 4), abs(value))
+        return _written([value], max(digits, 4))[0]
 
     def _value(self, position: float) -> float:
         return 10.0 ** min(position, LARGEST_POWER) - self.whole if self.log else position
 
 
-def _written(value: float, digits: int, largest: float) -> str:
-    text = format_number(value, digits)
-    return text.replace(",", "") if largest < GROUPED_FROM else text
+def _written(values: Sequence[float], digits: int) -> list[str]:
+    texts = format_alike(values, digits)
+    is_short = all(abs(value) < GROUPED_FROM for value in values)
+    return [text.replace(",", "") for text in texts] if is_short else texts
 
 
 def _round_gap(least: float) -> float:
@@ -83,14 +86,14 @@ def _even_ticks(span: Span, most: float, whole: bool) -> Ticks:
     gap = max(_round_gap(least), whole)
     values = _multiples(span, gap)
     largest = max(map(abs, values), default=0)
-    return [(value, _written(value, digits_to_tell_apart(largest, gap), largest)) for value in values]
+    return list(zip(values, _written(values, digits_to_tell_apart(largest, gap)), strict=True))
 
 
 def _log_ticks(span: Span, most: float) -> Ticks:
     least = (span[1] - span[0]) / most
     factors = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
     powers = _multiples((span[0] - 1, span[1]), ceil(least) if least < 4 else _round_gap(least))
-    as_powers = len(factors) == 1 and (span[1] >= 7 or span[0] <= -5)
+    as_powers = len(factors) == 1 and (span[1] >= 7 or span[0] <= -5 or span[1] - span[0] > 7)
 
     def text(factor: int, power: float) -> str:
         if as_powers:

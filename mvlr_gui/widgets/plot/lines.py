@@ -1,7 +1,7 @@
 """Marks made of lines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -74,15 +74,11 @@ class Line:
     opacity: float = 1.0
     dashed: bool = False
     ink: float = INK
-    twin: "Line | None" = None
-    """A line through the same points, whose thinning this one shares."""
     name_of: Callable[[int], str] | None = None
     """What the readout calls the point at a place."""
     _thinned: _Thinned | None = field(default=None, init=False, repr=False)
 
     def thinned(self, frame: Frame) -> _Thinned:
-        if self.twin:
-            return self.twin.thinned(frame)
         if not self._thinned or self._thinned.frame != frame:
             self._thinned = _Thinned.of(self.points, frame, self.ink)
         return self._thinned
@@ -117,6 +113,10 @@ class Trail:
     @property
     def points(self) -> Array:
         return np.vstack([self.line.points[: self.last + 1], self.head])
+
+    @property
+    def travelled(self) -> Line:
+        return replace(self.line, points=self.line.points[: self.last + 1])
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         line = self.line

@@ -13,6 +13,7 @@ from mvlr_gui.widgets.plot.words import Key
 from mvlr_gui.widgets.plot.zoom import Region, squared
 
 KEY_MARGIN = 4
+KEY_SHARE = 0.4  # Of the height, at most.
 NAME_SHARE = 0.25  # Of the plot's width or height, at most, for the names of levels.
 
 
@@ -33,7 +34,10 @@ class Margins:
         self._axes, self._size, self._metrics = axes, size, QFontMetrics(font)
         self._line, self._digit = self._metrics.height(), self._metrics.horizontalAdvance("0")
         placed = key.placed(QFontMetricsF(font), size.width() - 2 * KEY_MARGIN)
-        self._key_height = ceil(placed[-1][0].bottom()) if placed else 0
+        room = max(KEY_SHARE * size.height(), self._line + 1)
+        self._key_height = max(
+            (ceil(box.bottom()) for box, _, _ in placed if box.bottom() <= room), default=0
+        )
 
     def fit(self, region: Region, equal: bool, least_digits: int) -> Plan:
         digits, turned = least_digits, 0

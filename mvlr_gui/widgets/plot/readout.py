@@ -6,7 +6,7 @@ from engine.types import Array
 from mvlr_gui.widgets.plot.axes import Axis
 from mvlr_gui.widgets.plot.dots import Dots, Marker
 from mvlr_gui.widgets.plot.frame import Frame, Mark
-from mvlr_gui.widgets.plot.lines import Line
+from mvlr_gui.widgets.plot.lines import Line, Trail
 from mvlr_gui.widgets.plot.words import Callout
 
 REACH = 18  # Pixels.
@@ -18,7 +18,7 @@ def readout(
     """Points with names come before those without. `ground` has the words for a place with neither."""
     found = [
         (mark.name_of is None, *near, mark)
-        for mark in marks
+        for mark in (each.travelled if isinstance(each, Trail) else each for each in marks)
         if isinstance(mark, Dots) or (isinstance(mark, Line) and not mark.dashed)
         if (near := frame.nearest(mark.points, pointer, REACH))
     ]

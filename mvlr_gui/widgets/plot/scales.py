@@ -24,10 +24,7 @@ class Levels(Axis):
     """A name at each whole position, from 0."""
 
     names: tuple[str, ...] = ()
-
-    @property
-    def is_shown(self) -> bool:
-        return True
+    bare: bool = True
 
     def ticks(self, span: Span, most: float) -> Ticks:
         stride = ceil((span[1] - span[0]) / max(most, 1))
@@ -69,10 +66,7 @@ class Strips(Axis):
     """From position k to k + 1 runs the kth axis, over its own span."""
 
     strips: tuple[tuple[Axis, Span], ...] = ()
-
-    @property
-    def is_shown(self) -> bool:
-        return True
+    bare: bool = True
 
     def ticks(self, span: Span, most: float) -> Ticks:
         ticks: Ticks = []

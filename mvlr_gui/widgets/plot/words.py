@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,8 +12,8 @@ from mvlr_gui.widgets.plot.frame import Frame, faded
 
 MARGIN = 4.0
 GAP = 12.0
+LABEL_GAP = 9.0
 SMALLEST_TYPE = 0.65
-_EDGES = ("bottom left", "right", "bottom right", "top left", "bottom", "top")
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 
@@ -27,11 +26,6 @@ def _in_corner(frame: Frame, corner: str, width: float, height: float) -> QRectF
     x = MARGIN if "left" in corner else frame.width - width - MARGIN if "right" in corner else None
     y = MARGIN if "top" in corner else frame.height - height - MARGIN if "bottom" in corner else None
     return QRectF(x or (frame.width - width) / 2, y or (frame.height - height) / 2, width, height)
-
-
-def _covered(pixels: Array, box: QRectF) -> int:
-    offsets = np.abs(pixels - (box.center().x(), box.center().y()))
-    return int((offsets < (box.width() / 2 + GAP, box.height() / 2 + MARGIN)).all(axis=1).sum())
 
 
 @dataclass(eq=False)
@@ -53,8 +47,8 @@ class Labels:
         pixels, height, placed = frame.pixels(self.points), metrics.height(), []
         for (x, y), inside, text in zip(pixels.tolist(), frame.holds(pixels, 1), self.texts, strict=True):
             width = metrics.horizontalAdvance(text) + 6
-            left = x - width / 2 + self.side[0] * (width / 2 + 9)
-            top = y - height / 2 - self.side[1] * (height / 2 + 9)
+            left = x - width / 2 + self.side[0] * (width / 2 + LABEL_GAP)
+            top = y - height / 2 - self.side[1] * (height / 2 + LABEL_GAP)
             left, top = max(min(left, frame.width - width), 0), max(min(top, frame.height - height), 0)
             box = QRectF(left, top, width, height)
             if inside and not any(box.intersects(other) for other in taken):
@@ -156,7 +150,7 @@ class Key:
 
     def placed(self, metrics: QFontMetricsF, width: float) -> list[tuple[QRectF, str, str]]:
         line, x, y, placed = metrics.height(), 0.0, 0.0, []
-        for colour, whole in self.entries:
+        for colour, whole in (entry for entry in self.entries if entry[1]):
             swatch = 0.9 * line if colour else 0
             text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, width - swatch)
             length = swatch + metrics.horizontalAdvance(text)
@@ -169,6 +163,8 @@ class Key:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics = QFontMetricsF(painter.font())
         for box, colour, text in self.placed(metrics, frame.width):
+            if box.bottom() > frame.height + 1:
+                return
             if colour:
                 radius = 0.3 * box.height()
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -177,36 +173,3 @@ class Key:
             painter.setPen(QColor(frame.look.text if colour else frame.look.muted))
             left = box.right() - metrics.horizontalAdvance(text)
             painter.drawText(QPointF(left, box.top() + metrics.ascent()), text)
-
-
-@dataclass(eq=False)
-class Legend:
-    entries: Sequence[tuple[str, str]]
-    """(colour, text)."""
-    corner: str = "top right"
-    clear_of: Array | None = None
-    """Points. With them, it takes whichever place along the edge covers fewest."""
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        metrics = QFontMetricsF(painter.font())
-        line, key = metrics.height(), 1.3 * metrics.height()
-        entries = self.entries[: max(int((frame.height - 2 * MARGIN) / line), 1)]
-        texts = [
-            metrics.elidedText(text, Qt.TextElideMode.ElideRight, 0.7 * frame.width) for _, text in entries
-        ]
-        if not texts:
-            return
-        size = max(map(metrics.horizontalAdvance, texts)) + key + 14, line * len(texts)
-        box = _in_corner(frame, self.corner, *size)
-        if self.clear_of is not None:
-            pixels = frame.pixels(self.clear_of)
-            box = min(
-                [box, *(_in_corner(frame, each, *size) for each in _EDGES)], key=partial(_covered, pixels)
-            )
-        _plate(painter, frame, box, 0.85)
-        for place, ((colour, _), text) in enumerate(zip(entries, texts, strict=True)):
-            x, y = box.left() + 4, box.top() + line * place
-            painter.setPen(frame.pen(colour, 3))
-            painter.drawLine(QPointF(x + 2, y + line / 2), QPointF(x + key - 2, y + line / 2))
-            painter.setPen(QColor(frame.look.text))
-            painter.drawText(QPointF(x + key + 5, y + metrics.ascent()), text)

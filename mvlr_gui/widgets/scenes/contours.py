@@ -8,7 +8,7 @@ import numpy as np
 from engine import Run, Slice
 from engine.types import Array
 from mvlr_gui.study.descent.cost_slice import CostSlice, label_points, rises_in_view
-from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_roughly
+from mvlr_gui.study.text.numbers import digits_to_tell_apart, format_alike, format_roughly, rounded
 from mvlr_gui.widgets.plot import Arrow, Frame, Labels, Mark, Marker, Plot, padded
 from mvlr_gui.widgets.plot.zoom import Region, region_around
 from mvlr_gui.widgets.scenes.shading import shaded_levels
@@ -75,9 +75,6 @@ class ContourScene:
     def _head(self, run: Run, track: Track, position: float) -> Array:
         return self.cost_slice.plane.coordinates(run.theta_at(min(position, track.steps[-1])))
 
-    def held_theta(self, position: float) -> Array:
-        return self.runs[-1].theta_at(min(position, self.last_charted))
-
     def draw(
         self, plot: Plot, position: float, labelled: bool = True, notes: Sequence[Labels] = ()
     ) -> dict[str, Mark]:
@@ -90,10 +87,7 @@ class ContourScene:
             self._frame, self.cut, self._line = frame, None, None
         if self.cut is None or np.abs((cut.centre - self.cut.centre) * frame.scale).max() > 0.25:
             self._rises = rises_in_view(cut, frame.middle, frame.half_size)
-            still: dict[str, Mark] = {"levels": shaded_levels(cut, self._rises, frame), **self.extra}
-            for track in self.tracks:
-                still |= track.still()
-            plot.set_still(still)
+            plot.set_still({"levels": shaded_levels(cut, self._rises, frame), **self.extra})
             plot.landmark = self._charted[-1][-1] if self.falls_short else self.cost_slice.optimum
             self.cut = cut
         # Between redraws the levels stay where they are, and only their heights change.
@@ -111,16 +105,19 @@ class ContourScene:
         return marks
 
     def _label_line(self, cut: Slice, frame: Frame) -> tuple[Array | None, Array]:
-        """Across a valley near the top; otherwise out from the centre (None), clear of the path."""
-        _, (steep, flat), (across, _) = np.linalg.svd(cut.root / frame.scale)
+        """Across a valley, or else out from the centre (None). Either way it keeps clear of the path."""
+        _, (steep, flat), (across, along) = np.linalg.svd(cut.root / frame.scale)
         centre, middle = frame.pixels(cut.centre), frame.pixels(frame.middle)
+        path = frame.pixels(self._charted[-1]) - centre
         if steep > 4 * flat or not frame.holds(centre):
-            upright = abs(across[0]) > 0.9
             ray = across * (np.sign(across @ (middle - centre)) or 1)
-            return frame.point(middle[0], 0.17 * frame.height) if upright else frame.middle, ray / frame.scale
+            if abs(across[0]) > 0.9:
+                return frame.point(middle[0], 0.17 * frame.height), ray / frame.scale
+            origins = middle + np.outer([0, 0.2, -0.2], along) * min(frame.width, frame.height)
+            is_crossed = np.abs((path @ along)[:, None] - (origins - centre) @ along).min(axis=0) < 40
+            return frame.point(*origins[is_crossed.argmin()]), ray / frame.scale
         to_start = frame.pixels(self.tracks[-1].line.points[0]) - centre
         rays = _DIAGONALS[np.abs(_DIAGONALS @ to_start) <= 0.81 * np.hypot(*to_start)]
-        path = frame.pixels(self._charted[-1]) - centre
         is_on_ray = (path @ rays.T > 30) & (np.abs(path @ (rays[:, ::-1] * [1, -1]).T) < 40)
         to_edges = (np.where(rays > 0, (frame.width, frame.height), 0) - centre) / rays
         room = to_edges.min(axis=1) - 1000 * is_on_ray.any(axis=0)
@@ -137,13 +134,11 @@ class ContourScene:
         pixels = frame.pixels(points)
         clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
         digits = max(digits_to_tell_apart(cut.floor + rises[0], rises[1] - rises[0]), 3)
-        floor = "floor" if self.cost_slice.follows else "min"
-        texts = [
-            format_roughly(cut.floor + rise, digits)
-            if digits <= LONGEST_LABEL
-            else f"{floor} + {format_roughly(rise, 3)}"
-            for rise in rises[clear]
-        ]
+        if digits <= LONGEST_LABEL:
+            texts = format_alike([rounded(cut.floor + rise, digits) for rise in rises[clear]], digits)
+        else:
+            floor = "floor" if self.cost_slice.follows else "min"
+            texts = [f"{floor} + {format_roughly(rise, 3)}" for rise in rises[clear]]
         return Labels(
             points[clear],
             texts,

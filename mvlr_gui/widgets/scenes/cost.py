@@ -15,7 +15,7 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.fields import switch
-from mvlr_gui.widgets.plot import Frame, Labels, Legend, Mark, Plot, Rule, padded
+from mvlr_gui.widgets.plot import Labels, Mark, Plot, Rule, padded
 from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
 HEADROOM = 30  # Beside sound runs, a diverging one is followed to this many times the highest start.
@@ -40,7 +40,7 @@ class CostScene:
         notation: Notation,
         keys: Sequence[tuple[str, str]] = (),
     ) -> None:
-        """The minimum that is written is that of the last run. `keys` are the legend's colours and texts."""
+        """The minimum that is written is that of the last run. `keys` are the key's colours and texts."""
         self.log, self._results = log, [each for _, each, _ in shown]
         steps, heights = zip(*(_curve(each, log) for each in self._results), strict=True)
         longest = max(1, *(each.run.steps for each in self._results))
@@ -73,11 +73,9 @@ class CostScene:
             still["minimum label"] = Labels(
                 np.array([[width / 2, least]]), [minimum], muted, (0, -0.8), plate=0
             )
+        plot.set_key(keys)
         plot.set_axes((-0.04 * width, 1.05 * width), y, titles, log=(self._spreads, log), whole_x=True)
-        for track in self.tracks:
-            still |= track.still()
         plot.set_still(still)
-        self._legend = Legend(keys, clear_of=np.vstack([_spots(track, plot.frame) for track in self.tracks]))
 
     def step_at(self, across: float) -> int:
         return round(10 ** min(across, 18) - 1 if self._spreads else across)
@@ -86,7 +84,7 @@ class CostScene:
         marks: dict[str, Mark] = {}
         for track in self.tracks:
             marks |= track.moving(position)
-        return marks | {"legend": self._legend}
+        return marks
 
     def _across(self, steps: ArrayLike) -> Array:
         return np.asarray(np.log10(np.add(steps, 1)) if self._spreads else steps, float)
@@ -104,15 +102,6 @@ def _curve(results: Results, log: bool) -> tuple[Indices, Array]:
     places = drawn_places(results.run)
     steps = results.run.kept_steps[places]
     return steps, np.log10(above_minimum(results, places)) if log else results.run.costs[steps]
-
-
-def _spots(track: Track, frame: Frame) -> Array:
-    """What a legend should not cover: points at even distances along a curve, and above all its end."""
-    points = track.line.points
-    moves = np.minimum(np.hypot(*np.diff(frame.pixels(points), axis=0).T), frame.width + frame.height)
-    travelled = np.append(0, np.cumsum(moves))
-    wanted = np.minimum(np.linspace(0, 1.5, 90), 1) * travelled[-1]
-    return np.column_stack([np.interp(wanted, travelled, values) for values in points.T])
 
 
 def _is_cliff(steps: Indices, heights: Array, longest: int) -> bool:

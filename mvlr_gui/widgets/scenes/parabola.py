@@ -16,6 +16,7 @@ class ParabolaScene:
         self, plot: Plot, shown: Sequence[Shown], notation: Notation, keep_axes: bool = False
     ) -> None:
         results = shown[-1][1]
+        plot.set_key([])
         best = results.exact.theta[0]
         reach = 1.5 * (max(abs(each.run.thetas[0, 0] - best) for _, each, _ in shown) or abs(best) or 1)
         if not keep_axes:
@@ -35,7 +36,6 @@ class ParabolaScene:
             steps = each.run.kept_steps[places]
             points = np.column_stack([each.run.thetas[places, 0], each.run.costs[steps]])
             self.tracks.append(Track(name, points, steps.astype(float), colour, len(shown)))
-            still |= self.tracks[-1].still()
         plot.set_still(still)
 
     def moving(self, position: float) -> dict[str, Mark]:

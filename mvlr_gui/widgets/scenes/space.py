@@ -1,7 +1,7 @@
 """Three dimensions on an ordinary plot, turned with the mouse or the arrow keys. It needs no OpenGL."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -74,10 +74,11 @@ class Space:
                     flat[0] = 1.38 * np.sign(outward[0]), max(self.flat(corner)[1] - 0.3, -1.6)
             places.append(flat)
             texts += [name for _, name in marks]
+        written = Labels(np.vstack(places), texts, text, plate=0)
         return {
             "box": Segments(self.flat(starts), self.flat(ends), line),
-            "axes": Labels(np.vstack(places), texts, text, plate=0),
-            "heights": heights,
+            "axes": written,
+            "heights": replace(heights, behind=[written]),
         }
 
 

@@ -1,4 +1,4 @@
-"""A run as drawn in any plot: its whole course faintly, and the part travelled boldly."""
+"""A run as drawn in any plot: the part travelled, and the point that it has reached."""
 
 from collections.abc import Callable, Sequence
 
@@ -26,13 +26,7 @@ class Track:
     ) -> None:
         """`among` tracks share the plot's time for drawing. `tell` gives a step's words in the readout."""
         self.name, self.steps, self.colour, self._alone = name, steps, colour, among == 1
-        self.line = Line(points, colour, 2.2, ink=INK / among)
-        self.ghost = Line(
-            points, colour, 1.4, opacity=0.35, twin=self.line, name_of=lambda place: tell(int(steps[place]))
-        )
-
-    def still(self) -> dict[str, Mark]:
-        return {f"{self.name} ahead": self.ghost}
+        self.line = Line(points, colour, 2.2, ink=INK / among, name_of=lambda place: tell(int(steps[place])))
 
     def point_at(self, position: float) -> Array:
         return np.array([np.interp(position, self.steps, values) for values in self.line.points.T])
@@ -56,7 +50,7 @@ Shown = tuple[str, Results, str]
 
 
 def keys_for(shown: Sequence[Shown]) -> list[tuple[str, str]]:
-    """A legend that names each run by what sets it apart. One run alone needs none."""
+    """A key that names each run by what sets it apart. One run alone needs none."""
     titles = run_titles([results for _, results, _ in shown]) if len(shown) > 1 else []
     return [(colour, title) for (_, _, colour), title in zip(shown, titles, strict=False)]
 

@@ -72,7 +72,7 @@ def test_the_sweep_judges_each_rung(app, scaling):
             "diverging" if rate > 2 else "zigzag" if rate > 1 else "good" if alpha > safe / 5 else "too slow"
         )
         assert verdict == wanted + " (best)" * (alpha == best)
-        drawn = app.marks("sweep_costs")[f"{name} ahead"].points[:6, 1]
+        drawn = app.marks("sweep_costs")[f"{name} path"].line.points[:6, 1]
         assert 10**drawn + textbook.cost(textbook.best) == pytest.approx(
             [textbook.cost(theta) for theta in textbook.descend(alpha, 5)]
         )
@@ -98,9 +98,9 @@ def test_the_sweep_and_the_pins_tell_no_outcome_before_it_happens(app):
     app.press("A")
     app.press("Home")
     assert app.find("sweep_table").texts(6) == ["α = 3", "", "", "", ""]
-    assert app.marks("sweep_costs")["legend"].entries[0][1] == "α = 3"
+    assert app.plot("sweep_costs").key.entries[0][1] == "α = 3"
     app.press("End")
-    assert app.marks("sweep_costs")["legend"].entries[0][1] == "α = 3: diverging"
+    assert app.plot("sweep_costs").key.entries[0][1] == "α = 3: diverging"
     app.document.show(comparison="pins")
     app.lab.playhead.seek(100)
     assert [app.find("pins_table").texts(row)[2] for row in (0, 1)] == ["converged", "on its way"]

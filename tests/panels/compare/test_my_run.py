@@ -46,8 +46,8 @@ def test_a_pasted_log_lies_over_the_right_path_with_a_hint_and_then_the_fix(app,
     paste(app, students.named(wrong, str))
     assert app.lab.playhead.length == 30
     for name, run in (("right", right), ("their", wrong)):
-        assert app.marks("my_run_paths")[f"{name} ahead"].points == pytest.approx(run[:, 1:3])
-        assert app.marks("my_run_costs")[f"{name} ahead"].points[:, 1] == pytest.approx(run[:, -1])
+        assert app.marks("my_run_paths")[f"{name} path"].line.points == pytest.approx(run[:, 1:3])
+        assert app.marks("my_run_costs")[f"{name} path"].line.points[:, 1] == pytest.approx(run[:, -1])
     assert "step 2" in said(app) and SLIPS["stale_error"].hint in said(app)
     assert SLIPS["stale_error"].fix not in said(app)
     _, theirs, ours, _ = app.find("verdict_values").texts(1)
@@ -60,7 +60,7 @@ def test_a_pasted_log_lies_over_the_right_path_with_a_hint_and_then_the_fix(app,
 
 def test_another_alpha_and_scaling_are_adopted(app, descend):
     paste(app, students.costs(descend("step_size", "other_scaling", factor=0.3, other="min-max"), str))
-    assert "their ahead" not in app.marks("my_run_paths")
+    assert "their path" not in app.marks("my_run_paths")
     press(app, "Use ")
     assert (app.document.settings.alpha, app.document.settings.scaling) == (0.03, "min-max")
     assert "matches" in said(app)
@@ -119,8 +119,8 @@ def test_the_gallery_needs_no_log(app, descend):
     for name, slip in SLIPS.items():
         app.choose("slip", slip.title)
         run = descend(name, steps=2, other="z-score-sample")
-        assert app.marks("my_run_costs")["their ahead"].points[:3, 1] == pytest.approx(run[:, -1])
-        assert app.marks("my_run_paths")["their ahead"].points[1] == pytest.approx(run[1, 1:3])
+        assert app.marks("my_run_costs")["their path"].line.points[:3, 1] == pytest.approx(run[:, -1])
+        assert app.marks("my_run_paths")["their path"].line.points[1] == pytest.approx(run[1, 1:3])
 
 
 def test_awkward_logs_are_drawn_or_refused_in_words(app, descend):
@@ -134,11 +134,11 @@ def test_awkward_logs_are_drawn_or_refused_in_words(app, descend):
     ]:
         paste(app, text)
         assert words in said(app)
-        assert "right ahead" in app.marks("my_run_paths")
+        assert "right path" in app.marks("my_run_paths")
 
 
 def test_a_difference_off_the_axes_can_be_plotted(app, descend):
     wrong = descend("intercept_frozen")
     paste(app, students.named(wrong, str))
     press(app, "Plot θ₀")
-    assert app.marks("my_run_paths")["their ahead"].points == pytest.approx(wrong[:, :2])
+    assert app.marks("my_run_paths")["their path"].line.points == pytest.approx(wrong[:, :2])

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtTest import QTest
 
 from engine import SCALINGS
 from tests.support.driver import LEFT
+from tests.support.plot_reading import key_text
 from tests.support.reference import Textbook, number
 
 FEATURES = ["size", "bathrooms"]
@@ -55,7 +57,7 @@ def test_contours_are_level_sets_through_the_current_point(app, scaling):
     for point, text in zip(labels.points, labels.texts, strict=True):
         assert number(text) == pytest.approx(textbook.cost([theta[0], *point]), rel=0.02)
     assert marks["gradient"].direction == pytest.approx(-textbook.gradient(theta)[1:])
-    assert number(marks["caption"].text.rpartition("= ")[2]) == pytest.approx(theta[0], rel=0.01)
+    assert key_text(app.plot("contours")) == "Slice through the current point"
 
 
 def test_axes_slices_and_the_cost_under_the_pointer(app):
@@ -147,7 +149,7 @@ def test_a_zigzag_too_short_to_see_says_so_and_fills_the_stretched_plot(app):
 
 def test_the_map_stands_still_and_the_point_carries_its_own_cost(app):
     textbook, at_the_end = book(app), app.marks("contours")
-    assert at_the_end["caption"].text.startswith("Slice through the optimum")
+    assert key_text(app.plot("contours")).endswith(f"the optimum, at scaled θ₀ = {textbook.best[0]:.0f}")
     app.press("Home")
     for theta in textbook.descend(0.3, 2):
         marks = app.marks("contours")
@@ -162,23 +164,54 @@ def test_the_map_stands_still_and_the_point_carries_its_own_cost(app):
     assert len(levels) > 2
 
 
+def test_nothing_is_drawn_or_read_out_ahead_of_the_playhead(app):
+    app.press("Home")
+    app.press("Right")
+    plot = app.plot("cost")
+    later = app.marks("cost")["current path"].line.points[40]
+    x, y = (plot.frame.pixels(later) + np.array(plot.box.pos().toTuple())).round().astype(int)
+    assert plot.grab().toImage().pixelColor(x, y).name() == app.lab.look.card
+    app.hover("cost", later)
+    assert "readout" not in app.marks("cost")
+    app.press("End")
+    app.hover("cost", later)
+    assert app.marks("cost")["readout"].lines[0] == "step 40"
+
+
+def test_the_cost_of_the_point_never_covers_the_star(app):
+    plot = app.plot("contours")
+    app.press("Home")
+    for _ in range(12):
+        marks = app.marks("contours")
+        [(box, _)] = marks["current cost"].placed(QFontMetricsF(plot.type_font), plot.frame)
+        assert not box.adjusted(-9, -9, 9, 9).contains(*plot.frame.pixels(marks["optimum"].point))
+        app.press("Right")
+
+
+def test_a_redundant_pair_is_shown_as_the_trough_that_it_is(app):
+    a, b, y = np.random.default_rng(0).normal(size=(3, 30))
+    app.load({"a": a, "b": b, "twice b": 2 * b, "y": y + b}, features=("a", "b", "twice b"))
+    assert app.plot("contours").titles == ("θ₂ (b), scaled", "θ₃ (twice b), scaled")
+    assert "projected" in key_text(app.plot("contours"))
+
+
 def test_the_cost_curve_goes_on_falling_below_the_rounding_of_j(app):
     app.load("houses", early_stop=False, steps=140)
     textbook = book(app)
     errors = (textbook.descend(0.3, 140) - textbook.best) @ textbook.X.T
     wanted = np.log10(np.square(errors).mean(axis=1) / 2)
     assert wanted[-1] < -16
-    assert app.marks("cost")["current ahead"].points[:, 1] == pytest.approx(wanted, abs=0.01)
+    assert app.marks("cost")["current path"].line.points[:, 1] == pytest.approx(wanted, abs=0.01)
 
 
 def test_a_cliff_in_the_cost_curve_is_spread_over_a_log_step_axis(app):
     app.load("houses", scaling="none", steps=1500)
-    plot, ahead = app.plot("cost"), app.marks("cost")["current ahead"]
+    plot, curve = app.plot("cost"), app.marks("cost")["current path"].line
     assert plot.titles[0] == "step (log scale)"
     assert len(plot.rulers[0].ticks) > 2
     for position, text in plot.rulers[0].ticks:
-        assert ahead.points[int(number(text)), 0] == pytest.approx(position)
-    app.drag("cost", (ahead.points[9, 0], plot.frame.middle[1]))
+        assert curve.points[int(number(text)), 0] == pytest.approx(position)
+    app.drag("cost", (curve.points[9, 0], plot.frame.middle[1]))
     assert app.lab.playhead.step == 9
 
 

@@ -129,7 +129,7 @@ def test_alpha_changes_from_the_paused_step_on(app, book):
     app.type("alpha", "0.02")
     early = book.descend(0.3, 3)
     wanted = np.vstack([early, book.descend(0.02, 5, early[-1])[1:]])
-    assert app.marks("contours")["current ahead"].points[:9] == pytest.approx(wanted[:, 1:])
+    assert app.marks("contours")["current path"].line.points[:9] == pytest.approx(wanted[:, 1:])
     assert app.lab.playhead.step == 3
     app.press("Left")
     assert app.find("alpha").text() == "0.3"

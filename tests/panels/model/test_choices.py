@@ -41,7 +41,7 @@ def test_the_weights_plot_shows_each_interval_times_its_step(app):
     open_page(app, "Coefficients")
     steps = np.array([float(f"{cells.std():.1g}") for cells in columns(app, "size", "bathrooms")])
     marks, fit = app.marks("weights"), ols(app, "size", "bathrooms")
-    assert marks["names"].texts[0] == f"size × {steps[0]:,.0f}"
+    assert marks["names"].texts[0] == f"size up by {steps[0]:,.0f}"
     bars = [marks[f"{kind} intervals"] for kind in ("clear", "unclear")]
     drawn = np.vstack([np.column_stack([bar.starts[:, 0], bar.ends[:, 0]]) for bar in bars])
     assert drawn == pytest.approx(fit.conf_int()[1:] * steps[:, None])

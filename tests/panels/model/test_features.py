@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.support.model_pages import cells, columns, number, ols, open_page, texts, with_town
+from tests.support.plot_reading import key_text
 
 
 def assert_fits(app, *terms):
@@ -97,9 +98,9 @@ def test_the_effect_of_a_redundant_column_is_marked_as_arbitrary(app):
     a, b, c, y = np.random.default_rng(0).normal(size=(4, 30))
     app.load({"a": a, "b": b, "total": a + b, "c": c, "y": y}, features=("a", "b", "total", "c"))
     open_page(app, "Features")
-    assert "cannot decide" in app.marks("effect")["held"].text
+    assert "cannot decide" in key_text(app.plot("effect"))
     app.choose("effect_column", "c")
-    assert app.marks("effect")["held"].text == "Dots and curve: as if the rest were typical"
+    assert key_text(app.plot("effect")) == "Dots and curve: as if the rest were typical"
     assert app.find("effect_plot").titles[1] == "adjusted y"
 
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from tests.support.model_pages import cells, columns, number, ols, open_page, texts, with_town
+from tests.support.plot_reading import key_text
 
 PAGES = ("Coefficients", "Features", "Validation", "Residuals", "Predict")
 SHOWN = 6e-4  # Four significant digits.
@@ -205,7 +206,7 @@ def test_big_data_is_sampled_with_its_outliers_and_only_while_on_show(app):
     assert "Examining the rows" in started
     marks, residuals = app.marks("residuals"), ols(app, "x").resid
     np.testing.assert_allclose(np.sort(marks["rows"].points[:, 1])[-3:], np.sort(residuals)[-3:])
-    assert marks["sample"].text.startswith(f"{len(marks['rows'].points):,} of 30,000 rows")
+    assert key_text(app.plot("residuals")).startswith(f"{len(marks['rows'].points):,} of 30,000 rows")
     unplotted = np.flatnonzero(~np.isin(residuals.round(6), marks["rows"].points[:, 1].round(6)))[:1]
     app.lab.selection.select(unplotted)
     assert app.marks("residuals")["selected"].points[:, 1] == pytest.approx(residuals[unplotted])

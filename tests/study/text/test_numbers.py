@@ -4,7 +4,14 @@ import pytest
 from engine import InputError
 from mvlr_gui.study.descent.pacing import Pace
 from mvlr_gui.study.text.notation import NOTATIONS, display_name, equation
-from mvlr_gui.study.text.numbers import format_number, listed, parse_count, parse_number, typed_number
+from mvlr_gui.study.text.numbers import (
+    format_alike,
+    format_number,
+    listed,
+    parse_count,
+    parse_number,
+    typed_number,
+)
 
 
 @pytest.mark.parametrize(
@@ -24,6 +31,19 @@ from mvlr_gui.study.text.numbers import format_number, listed, parse_count, pars
 )
 def test_numbers_are_written_for_people(value, text):
     assert format_number(value) == text
+
+
+def test_numbers_that_are_read_together_are_written_alike():
+    assert format_alike([0, 536, -4.19e6, 1.51e8], 3) == ["0", "536", "−4.19×10⁶", "1.51×10⁸"]
+    assert format_alike([536, 4.19e6], 3) == ["536", "4,190,000"]
+
+
+def test_a_long_number_fits_a_field_with_no_digit_lost():
+    assert [typed_number(value, 10) for value in (-4.78e14, 12345678901, 1e6)] == [
+        "-4.78e14",
+        "12345678901",
+        "1000000",
+    ]
 
 
 @pytest.mark.parametrize(

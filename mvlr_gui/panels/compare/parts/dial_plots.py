@@ -10,7 +10,7 @@ from mvlr_gui.study.compare.dial import Dial, DialledRun, curve_point
 from mvlr_gui.study.descent.cost_slice import rises_in_view
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Frame, Labels, Line, Mark, Marker, Polygons, padded
+from mvlr_gui.widgets.plot import Frame, Line, Mark, Marker, Polygons, padded
 from mvlr_gui.widgets.scenes.shading import shaded_levels
 from mvlr_gui.widgets.scenes.tracks import Track, step_and_cost
 
@@ -52,7 +52,7 @@ class _PathCard(DialCard):
             # In a wide pen, a close zigzag would be a solid wedge. With no ink it is in hairlines.
             self.track.line.ink = 0 if pitch < CLOSE * look.line_scale else INK
         self.plot.landmark = dialled.exact.theta
-        self.plot.set_still(ground | self.track.still())
+        self.plot.set_still(ground)
 
     def levels_in_view(self, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
         rises = rises_in_view(dialled.cut, frame.middle, frame.half_size)[::-2][::-1]  # Half is calmer.
@@ -83,31 +83,31 @@ class Bowl(_PathCard):
             (left, right), (bottom, top), dial.titles(self.lab.notation), equal=True, subject=dial
         )
         is_whole = dialled.run.steps and not self.plot.zoom.chosen
-        ground = self._rings(dial, dialled, frame) if is_whole else self.levels_in_view(dialled, frame)
+        ground = self._rings(dialled, frame) if is_whole else self.levels_in_view(dialled, frame)
         self.lay(dialled, dialled.run.thetas, ground)
 
-    def _rings(self, dial: Dial, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
-        look, equal, rises = frame.look, dial.equal, dialled.cut.rise(np.zeros(2)) * RINGS**2
-        marks: dict[str, Mark] = {}
-        # Once the valley has left the place where the bowl was, a trace of the bowl shows what has changed.
-        if dialled.cut.rise(equal.exact.theta) > 4 * rises[0]:
-            outlines = equal.cut.contours(rises[-3:], frame.middle, frame.half_size)
-            marks["was"] = Polygons(outlines, edge=look.muted, edge_opacity=0.5)
-            marks["was label"] = Labels(equal.exact.theta[None], ["at equal widths"], look.muted)
+    def _rings(self, dialled: DialledRun, frame: Frame) -> dict[str, Mark]:
+        look, rises = frame.look, dialled.cut.rise(np.zeros(2)) * RINGS**2
+        # The walls go on rising past the last ring. Left blank, they would seem to be flat.
+        higher = rises_in_view(dialled.cut, frame.middle, frame.half_size)[::-1][1::2]
+        walls = dialled.cut.contours(higher[higher > 1.3 * rises[0]], frame.middle, frame.half_size)
         fills = [blend(look.card, look.deep, depth) for depth in np.linspace(0.15, 1, len(RINGS)).tolist()]
         shapes = dialled.cut.contours(rises, frame.middle, frame.half_size)
-        return marks | {"levels": Polygons(shapes, fills, look.accent, edge_opacity=0.6)}
+        return {
+            "walls": Polygons(walls, edge=look.accent, edge_opacity=0.35),
+            "levels": Polygons(shapes, fills, look.accent, edge_opacity=0.6),
+        }
 
 
 class FirstSteps(_PathCard):
     """Stretched along the valley, it shows a zigzag that is finer than a pixel of the bowl."""
 
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, "dial_first", f"First {FIRST_STEPS} steps, close up")
+        super().__init__(lab, "dial_first", f"The first {FIRST_STEPS} steps")
 
     def draw_dialled(self, dial: Dial, dialled: DialledRun) -> None:
         points = dialled.run.thetas[: FIRST_STEPS + 1]
-        across, up = (self.lab.notation.symbol(place, True) for place in dial.places)
+        across, up = (f"{self.lab.notation.symbol(place, True)} on the dial" for place in dial.places)
         spans = padded(points[:, 0], margin=0.12), padded(points[:, 1], margin=0.12)
         # Stretched the other way, the valley would seem to run across its true direction.
         is_tall = np.ptp(spans[1]) * self.plot.width() > np.ptp(spans[0]) * self.plot.height()

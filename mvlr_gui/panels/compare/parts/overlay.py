@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.descent.cost_slice import CostSlice
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Caption
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.cost import CostScene, log_switch
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
@@ -46,6 +45,7 @@ class _Paths(_RunsCard):
             return
         cost_slice, equal = CostSlice.of(leading, lab.view), lab.view.equal_axes
         self.scene = ContourScene(cost_slice, sharing)
+        self.plot.set_key([("", cost_slice.caption(lab.notation))])
         self.plot.set_axes(*self.scene.spans(equal), cost_slice.titles(lab.notation), equal=equal)
 
     def reframe(self) -> None:
@@ -57,11 +57,7 @@ class _Paths(_RunsCard):
     def advance(self) -> None:
         position = self.lab.playhead.position
         if isinstance(self.scene, ContourScene):
-            text = self.scene.cost_slice.caption(self.scene.held_theta(position), self.lab.notation)
-            self.plot.set_moving(
-                self.scene.draw(self.plot, position, labelled=False)
-                | {"caption": Caption(text, self.lab.look.muted)}
-            )
+            self.plot.set_moving(self.scene.draw(self.plot, position, labelled=False))
         elif self.scene:
             self.plot.set_moving(self.scene.moving(position))
 

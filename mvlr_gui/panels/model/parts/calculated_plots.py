@@ -1,6 +1,6 @@
 """Cards that plot a background calculation, and among them those whose dots are rows of the table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.fit.dataset import Rows
 from mvlr_gui.study.model.residuals import Cloud
 from mvlr_gui.widgets.panel import PlotCard
-from mvlr_gui.widgets.plot import Caption, Dots, Labels, Mark
+from mvlr_gui.widgets.plot import Dots, Labels, Mark
 from mvlr_gui.widgets.scenes.row_colours import RowColours
 from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_places, selection_marks
 from mvlr_gui.widgets.text import plain_tip
@@ -71,18 +71,25 @@ class CloudPlot(CalculatedPlot[Value]):
         self._clouds = []
         super().plot_nothing(why)
 
-    def show_clouds(self, cloud: Cloud, marks: Mapping[str, Mark], held_out: Cloud | None = None) -> None:
+    def show_clouds(
+        self,
+        cloud: Cloud,
+        marks: Mapping[str, Mark],
+        held_out: Cloud | None = None,
+        key: Sequence[tuple[str, str]] = (),
+    ) -> None:
         """`marks` are drawn over the dots."""
         look = self.lab.look
         self._clouds = [cloud, *filter(None, [held_out])]
         colours = self.colours
-        self.plot.set_key(colours.key)
+        held = [(colours.held_out, "held out")] if held_out else []
+        self.plot.set_key([*colours.key, *held, *key, ("", cloud.sampling)])
         still: dict[str, Mark] = {"rows": colours.dots(points_of(cloud.plotted), cloud.plotted.positions)}
         if held_out:
             still["held out"] = Dots.of_rows(
                 points_of(held_out.plotted), colours.held_out, held_out.plotted.positions
             )
-        self.plot.set_still({**still, **marks, "sample": Caption(cloud.sampling, look.muted, "bottom right")})
+        self.plot.set_still({**still, **marks})
         chosen = [each.rows.take(selected_places(self.lab, each.rows)) for each in self._clouds]
         moving = selection_marks(self.lab, np.vstack([points_of(rows) for rows in chosen]))
         if len(self.lab.selection.rows) <= MOST_NAMED:
