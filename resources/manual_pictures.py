@@ -103,12 +103,13 @@ def report(window: MainWindow) -> QWidget:
 
 def lesson(window: MainWindow) -> QWidget:
     window.commands["lesson_the_learning_rate"].trigger()
+    settle(window)
+    assert window.commands["close_lesson"].isEnabled(), "The lesson did not open."
     return window
 
 
 def editor(window: MainWindow) -> QWidget:
     lesson(window)
-    settle(window)
     window.commands["edit_lesson"].trigger()
     return window
 
@@ -192,8 +193,7 @@ def main(names: list[str]) -> None:
             path = animate(window) if name == "animation" else photograph(window, name)
             print(f"{path.relative_to(DOCS.parent)}: {path.stat().st_size // 1000} KB")
             window.close_guards.clear()
-            window.close()
-    app.quit()
+            app.closeAllWindows()
 
 
 if __name__ == "__main__":

@@ -104,7 +104,7 @@ def test_pictures_show_and_fit_as_the_window_narrows(app, page):
                 if form.isImageFormat():
                     seen.add(Path(form.toImageFormat().name()).name)
                     assert 0.9 < page.cursorRect(cursor).left() / page.viewport().width() < 1, title
-    assert {"descent.gif", "window.png"} <= seen
+    assert seen == {"descent.gif", *(path.name for path in (ROOT / "docs/pictures").iterdir())}
 
 
 def test_the_open_manual_follows_the_theme(app, page):
