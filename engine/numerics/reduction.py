@@ -1,6 +1,6 @@
 """Everything that is learnt from the rows, before a scaling is chosen."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import hypot, sqrt
@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.numerics.basis import Basis
 from engine.numerics.caching import cached_property
 from engine.numerics.factor import Factor, block_slices, check_finite, reduce_rows
+from engine.numerics.ranges import term_ranges
 from engine.progress import Progress, no_progress
 from engine.terms import Terms, check_size
 from engine.types import EPSILON, Array, Indices, Mask
@@ -211,25 +212,6 @@ def _check_not_tiny(reduction: Reduction, tiny: Mask, X: Array, y: Array) -> Non
 
 def column_norms(matrix: Array) -> Array:
     return np.asarray(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))
-
-
-def _turning_points(X: Array) -> Array:
-    """Three rows that hold the extremes of any power: each column's ends, and its value nearest zero."""
-    nearest = X[np.abs(X).argmin(axis=0), np.arange(X.shape[1])]
-    return np.array([X.min(axis=0), X.max(axis=0), nearest])
-
-
-def term_ranges(terms: Terms, X: Array) -> Array:
-    """Two rows: the minimum and the maximum of each plain term."""
-    only_powers = not terms.is_linear and all(len(term) == 1 for term in terms.table)
-    width = X.shape[1] if only_powers else len(terms)
-    blocks: Iterable[Array] = (
-        np.asfortranarray(X[rows]) for rows in block_slices(len(X), width, at_least=256)
-    )
-    if only_powers:
-        blocks = [np.vstack([_turning_points(block) for block in blocks])]
-    ends = np.array([(block.min(axis=0), block.max(axis=0)) for block in map(terms.build, blocks)])
-    return np.array([ends[:, 0].min(axis=0), ends[:, 1].max(axis=0)])
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
