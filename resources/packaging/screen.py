@@ -63,6 +63,7 @@ class Screen:
             cwd=self.home,
             capture_output=True,
             encoding="utf-8",
+            errors="replace",
         )
 
     def save_picture(self, path: Path) -> None:
