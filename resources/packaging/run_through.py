@@ -16,6 +16,7 @@ from PIL import Image, ImageSequence
 from screen import Pixels, Screen
 
 DIST = Path(__file__).resolve().parents[2] / "dist"
+PICTURES = DIST / "tabs"
 STARTS = 3
 TABS = ("data", "descent", "compare", "model", "normal", "speed")
 NAMES = ("größe", "rooms", "rent")
@@ -155,12 +156,22 @@ def export(screen: Screen) -> None:
 
 def visit_tabs(screen: Screen) -> None:
     """Each imports its modules when first shown. One that the bundle lacks would be in the error log."""
-    (pictures := DIST / "tabs").mkdir(parents=True, exist_ok=True)
+    PICTURES.mkdir(parents=True, exist_ok=True)
     for number, name in enumerate(TABS, 1):
         press_and_see(screen, f"ctrl+{number}", f"the {name} tab")
         time.sleep(2)  # For work in the background.
-        screen.save_picture(pictures / f"{name}.png")
-    print(f"ok  every tab opens; their pictures are in {pictures}")
+        screen.save_picture(PICTURES / f"{name}.png")
+    print(f"ok  every tab opens; their pictures are in {PICTURES}")
+
+
+def open_manual(screen: Screen) -> None:
+    screen.xdotool("key", "shift+F1")
+    screen.wait_for("the manual", lambda: screen.title() == "MVLR Lab manual")
+    at_rest(screen, LESSON_TEXT)
+    screen.save_picture(PICTURES / "manual.png")
+    screen.xdotool("key", "Escape")
+    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+    print("ok  the manual opens")
 
 
 def take_lesson(screen: Screen) -> None:
@@ -216,6 +227,7 @@ def run_through(screen: Screen, program: Path, double_click: tuple[str | Path, .
         screen.wait_for("the saved project", lambda: screen.title().startswith(project.name))
         check_fit(screen, "saved project")
         visit_tabs(screen)
+        open_manual(screen)
         take_lesson(screen)
         quit_app(screen)
     return project

@@ -1,6 +1,7 @@
 """Tell a file's format by its first bytes, and say in one line what is wrong with it."""
 
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -101,6 +102,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
             f"“{path.name}” cannot be read as text in {encoding}. Choose its encoding."
         ) from error
     except (OSError, *DAMAGE) as error:
-        if cause := getattr(error, "strerror", None):
-            raise InputError(f"Cannot open “{path.name}”: {cause.lower()}.") from error
+        if number := getattr(error, "errno", None):
+            # Windows words the error itself, as a whole sentence in the user's language.
+            raise InputError(f"Cannot open “{path.name}”: {os.strerror(number).lower()}.") from error
         raise InputError(f"“{path.name}” is damaged or cut short, and cannot be unpacked.") from error
