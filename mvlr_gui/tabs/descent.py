@@ -105,11 +105,11 @@ class DescentTab(Panel):
         if shown == self._placed:
             return
         self._placed = shown
-        for place, card in zip(self.places, shown, strict=False):
-            place.put(card)
         self.places[2].setVisible(len(shown) > 2)
         self.side.setVisible(len(shown) > 1)
-        self._arrange()
+        self._arrange()  # First, since a card redraws at each size that it is given.
+        for place, card in zip(self.places, shown, strict=False):
+            place.put(card)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from engine.types import Array
@@ -26,6 +26,7 @@ from mvlr_gui.widgets.scenes.row_picking import selected_among
 LEAST_LINES = (14, 9)  # The room that one needs, across and up, in lines of text.
 MOST_SIDE = 4
 TICK_DIGITS = {"number": 5, "category": 3, "date": 9}
+WRITING = QMarginsF(8, 2, 4, 2)  # Lines of text around a histogram, which hold its title and ticks.
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
@@ -40,6 +41,8 @@ class Scales:
         histogram, look, metrics = self.histogram, frame.look, QFontMetricsF(painter.font())
         left, bottom, right, top = frame.pixels(self.box.reshape(2, 2)).ravel().tolist()
         line, tallest = metrics.height(), max(int(histogram.totals.max()), 1)
+        if not frame.rect.intersects(QRectF(left, top, right - left, bottom - top) + WRITING * line):
+            return
         gaps = f"  {counted(histogram.gaps, 'gap')}" if histogram.gaps else ""
         room = right - left + line - metrics.horizontalAdvance(gaps)
         title = metrics.elidedText(histogram.column.name, Qt.TextElideMode.ElideMiddle, room)

@@ -34,6 +34,8 @@ def _along(matrix: Matrix, place: int, rows: Indices, axis: int) -> Array:
 
 def _points(matrix: Matrix, rows: Indices) -> tuple[Array, Indices]:
     """In every cell, and the row of each."""
+    if not len(rows):
+        return np.empty((0, 2)), rows
     places = range(len(matrix.columns))
     x, y = ([_along(matrix, place, rows, axis) for place in places] for axis in (0, 1))
     cells = [np.column_stack([x[across], y[up]]) for across, up in permutations(places, 2)]

@@ -42,7 +42,9 @@ def drawn_places(run: Run) -> Indices:
         return np.arange(count)
     # Neighbouring steps keep both sides of a zigzag.
     later = np.geomspace(DRAWN_STEPS // 2, count - 2, DRAWN_STEPS // 4).astype(np.intp)
-    return np.unique(np.concatenate([np.arange(DRAWN_STEPS // 2), later, later + 1, [count - 1]]))
+    is_drawn = np.zeros(count, bool)
+    is_drawn[np.r_[: DRAWN_STEPS // 2, later, later + 1, count - 1]] = True
+    return np.flatnonzero(is_drawn)
 
 
 def steps_of_like_size(swings: Array) -> int:
