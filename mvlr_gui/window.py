@@ -36,6 +36,7 @@ from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner
 from mvlr_gui.widgets.text import column, described, holding, keyboard_focus_only, row, splitter
 
+LAYOUT_DEPTH = 10
 _Key = Qt.Key
 _NAVIGATION = (_Key.Key_Space, _Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
 _USES_KEYS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QTabBar)
@@ -189,6 +190,7 @@ class MainWindow(QMainWindow):
                 return True
         if kind == QEvent.Type.UpdateRequest:
             with window_first():
+                _finish_layouts()
                 return super().event(event)
         return super().event(event)
 
@@ -217,6 +219,12 @@ class MainWindow(QMainWindow):
         self.lab.playhead.pause()
         self.closing.emit()
         self.lab.jobs.shut_down()
+
+
+def _finish_layouts() -> None:
+    """A change climbs one layout at each turn of the event loop, and Qt would paint every stage."""
+    for _ in range(LAYOUT_DEPTH):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

@@ -40,6 +40,8 @@ class NoticeLine(QWidget):
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.buttons: list[QPushButton] = []
         self._row = row(self.sign, self.words, grow=self.words)
+        self._row.setAlignment(self.sign, Qt.AlignmentFlag.AlignTop)
+        self.words.setContentsMargins(0, 3, 0, 3)
         self.setLayout(self._row)
 
     def show_notice(self, notice: Notice) -> None:

@@ -138,12 +138,16 @@ def _resized(plots: Sequence[Plot], sizes: Sequence[QSize]) -> Iterator[None]:
     """No event is handled meanwhile, so the window never shows it."""
     before = [plot.size() for plot in plots]
     try:
-        for plot, size in zip(plots, sizes, strict=True):
-            plot.resize(size)
+        _resize(plots, sizes)
         yield
     finally:
-        for plot, size in zip(plots, before, strict=True):
-            plot.resize(size)
+        _resize(plots, before)
+
+
+def _resize(plots: Sequence[Plot], sizes: Sequence[QSize]) -> None:
+    for plot, size in zip(plots, sizes, strict=True):
+        plot.resize(size)
+        plot.take_up_size()
 
 
 def pixels_of(image: QImage) -> Image.Image:

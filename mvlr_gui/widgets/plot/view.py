@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem
 
 from engine.types import Array
@@ -33,6 +33,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     """
 
     resized = Signal()
+    _resize_noted = Signal()
     zoomed = Signal()
     """The user has changed what is in view, and `frame` with it."""
     pressed = Signal(object)
@@ -60,7 +61,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """A plot of many small parts keeps its type down."""
         self.takes_clicks: Callable[[Array], None] | None = None
         """While a lesson asks for a point, a click goes here, and not to the panel."""
-        self._reads_out = True
+        self._reads_out, self._is_resized = True, False
+        self._resize_noted.connect(self.take_up_size, Qt.ConnectionType.QueuedConnection)
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.rulers = Ruler("bottom", self.box), Ruler("left", self.box)
@@ -212,7 +214,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if event:
+        # A new layout may give a plot several sizes in a row, and only the last is worth drawing for.
+        if event and not self._is_resized:
+            self._is_resized = True
+            self._resize_noted.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.take_up_size()
+        super().paintEvent(event)
+
+    def take_up_size(self) -> None:
+        if self._is_resized:
+            self._is_resized = False
             self.resized.emit()
 
     def _follow_zoom(self) -> None:
