@@ -17,6 +17,7 @@ CHANGES = {
     "Degree 1 to 2 and back": [{"degree": degree} for degree in (2, 1, 2, 1, 2)],
     "Degree 3": [{"degree": 3}],
     "Degree 5": [{"degree": 5}],
+    "100,000 Adam steps": [{"degree": 1, "optimiser": "adam", "steps": 100_000, "early_stop": False}],
 }
 
 
