@@ -16,6 +16,7 @@ from mvlr_gui.widgets.scenes.tracks import Shown
 from mvlr_gui.widgets.text import LineLabel, column
 
 ACROSS = 3
+TITLED_FROM = 12  # Lines of text, in a plot's height.
 PRINCIPAL = "flattest direction", "steepest"
 RULE = "Each at its own α = 1/λmax, to six digits."
 
@@ -46,7 +47,8 @@ class _Lane(RunCard):
         scene = ContourScene(cost_slice, [shown])
         titles = cost_slice.titles(self.lab.notation) if cost_slice.axes else PRINCIPAL
         # A projector has no room for six pairs of titles, so the line below the lanes names the axes once.
-        across, up = (Axis(bare=True) if self.lab.look.projector else Axis(title) for title in titles)
+        is_bare = self.lab.look.projector and self.plot.height() < TITLED_FROM * self.fontMetrics().height()
+        across, up = (Axis(bare=True) if is_bare else Axis(title) for title in titles)
         self.plot.set_scales(*scene.spans(equal=True), (across, up), equal=True)
         self.directions = "Across: {}. Up: {}.".format(*titles) if self.lab.look.projector else ""
         return scene

@@ -18,6 +18,8 @@ _URGENCY = {"error": 0, "warning": 1, "good": 2, "info": 2}
 
 
 class StatusPanel(Panel):
+    takes_turns = True
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "status")
         self.about_descent = True
