@@ -17,6 +17,7 @@ from mvlr_gui.widgets.text import Scroller
 from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 WRITTEN_ROWS = 2
+FEW_ROWS = 4  # So few are all written, and a class can check each sum.
 BOARD_EMS = {1: (38, 44), 2: (61, 27)}
 """The width and height that the board takes, by its number of columns."""
 
@@ -45,7 +46,8 @@ class WorkedPanel(Card):
             return
         training, look = results.data.training, self.lab.look
         first = min(int(training.positions.searchsorted(self._row)), len(training) - 1)
-        rows = training.take((first + np.arange(min(WRITTEN_ROWS, len(training)))) % len(training))
+        count = len(training) if len(training) <= FEW_ROWS else WRITTEN_ROWS
+        rows = training.take((first + np.arange(count)) % len(training))
         worked = WorkedStep.of(results, self.lab.step_of(results), rows)
         size, columns = self._fitting_type()
         widest = self.scroller.viewport().width() * (1 if columns == 1 else FIRST_COLUMN) - 2 * INDENT
