@@ -12,7 +12,7 @@ from mvlr_gui.widgets.plot import Labels, Mark, Marker, Plot
 from mvlr_gui.window import MainWindow
 
 MARKS: dict[Hidden, tuple[str, ...]] = {
-    "optimum": ("optimum", "to the optimum", "without ridge", "exact", "recommended"),
+    "optimum": ("optimum", "to the optimum", "without ridge", "exact", "recommended", "minimum"),
     "statistics": ("band",),
     "descent": ("gradient",),
 }
