@@ -213,3 +213,15 @@ def test_what_is_not_yet_taught_stays_out_of_sight(app):
     assert not app.is_shown("transport")
     app.trigger("close_lesson")
     assert app.is_shown("transport")
+
+
+def test_a_pinned_run_is_whole_while_the_class_predicts(app):
+    app.trigger("lesson_the_learning_rate")
+    oracle, marks = StepOracle(app.document.project), app.marks("cost")
+    assert marks["pin 1 point"].point == pytest.approx([60, oracle.value("cost of pin 1")])
+    assert marks["current point"].point == pytest.approx([0, oracle.value("cost at 0")])
+
+
+def test_an_exact_fit_has_a_minimum_of_zero(app):
+    app.load("quiz", features=("hours", "classes"))
+    assert app.marks("cost")["cost"].text.endswith("minimum 0")

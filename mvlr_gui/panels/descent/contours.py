@@ -18,7 +18,7 @@ from mvlr_gui.widgets.plot.zoom import Region
 from mvlr_gui.widgets.scenes.contours import ContourScene
 from mvlr_gui.widgets.scenes.parabola import ParabolaScene
 from mvlr_gui.widgets.scenes.plane_chooser import PlaneChooser
-from mvlr_gui.widgets.scenes.tracks import runs_on_show
+from mvlr_gui.widgets.scenes.tracks import drawn_until, runs_on_show
 
 NUDGE_PIXELS = 12
 OFF_SLICE = 0.02  # A point's J differs from the level under it by this share before that is said.
@@ -89,8 +89,12 @@ class ContourPanel(PlotCard):
         point, downhill = plane.coordinates(theta), -plane.gradient(theta)
         text = self._own_cost(scene, results)
         own_cost = Labels(point[None], [text], look.runs[0], self._side(text, point, downhill, scene), 0.9)
-        marks = scene.draw(self.plot, position, notes=[own_cost]) | {"current cost": own_cost}
-        if np.abs((point - optimum) * self.plot.frame.scale).max() > 12:
+        until = drawn_until(self.lab)
+        marks = scene.draw(self.plot, until, notes=[own_cost]) | {"current cost": own_cost}
+        # In a trough, descent can arrive far from the star. A pin that is drawn ahead would cover the arrow.
+        has_arrived = results.run.status == "converged" and position >= results.run.steps
+        is_apart = np.abs((point - optimum) * self.plot.frame.scale).max() > 12
+        if is_apart and not has_arrived and until == position:
             marks = self._downhill(point, downhill) | marks
         if not scene.is_floor(optimum) and scene.cost_slice.follows:
             marks["optimum label"] = Labels(

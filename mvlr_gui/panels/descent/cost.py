@@ -6,8 +6,8 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.panel import PlotCard
 from mvlr_gui.widgets.plot import Caption
-from mvlr_gui.widgets.scenes.cost import CostScene, log_switch
-from mvlr_gui.widgets.scenes.tracks import keys_for, runs_on_show
+from mvlr_gui.widgets.scenes.cost import CostScene, log_switch, minimum_text
+from mvlr_gui.widgets.scenes.tracks import drawn_until, keys_for, runs_on_show
 
 
 class CostPanel(PlotCard):
@@ -31,11 +31,11 @@ class CostPanel(PlotCard):
 
     def advance(self) -> None:
         if self.scene and (results := self.lab.results):
-            marks = self.scene.moving(self.lab.playhead.position)
+            marks = self.scene.moving(drawn_until(self.lab))
             if not self.lab.pinned:
                 text = f"J = {format_number(results.run.costs[self.lab.step_of(results)], 5)}"
                 if self.scene.log and "optimum" not in self.lab.hidden:
-                    text += f"\nminimum {format_number(results.exact.cost, 5)}"
+                    text += f"\n{minimum_text(results, 5)}"
                 corner = "top left" if results.run.status == "diverged" else "top right"
                 marks["cost"] = Caption(text, self.lab.look.text, corner)
             self.plot.set_moving(marks)

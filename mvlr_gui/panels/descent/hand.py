@@ -53,6 +53,8 @@ class HandPanel(Card):
                     )
         self._reach = hand_reach(results) if results else np.empty(0)
         self.go.setEnabled(bool(results and results.run.steps))
+        self.go.setVisible("descent" not in self.lab.hidden)
+        self.units.setVisible(bool(results and is_scaled(results.problem)))
 
     def advance(self) -> None:
         if results := self.lab.results:

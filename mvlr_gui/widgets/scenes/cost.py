@@ -29,6 +29,13 @@ def log_switch(lab: Lab) -> QCheckBox:
     return made
 
 
+def minimum_text(results: Results, digits: int = 4) -> str:
+    """What an exact fit leaves is only rounding."""
+    least = results.exact.cost
+    is_rounding = least < 1e-24 * results.problem.reduction.target_sigma**2
+    return f"minimum {format_number(0 if is_rounding else least, digits)}"
+
+
 class CostScene:
     """Plain J, or with `log` its distance above the minimum, where a steady rate is a straight line."""
 
@@ -39,12 +46,18 @@ class CostScene:
         log: bool,
         notation: Notation,
         keys: Sequence[tuple[str, str]] = (),
+        spread: bool = False,
     ) -> None:
-        """The minimum that is written is that of the last run. `keys` are the key's colours and texts."""
+        """The minimum that is written is that of the last run. `keys` are the key's colours and texts.
+
+        `spread` allows plain J a log step axis too.
+        """
         self.log, self._results = log, [each for _, each, _ in shown]
         steps, heights = zip(*(_curve(each, log) for each in self._results), strict=True)
         longest = max(1, *(each.run.steps for each in self._results))
-        self._spreads = log and any(_is_cliff(*pair, longest) for pair in zip(steps, heights, strict=True))
+        self._spreads = (log or spread) and any(
+            _is_cliff(*pair, longest) for pair in zip(steps, heights, strict=True)
+        )
         self.tracks = [
             Track(
                 name,
@@ -58,7 +71,7 @@ class CostScene:
         ]
 
         least, width, muted = self._results[-1].exact.cost, float(self._across(longest)), plot.look.muted
-        cost, minimum = f"J({notation.vector})", f"minimum {format_number(least)}"
+        cost, minimum = f"J({notation.vector})", minimum_text(self._results[-1])
         bottom, top = min(height.min() for height in heights), self._top(heights)
         still: dict[str, Mark] = {}
         if log:

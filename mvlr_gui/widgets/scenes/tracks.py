@@ -55,6 +55,13 @@ def keys_for(shown: Sequence[Shown]) -> list[tuple[str, str]]:
     return [(colour, title) for (_, _, colour), title in zip(shown, titles, strict=False)]
 
 
+def drawn_until(lab: Lab) -> float:
+    """The playhead. Beside a run of no steps, such as one that a class is to predict, the pins are whole."""
+    if lab.pinned and lab.results and not lab.results.run.steps:
+        return max(results.run.steps for results in lab.pinned.values())
+    return lab.playhead.position
+
+
 def runs_on_show(lab: Lab) -> list[Shown]:
     """The pinned runs, then the current one, which is thus drawn on top."""
     shown = [
