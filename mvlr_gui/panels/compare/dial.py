@@ -46,6 +46,7 @@ class DialPanel(OwnRunsPanel):
         cards = splitter(Qt.Orientation.Horizontal, self.bowl, holding(column(self.first, self.climb)))
         cards.setSizes([6200, 3800])
         controls = row(self.choices[0], label("against"), self.choices[1], self.slider, grow=self.slider)
+        self.outcome.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(cards, controls, self.outcome, grow=cards))
         self._calculation = Calculation(self, "Setting up the dial", self._plan)
         self._calculation.changed.connect(self.invalidate)

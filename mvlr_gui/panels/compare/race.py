@@ -18,7 +18,7 @@ from mvlr_gui.widgets.text import LineLabel, column
 ACROSS = 3
 TITLED_FROM = 12  # Lines of text, in a plot's height.
 PRINCIPAL = "flattest direction", "steepest"
-RULE = "Each at its own α = 1/λmax, to six digits."
+RULE = "A race to six digits, each at α = 1/λmax."
 
 
 class _Lane(RunCard):

@@ -65,12 +65,11 @@ class BowlPanel(SpaceCard):
         rises = (mesh[:-1, :-1, 2] + mesh[1:, 1:, 2]).ravel()[order] / 2 - cut.floor
         shades = [blend(look.deep, look.card, 0.9 * level / RINGS) for level in range(RINGS + 1)]
         levels = (RINGS * np.sqrt(np.maximum(rises, 0) / (heights[1] - heights[0]))).astype(int)
-        axes = space.axes([*cost_slice.titles(lab.notation), "J"], look.border, look.muted)
+        axes = self.axes_of(space, *cost_slice.titles(lab.notation), "J")
         still: dict[str, Mark] = {
-            "box": axes["box"],
+            "box": axes.pop("box"),
             "bowl": Polygons(facets, [shades[level] for level in levels], look.accent, 0.85, 0.3),
-            "axes": axes["axes"],
-            "heights": axes["heights"],
+            **axes,
             "optimum": Marker(space.flat(_lifted(cut, cut.centre)), look.text, "star", 24),
         }
         self._tracks = []

@@ -51,14 +51,14 @@ class SurfacePanel(SpaceCard):
         except InputError as error:
             self.plot.show_message(f"Between the rows, {error}")
             return
-        rows, look = results.data.sample, self.lab.look
+        rows = results.data.sample
         points = np.column_stack([*(each.usable[rows.positions] for each in surface.columns), rows.y])
         heights = padded(rows.y, results.predictions(surface.design, results.exact.theta))
         space = self.space_for(padded(points[:, 0], margin=0.02), padded(points[:, 1], margin=0.02), heights)
         self.scene = surface, space, points
         holds_others = len(results.data.encoding.inputs) > 2
         self.plot.set_key([("", "Others held at mean or baseline")] if holds_others else [])
-        self.plot.set_still(space.axes([*names, results.data.target.name], look.border, look.muted))
+        self.plot.set_still(self.axes_of(space, *names, results.data.target.name))
 
     def advance(self) -> None:
         if not (self.scene and (results := self.lab.results)):

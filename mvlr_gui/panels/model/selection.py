@@ -16,7 +16,6 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.judging.feature_tests import FEATURE_TIPS, FeatureTests
 from mvlr_gui.study.model.judging.selection import PATH_TIPS, Selection, selection_key
 from mvlr_gui.study.project.feature_edits import formulas_of
-from mvlr_gui.study.text.notation import display_name
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.paragraph import paragraph
@@ -97,8 +96,7 @@ class _ForwardSelection(CalculatedPlot[Selection]):
         self.grid.scrollTo(self.grid.currentIndex())
         low, high = (np.column_stack([counts, path.validation + side * path.std_errors]) for side in (-1, 1))
         y = padded(np.clip([path.training, low[:, 1], high[:, 1]], 0, 1.5 * path.validation[0]))
-        titles = "features", f"RMSE of {display_name(value.base.data.target.name)}"
-        self.plot.set_axes(padded(counts), y, titles, whole_x=True)
+        self.plot.set_axes(padded(counts), y, ("features", "RMSE"), whole_x=True)
         marks: dict[str, Mark] = {
             "marked": Rule(self._marked, look.muted, vertical=True),
             "std errors": Segments(low, high, look.runs[0], 1),

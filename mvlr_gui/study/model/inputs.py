@@ -13,7 +13,7 @@ from mvlr_gui.study.data.encoding import Encoding
 from mvlr_gui.study.data.model_columns import level_codes
 from mvlr_gui.study.data.table import Column, date_text
 from mvlr_gui.study.fit.dataset import Dataset
-from mvlr_gui.study.text.numbers import format_number, listed
+from mvlr_gui.study.text.numbers import format_value, listed
 
 BLOCK_CELLS = 2_000_000
 
@@ -22,7 +22,7 @@ def value_text(column: Column, value: float, digits: int = 6) -> str:
     if column.kind == "category":
         return column.levels[int(value)]
     days = None if isnan(value) else column.as_dates(np.array(value))
-    return format_number(value, digits) if days is None else date_text(float(days))
+    return format_value(value, digits) if days is None else date_text(float(days))
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from engine.types import Array, Indices, Mask
 from mvlr_gui.study.data.edits import among
 from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.sheet.sheet import FIT_NAMES, Sheet
-from mvlr_gui.study.text.numbers import format_number, rounded, typed_number
+from mvlr_gui.study.text.numbers import format_value, rounded, typed_number
 from mvlr_gui.study.text.spreadsheets import inert
 
 EXCERPT_CELLS = 100_000
@@ -66,7 +66,7 @@ class Excerpt:
             return [_short_text(column, row) for row in self.rows.tolist()]
         digits = 5 if place == len(self.sheet.names) or self.sheet.mode == "design" else 4
         digits = 3 if place > len(self.sheet.names) else digits
-        return ["" if isnan(value) else format_number(value, digits) for value in self.numbers(place, step)]
+        return ["" if isnan(value) else format_value(value, digits) for value in self.numbers(place, step)]
 
     def in_full(self, place: int, step: int | None) -> list[str]:
         """With every digit, and safe to paste into a spreadsheet."""

@@ -9,7 +9,7 @@ import numpy as np
 from engine.numerics.reduction import Reduction
 from engine.types import Array
 from mvlr_gui.study.data.table import Column, date_text
-from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.study.text.numbers import format_number, format_value
 
 QUICK_CELLS = 50_000
 
@@ -36,7 +36,7 @@ class Facts:
             mean = 0.0
         # A narrow column far from zero needs more digits to show its width.
         digits = 3 + int(np.clip(np.log10(abs(mean) / sigma), 0, 9)) if mean and sigma else 3
-        first, last, middle = (format_number(value, digits) for value in (low, high, mean))
+        first, last, middle = (format_value(value, digits) for value in (low, high, mean))
         return Facts(f"{first} … {last}", f"μ {middle}", f"σ {format_number(sigma, 3)}")
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.text.latex import MOMENTS, Latex
 from mvlr_gui.study.text.notation import Notation, display_name
-from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number
+from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number, format_value
 
 DUST = 1e-13  # A product this small beside its factors' lengths is a zero that rounding has disturbed.
 NULL_DUST = 1e-9  # Likewise for a column's share in a dependence.
@@ -34,9 +34,10 @@ class Matrix:
     rows: Labelling = Labelling()
     columns: Labelling = Labelling()
     cell: Callable[[int, int], float] = lambda row, column: 0.0
+    written: Callable[[float, int], str] = format_number
 
     def text(self, row: int, column: int, digits: int = 4) -> str:
-        return format_number(self.cell(row, column), digits)
+        return self.written(self.cell(row, column), digits)
 
 
 SINGLE = Labelling(1, lambda _: "")
@@ -61,13 +62,13 @@ class NormalSystem:
 
     @property
     def design(self) -> Matrix:
-        return Matrix("X", "X", self._rows, self.terms, self._design_cell)
+        return Matrix("X", "X", self._rows, self.terms, self._design_cell, format_value)
 
     @property
     def target(self) -> Matrix:
         data = self.solution.data
         name = Labelling(1, lambda _: data.target.name)
-        return Matrix("y", "y", self._rows, name, lambda row, _: float(data.training.y[row]))
+        return Matrix("y", "y", self._rows, name, lambda row, _: float(data.training.y[row]), format_value)
 
     @property
     def gram(self) -> Matrix:

@@ -7,6 +7,7 @@ from mvlr_gui.study.text.numbers import format_roughly
 
 SHORTEST_BATCH = 0.001  # Seconds. Anything quicker is repeated, so that the clock's own cost does not show.
 MOST_BATCHES = 7
+STALL = 0.1  # Seconds. A try this short may be all waiting, as for a paint, so it never stands alone.
 
 
 def measure(work: Callable[[], object], budget: float = 0.05) -> float:
@@ -14,7 +15,7 @@ def measure(work: Callable[[], object], budget: float = 0.05) -> float:
     timer, calls = Timer(work), 1
     while (spent := timer.timeit(calls)) < SHORTEST_BATCH:
         calls *= 4
-    more = min(int(budget / spent), MOST_BATCHES - 1)
+    more = min(max(int(budget / spent), 2 if spent < STALL else 0), MOST_BATCHES - 1)
     return min([spent, *timer.repeat(more, calls)]) / calls
 
 

@@ -12,6 +12,7 @@ _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇�
 SUPERSCRIPT = str.maketrans("0123456789-", _RAISED)
 SUBSCRIPT = str.maketrans("0123456789-", _LOWERED)
 _LEVELLED = str.maketrans(_RAISED, "0123456789-")
+GROUPED_FROM = 10_000  # Four digits need no comma, and may well be a year.
 
 
 def format_number(value: float | None, digits: int = 4) -> str:
@@ -26,6 +27,12 @@ def format_number(value: float | None, digits: int = 4) -> str:
     if not -5 < power < max(7, digits + 1):
         return _as_power(mantissa, power)
     return _trimmed(f"{value:,.{max(digits - 1 - power, 0)}f}")
+
+
+def format_value(value: float, digits: int = 4) -> str:
+    """For a value from a column of data."""
+    text = format_number(value, digits)
+    return text.replace(",", "") if abs(value) < GROUPED_FROM else text
 
 
 def format_alike(values: Sequence[float], digits: int) -> list[str]:

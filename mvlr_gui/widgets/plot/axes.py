@@ -6,14 +6,19 @@ from itertools import product
 from math import ceil, floor, log10
 from typing import TypeAlias
 
-from mvlr_gui.study.text.numbers import SUPERSCRIPT, digits_to_tell_apart, format_alike, format_number
+from mvlr_gui.study.text.numbers import (
+    GROUPED_FROM,
+    SUPERSCRIPT,
+    digits_to_tell_apart,
+    format_alike,
+    format_number,
+)
 from mvlr_gui.widgets.plot.frame import Span
 
 Ticks: TypeAlias = list[tuple[float, str]]
 """(position, text)."""
 
 LARGEST_POWER = 300
-GROUPED_FROM = 10_000  # Four digits need no comma, and may well be a year.
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from mvlr_gui.widgets.plot.zoom import Region, region_around
 from mvlr_gui.widgets.scenes.shading import shaded_levels
 from mvlr_gui.widgets.scenes.tracks import Shown, Track, step_and_cost
 
+MOST_LABELS = 6
 LONGEST_LABEL = 6  # Digits. Closer levels are written as the floor and a rise.
 _DIAGONALS = np.array(
     [(x * a, y * b) for a, b in ((0.6, 0.8), (0.92, 0.39)) for x in (1, -1) for y in (1, -1)]
@@ -133,6 +134,8 @@ class ContourScene:
         points = label_points(cut, rises, cut.centre if origin is None else origin, direction)
         pixels = frame.pixels(points)
         clear = (np.hypot(*(pixels - frame.pixels(cut.centre)).T) > 30) & frame.holds(pixels, -26)
+        if clear.sum() > MOST_LABELS:
+            clear[1::2] = False
         digits = max(digits_to_tell_apart(cut.floor + rises[0], rises[1] - rises[0]), 3)
         if digits <= LONGEST_LABEL:
             texts = format_alike([rounded(cut.floor + rise, digits) for rise in rises[clear]], digits)

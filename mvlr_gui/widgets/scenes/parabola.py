@@ -36,6 +36,7 @@ class ParabolaScene:
             steps = each.run.kept_steps[places]
             points = np.column_stack([each.run.thetas[places, 0], each.run.costs[steps]])
             self.tracks.append(Track(name, points, steps.astype(float), colour, len(shown)))
+            still[f"{name} start"] = Marker(points[0], colour, "ring", 11)
         plot.set_still(still)
 
     def moving(self, position: float) -> dict[str, Mark]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from engine.types import Array, Indices
 from mvlr_gui.state.lab import Lab
@@ -56,30 +57,29 @@ class Space:
         posts = np.delete(floor, seen[:, 2].argmin(), axis=0)
         starts = np.vstack([floor, posts])
         ends = np.vstack([np.roll(floor, 1, axis=0), posts + np.array([0, 0, high[2] - low[2]])])
-        places, texts = [], []
+        named: dict[str, Mark] = {}
+        written: list[Labels] = []
+        ticked = []
         for axis, corner in enumerate([nearest, nearest, leftmost]):
-            marks = [(sum(self.spans[axis]) / 2, titles[axis]), *Axis().ticks(self.spans[axis], 4)]
-            points = np.tile(corner, (len(marks), 1))
-            points[:, axis] = [value for value, _ in marks]
-            flat = self.flat(points)
+            ticks = Axis().ticks(self.spans[axis], 4)
+            points = np.tile(corner, (len(ticks) + 1, 1))
+            points[:, axis] = [sum(self.spans[axis]) / 2, *(value for value, _ in ticks)]
+            (middle, *places), texts = self.flat(points), [name for _, name in ticks]
             if axis == 2:
-                flat[0] = self.flat(np.append(corner[:2], high[2])) + np.array([0, 0.16])
-                heights = Labels(flat[1:], [name for _, name in marks[1:]], text, (-1, 0), plate=0)
-                flat, marks = flat[:1], marks[:1]
+                place, side = self.flat(np.append(corner[:2], high[2])) + np.array([0, 0.16]), 0.0
+                ticked.append(Labels(np.reshape(places, (-1, 2)), texts, text, (-1, 0), plate=0))
             else:
-                outward = flat[0] - self.flat(np.append((low + high)[:2] / 2, low[2]))
+                outward = middle - self.flat(np.append((low + high)[:2] / 2, low[2]))
                 outward /= np.hypot(*outward) or 1
-                flat += outward * np.array([0.52] + [0.17] * (len(marks) - 1))[:, None]
-                if abs(outward[0]) > 0.75:  # Beside a steep axis, a long title would lie across it.
-                    flat[0] = 1.38 * np.sign(outward[0]), max(self.flat(corner)[1] - 0.3, -1.6)
-            places.append(flat)
-            texts += [name for _, name in marks]
-        written = Labels(np.vstack(places), texts, text, plate=0)
-        return {
-            "box": Segments(self.flat(starts), self.flat(ends), line),
-            "axes": written,
-            "heights": replace(heights, behind=[written]),
-        }
+                ticked.append(Labels(np.reshape(places, (-1, 2)) + 0.17 * outward, texts, text, plate=0))
+                # Each title runs outward from under the box, so that long ones do not meet.
+                side = float(np.sign(outward[0]) or 1)
+                place = np.array([0.5 * side, max(self.flat(corner)[1] - 0.36, -1.6)])
+            named[f"title {axis}"] = title = Labels(place[None], [titles[axis]], text, (side, 0), plate=0)
+            written.append(title)
+        for axis, labels in enumerate(ticked):
+            named[f"ticks {axis}"] = replace(labels, behind=[*written, *ticked[:axis]])
+        return {"box": Segments(self.flat(starts), self.flat(ends), line), **named}
 
 
 class SpaceCard(PlotCard):
@@ -99,6 +99,13 @@ class SpaceCard(PlotCard):
         share = min((self.plot.type_metrics.horizontalAdvance(written) + 15) / self.plot.width(), 0.4)
         self.plot.set_axes((-1.4 - 3 * share / (1 - share), 1.6), (-1.65, 1.45), equal=True)
         return Space((spans[0], spans[1], spans[2]), self.turn, self.tilt, self.tallness)
+
+    def axes_of(self, space: Space, *titles: str) -> dict[str, Mark]:
+        """No title takes more than half the width, so that two stand side by side."""
+        elide, look, room = self.plot.type_metrics.elidedText, self.lab.look, self.plot.width() // 2 - 8
+        return space.axes(
+            [elide(each, Qt.TextElideMode.ElideMiddle, room) for each in titles], look.border, look.muted
+        )
 
     def _grab(self, point: Array) -> None:
         self._grabbed = point

@@ -168,7 +168,7 @@ def test_the_fitted_plane_passes_through_the_predictions(app, book):
     assert np.abs(marks["surface"].shapes.reshape(-1, 2) - corner).sum(axis=1).min() < 1e-4
     app.toggle_feature("age")
     app.choose("surface_y", "age")
-    assert "age" in app.marks("surface")["axes"].texts
+    assert ["age"] in [app.marks("surface")[f"title {axis}"].texts for axis in (0, 1)]
 
 
 def test_momentum_and_adam_follow_their_rules(app, book):

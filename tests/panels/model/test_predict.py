@@ -68,7 +68,7 @@ def test_the_answer_and_its_intervals_are_the_exact_solutions(app):
     assert ends == pytest.approx([*expected.conf_int(obs=True)[0], *expected.conf_int()[0]], rel=SHOWN)
     assert "outside" not in texts(app, "result")
     fill(app, "input_grid", "3000")
-    assert "outside the data, where size runs from 50 to 2,000" in texts(app, "result")
+    assert "outside the data, where size runs from 50 to 2000" in texts(app, "result")
     fill(app, "input_grid", "60", "5")
     assert "no row has such a combination" in texts(app, "result")
 

@@ -7,6 +7,7 @@ from mvlr_gui.study.text.notation import NOTATIONS, display_name, equation
 from mvlr_gui.study.text.numbers import (
     format_alike,
     format_number,
+    format_value,
     listed,
     parse_count,
     parse_number,
@@ -36,6 +37,10 @@ def test_numbers_are_written_for_people(value, text):
 def test_numbers_that_are_read_together_are_written_alike():
     assert format_alike([0, 536, -4.19e6, 1.51e8], 3) == ["0", "536", "−4.19×10⁶", "1.51×10⁸"]
     assert format_alike([536, 4.19e6], 3) == ["536", "4,190,000"]
+
+
+def test_a_year_has_no_comma():
+    assert [format_value(value) for value in (1880, 41213)] == ["1880", "41,213"]
 
 
 def test_a_long_number_fits_a_field_with_no_digit_lost():

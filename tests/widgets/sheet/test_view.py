@@ -27,7 +27,7 @@ def heading_tip(table, place):
 def test_headings_give_symbols_and_facts(app, table):
     assert table.headings() == ["x₁ size", "x₂ bathrooms", "floors", "age", "y price", "ŷ", "residual"]
     size = houses(app)[0][:, 0]
-    assert f"50 … 2,000,  μ {size.mean():,.0f},  σ {size.std():.0f}" in heading_tip(table, 0)
+    assert f"50 … 2000,  μ {size.mean():.0f},  σ {size.std():.0f}" in heading_tip(table, 0)
     table.click(0, 3)
     age = app.document.table.column("age").values
     assert f"age: μ {age.mean():.3g}, σ {age.std():.3g}" in app.find("table_summary").text()
