@@ -15,6 +15,7 @@ from mvlr_gui.theme import LIGHT
 from mvlr_gui.widgets.plot import Dots
 from mvlr_gui.widgets.text import described, keyboard_focus_only, no_mnemonic
 
+SEARCHED_COLUMNS = 300  # A wider table is searched for something to colour by only once the menu opens.
 _RUNS = (1, 0, 2, 3, 5, 6, 7)  # Gold is left for the selection, and grey for the rest.
 
 
@@ -83,7 +84,8 @@ class ColourMenu(QToolButton):
         return QSize(10, super().minimumSizeHint().height())
 
     def _follow_table(self) -> None:
-        self.setVisible(any(map(divides_rows, self._lab.document.table.columns)))
+        columns = self._lab.document.table.columns
+        self.setVisible(len(columns) > SEARCHED_COLUMNS or any(map(divides_rows, columns)))
 
     def _fill(self) -> None:
         names = [column.name for column in self._lab.document.table.columns if divides_rows(column)]
