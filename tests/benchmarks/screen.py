@@ -20,6 +20,7 @@ class Screen:
         self.window.close_guards.clear()
         self.lab, self.document = self.window.lab, self.window.lab.document
         self.wait(0.3)
+        self.act(lambda: None)  # The reader's libraries are loading.
 
     @property
     def is_busy(self):
