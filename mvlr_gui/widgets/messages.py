@@ -99,6 +99,10 @@ class Banner(QWidget):
         self.hide()
         lab.noticed.connect(self._show)
         lab.document.replaced.connect(self.hide)
+        lab.look_changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.line.show_notice(self.line.notice)
 
     def _show(self, notice: Notice) -> None:
         answers = tuple((text, partial(self._answer, run)) for text, run in notice.buttons)
