@@ -90,12 +90,12 @@ class Bowl(_PathCard):
         look, rises = frame.look, dialled.cut.rise(np.zeros(2)) * RINGS**2
         # The walls go on rising past the last ring. Left blank, they would seem to be flat.
         higher = rises_in_view(dialled.cut, frame.middle, frame.half_size)[::-1][1::2]
-        walls = dialled.cut.contours(higher[higher > 1.3 * rises[0]], frame.middle, frame.half_size)
+        heights = np.append(higher[higher > 1.3 * rises[0]], rises)
+        shapes = dialled.cut.contours(heights, frame.middle, frame.half_size)
         fills = [blend(look.card, look.deep, depth) for depth in np.linspace(0.15, 1, len(RINGS)).tolist()]
-        shapes = dialled.cut.contours(rises, frame.middle, frame.half_size)
         return {
-            "walls": Polygons(walls, edge=look.accent, edge_opacity=0.35),
-            "levels": Polygons(shapes, fills, look.accent, edge_opacity=0.6),
+            "walls": Polygons(shapes[: -len(RINGS)], edge=look.accent, edge_opacity=0.35),
+            "levels": Polygons(shapes[-len(RINGS) :], fills, look.accent, edge_opacity=0.6),
         }
 
 
