@@ -11,7 +11,7 @@ from mvlr_gui.study.descent.ranges import Ranges
 from mvlr_gui.study.descent.units import is_scaled
 from mvlr_gui.study.text.latex import Latex
 from mvlr_gui.study.text.notation import display_name
-from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.study.text.numbers import format_value
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.plot import Dots, Labels, Plot, Rule, Segments, padded
@@ -69,7 +69,7 @@ class RangesPanel(Card):
             self.formula.clear()
 
         def make_row(term: int) -> list[str]:
-            spans = [" … ".join(format_number(end, 3) for end in each[term]) for each in (before, after)]
+            spans = [" … ".join(format_value(end, 3) for end in each[term]) for each in (before, after)]
             return [display_name(names[term]), spans[0], ranges.need(term), ranges.formula(term), spans[1]]
 
         headers = ["Feature", "Range before", "Needs scaling?", f"Scaling: {rule.title}", "Range after"]

@@ -74,14 +74,15 @@ class CostScene:
         cost, minimum = f"J({notation.vector})", minimum_text(self._results[-1])
         bottom, top = min(height.min() for height in heights), self._top(heights)
         still: dict[str, Mark] = {}
+        across = "step (log scale)" if self._spreads else "step"
         if log:
             y = padded(bottom, max(top, bottom + 1), margin=0.08)
-            titles = "step (log scale)" if self._spreads else "step", f"{cost} − minimum"
+            titles = across, f"{cost} − minimum"
         else:
             y, line = padded(min(bottom, least), top, margin=0.08), plot.type_metrics.height()
             # Room for the label under the minimum, in what the axis leaves of the height.
             y = y[0] - (y[1] - y[0]) * line / max(plot.height() - 4.5 * line, 3 * line), y[1]
-            titles = "step", cost
+            titles = across, cost
             still["minimum"] = Rule(least, muted)
             still["minimum label"] = Labels(
                 np.array([[width / 2, least]]), [minimum], muted, (0, -0.8), plate=0

@@ -169,7 +169,7 @@ def test_ranges_before_and_after(app):
     app.press("S")
     app.press("Right", on=app.find("compare_pages"))
     grid, raw = app.find("ranges_table"), book(app).raw
-    assert grid.texts(0)[:3] == ["size", "50 … 2,000", "yes: too wide"]
+    assert grid.texts(0)[:3] == ["size", "50 … 2000", "yes: too wide"]
     assert grid.texts(1)[:3] == ["bathrooms", "1 … 5", "no"]
     assert grid.texts(0)[3] == f"(x − {raw[:, 0].mean():,.0f}) / {raw[:, 0].std():.1f}"
     after = app.marks("ranges_after")["ranges"]

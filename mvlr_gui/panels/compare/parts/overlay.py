@@ -78,7 +78,9 @@ class _Costs(_RunsCard):
             self.plot.show_message("")
             return
         self.log.setChecked(self.lab.view.log_cost and not self._is_plain)
-        self.scene = CostScene(self.plot, self.shown, self.log.isChecked(), self.lab.notation, self.keys, spread=self._is_plain)
+        self.scene = CostScene(
+            self.plot, self.shown, self.log.isChecked(), self.lab.notation, self.keys, spread=self._is_plain
+        )
 
     def reframe(self) -> None:
         self.advance()
