@@ -61,7 +61,7 @@ class FitPanel(PlotCard):
         y = padded(*(rows.y for rows in groups.values()))
         if not self._moved:
             target = data.target.name
-            titles = (curve.column.name, target) if curve else (f"actual {target}", f"predicted {target}")
+            titles = (curve.column.name, target) if curve else (f"actual {target}", "predicted")
             y = _with_start(y, results.predictions(results.sample_design, results.run.thetas[0]))
             self.plot.set_axes(x, y, titles)
 

@@ -9,6 +9,7 @@ from mvlr_gui.panels.model.parts.calculated_plots import CloudPlot, row_labels
 from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.model.residuals import Residuals
+from mvlr_gui.theme import blend
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Panel
 from mvlr_gui.widgets.plot import Line, Mark, Rule, padded
@@ -66,7 +67,8 @@ class _Influence(CloudPlot[Residuals]):
         look = self.lab.look
         self.plot.set_axes(padded(rows.X, 0), padded(rows.y, 0, margin=0.12), ("leverage", "Cook’s distance"))
         marks: dict[str, Mark] = {
-            "high": Rule(value.high_leverage, look.muted, vertical=True),
+            # Pale, since the rows' names may lie across it.
+            "high": Rule(value.high_leverage, blend(look.card, look.muted, 0.3), vertical=True),
             "farthest": row_labels(value.influence.farthest(), look.muted),
         }
         self.show_clouds(value.influence, marks, key=[("", value.unmeasured)])

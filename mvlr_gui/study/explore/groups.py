@@ -9,7 +9,7 @@ from engine.types import Array, Indices
 from mvlr_gui.study.data.model_columns import GAP_LEVEL
 from mvlr_gui.study.data.table import Column
 from mvlr_gui.study.project.column_roles import examined
-from mvlr_gui.study.text.numbers import format_number
+from mvlr_gui.study.text.numbers import format_value
 
 MOST_GROUPS = 7  # As many as there are colours to tell apart, beside grey.
 
@@ -37,7 +37,7 @@ def groups_of(column: Column) -> Groups:
     if column not in _GROUPS:
         values, counts = np.unique(column.usable[~column.missing], return_counts=True)
         kept = np.sort(values[np.argsort(-counts, kind="stable")[:MOST_GROUPS]])
-        names = (column.levels[int(value)] if column.levels else format_number(value, 12) for value in kept)
+        names = (column.levels[int(value)] if column.levels else format_value(value, 12) for value in kept)
         rest = "(others)" if len(kept) < len(values) else GAP_LEVEL if column.missing_count else ""
         _GROUPS[column] = Groups(kept, tuple(names), rest)
     return _GROUPS[column]

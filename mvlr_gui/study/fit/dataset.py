@@ -109,7 +109,9 @@ class Dataset:
 
     @cached_property
     def sample(self) -> Rows:
-        return self.training.sample(min(SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.term_names), 50)))
+        size = min(SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.term_names), 50))
+        # Leaving out fewer than half would save little.
+        return self.training if len(self.training) <= 2 * size else self.training.sample(size)
 
 
 def build_dataset(table: Table, settings: Settings, progress: Progress) -> Dataset:
