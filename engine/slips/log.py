@@ -1,6 +1,6 @@
 """What another program wrote down, and to how many digits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -43,9 +43,6 @@ class Log:
     def rows(self, chosen: slice | Indices) -> "Log":
         numbers = None if self.numbers is None else self.numbers[chosen]
         return Log(self.values[chosen], self.slack[chosen], numbers)
-
-    def without_costs(self) -> "Log":
-        return replace(self, slack=np.column_stack([self.slack[:, :-1], np.full(len(self), np.inf)]))
 
 
 @np.errstate(all="ignore")

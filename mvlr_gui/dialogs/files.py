@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from mvlr_gui.files.file_names import safe_stem
+from mvlr_gui.files.file_names import safe_stem, unused_path
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.home import preferences
 from mvlr_gui.state.jobs import Jobs
@@ -75,7 +74,8 @@ def ask_save_path(
     name = history.path.name if history.path else history.project.title
     # A title such as "6. The learning rate" has a dot, but no suffix.
     stem = safe_stem(subject or re.sub(r"\.\w+$", "", name))
-    dialog.selectFile(_free_name(Path(dialog.directory().path()), f"{stem} {what}".strip(), first_kind))
+    offered = unused_path(Path(dialog.directory().path()), f"{stem} {what}".strip(), first_kind)
+    dialog.selectFile(offered.name)
     if not (path := _ask(dialog)):
         return None
     if path.suffix.lower() not in kinds:
@@ -92,12 +92,6 @@ def ask_save_path(
     else:
         return path
     return None
-
-
-def _free_name(folder: Path, stem: str, suffix: str) -> str:
-    """To accept the name on offer never replaces a file."""
-    names = (f"{stem} {number}{suffix}" if number > 1 else stem + suffix for number in count(1))
-    return next(name for name in names if not os.path.lexists(folder / name))
 
 
 def _box(parent: QWidget, name: str, title: str, text: str) -> QMessageBox:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.progress import Progress
-from mvlr_gui.files.exports.script_data import ScriptData, listing, unused_path
+from mvlr_gui.files.exports.script_data import ScriptData, listing
 from mvlr_gui.files.exports.script_recipe import Recipe
+from mvlr_gui.files.file_names import unused_path
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
 
@@ -17,7 +18,7 @@ _ANY_NAME = """if hasattr(sys.stdout, "reconfigure"):  # A pipe on Windows lacks
 
 def write_script(path: Path, results: Results, notation: Notation, progress: Progress) -> Path:
     """Gives the data file that it wrote beside the script."""
-    source, data_path = ScriptData(results.data), unused_path(path, f"{path.stem} data", ".csv")
+    source, data_path = ScriptData(results.data), unused_path(path.parent, f"{path.stem} data", ".csv")
     text = "\n".join(_lines(Recipe(results, notation.weight == "θ"), source, data_path.name)) + "\n"
     source.write(path, text, data_path, progress)
     return data_path

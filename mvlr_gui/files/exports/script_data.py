@@ -10,7 +10,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import count
 from pathlib import Path
 from textwrap import fill
 from unicodedata import normalize
@@ -213,8 +212,3 @@ def identifier(text: str) -> str:
 def listing(values: list[float] | list[int]) -> str:
     """A list of numbers, with no digit lost, over as many lines as it takes."""
     return fill(repr(values), 90, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-
-
-def unused_path(beside: Path, stem: str, suffix: str, gap: str = " ") -> Path:
-    names = (f"{stem}{gap}{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
-    return next(each for each in map(beside.with_name, names) if not (each.exists() or each.is_symlink()))

@@ -10,9 +10,10 @@ from typing import Any
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.exports import starter_octave as octave
-from mvlr_gui.files.exports.script_data import ScriptData, identifier, unused_path
+from mvlr_gui.files.exports.script_data import ScriptData, identifier
 from mvlr_gui.files.exports.script_recipe import Recipe
 from mvlr_gui.files.exports.starter_tasks import NAMES, Tasks
+from mvlr_gui.files.file_names import unused_path
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.text.notation import Notation
 
@@ -80,7 +81,7 @@ def starter_path(path: Path) -> Path:
     stem = identifier(path.stem)
     stem += "_lab" if stem in (*NAMES, *octave.RESERVED) else ""
     is_usable = path.suffix.lower() != ".m" or path.name == f"{stem}.m"
-    return path if is_usable else unused_path(path, stem, ".m", "_")
+    return path if is_usable else unused_path(path.parent, stem, ".m", "_")
 
 
 def write_starter(path: Path, results: Results, notation: Notation, solved: bool, progress: Progress) -> Path:
@@ -91,7 +92,7 @@ def write_starter(path: Path, results: Results, notation: Notation, solved: bool
             "Octave cannot shuffle the rows as MVLR Lab does. Use all rows a step, or export for Python."
         )
     source = ScriptData(results.data, [*NAMES, *octave.RESERVED] if kind == ".m" else NAMES)
-    data, log = (unused_path(path, f"{path.stem} {what}", ".csv") for what in ("data", "log"))
+    data, log = (unused_path(path.parent, f"{path.stem} {what}", ".csv") for what in ("data", "log"))
     starter = _Starter(Tasks(recipe, notation), source, solved, path.stem, data.name, log.name)
     write = {".py": starter.script, ".ipynb": starter.notebook, ".m": starter.octave}[kind]
     source.write(path, write() + "\n", data, progress)

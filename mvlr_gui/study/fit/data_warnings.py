@@ -151,7 +151,8 @@ def _degeneracy(data: Dataset, exact: Exact, settings: Settings) -> Iterator[Mes
             f"With {counted(parameters, 'parameter')} and only {counted(problem.m, 'row')}, the fit passes "
         )
         text += "through every row, which says nothing about new data."
-        text += f" {shortest}" * (parameters > problem.m)
+        if parameters > problem.m:
+            text += f" {shortest}"
         yield Message("too_few_rows", "warning", text, Fix("Add ridge (λ = 1)", {"ridge": 1.0}))
     elif exact.redundant.any():
         names = quoted([data.parameter_names[j] for j in np.flatnonzero(exact.redundant)])

@@ -141,7 +141,9 @@ class Sheet:
                 each.name for each in (*data.outcome.sources, *data.encoding.inputs) if each.missing[row]
             ]
             return f"Left out of the fit: this row lacks {quoted(lacking)}."
-        return "Held out: the fit is judged on this row, not fitted to it." * (row in data.held_out.positions)
+        if row in data.held_out.positions:
+            return "Held out: the fit is judged on this row, not fitted to it."
+        return ""
 
     def _column_heading(self, column: Column) -> Heading:
         title = f"{column.name} ({column.unit})" if column.unit else column.name
@@ -156,8 +158,9 @@ class Sheet:
             facts = Facts(counted(len(column.levels), "level") if column.kind == "category" else "text")
         filled = counted(len(column.values) - column.missing_count, "value")
         remark = f"A {column.kind} column with {filled} and {column.missing_count:,} missing."
-        codes = ", ".join(map(typed_number, column.missing_codes))
-        return Heading(title, symbol, facts, remark + f" Marked as missing: {codes}." * bool(codes))
+        if codes := ", ".join(map(typed_number, column.missing_codes)):
+            remark += f" Marked as missing: {codes}."
+        return Heading(title, symbol, facts, remark)
 
     def _symbol(self, name: str) -> str:
         if self.results and self.results.data.outcome.formula.columns == (name,):
@@ -166,8 +169,8 @@ class Sheet:
             return ""
         own = [term for term in terms if self.results.data.features_of(term) == [name]]
         if not own:
-            return f"in {_x(terms[0] + 1)}" + "…" * (len(terms) > 1)
-        return _x(own[0] + 1) + f"…{_x(own[-1] + 1)}" * (len(own) > 1)
+            return f"in {_x(terms[0] + 1)}" + ("…" if len(terms) > 1 else "")
+        return _x(own[0] + 1) + (f"…{_x(own[-1] + 1)}" if len(own) > 1 else "")
 
 
 def _x(number: int) -> str:

@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QListView, QMenu, QWidget
 
 from mvlr_gui.state.document import Document
-from mvlr_gui.study.project.defaults import default_settings, in_model_order, target_columns
+from mvlr_gui.study.project.defaults import default_settings, in_model_order
+from mvlr_gui.study.project.feature_edits import operands
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.widgets.grid import ROOT, AnyIndex
 from mvlr_gui.widgets.text import column, described, keyboard_focus_only, plain_tip
@@ -86,11 +87,7 @@ class FeatureList(QWidget):
     def follow_document(self) -> None:
         project, offer = self.document.project, self.offer
         settings = project.settings
-        barred = target_columns(project.table, settings.target)
-        columns = [
-            each.name for each in project.table.columns if each.kind != "text" and each.name not in barred
-        ]
-        self._all = list(dict.fromkeys([*columns, *project.formulas, *settings.features]))
+        self._all = list(dict.fromkeys([*operands(project), *project.formulas, *settings.features]))
         self.search.setVisible(len(self._all) >= SEARCHED_FROM or bool(self.search.text()))
         wanted = self.search.text().casefold()
         names = [name for name in self._all if wanted in name.casefold()] if wanted else self._all
