@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.study.lessons.judging import (
-    Verdict,
+    Judgement,
     attempt_at,
     attempt_text,
     expected_text,
@@ -37,14 +37,14 @@ class Answering(QObject):
         self._judging = player.lab.jobs.lane()
         self._seen: set[str] = set()
         """The questions whose outcome has been shown."""
-        self._judged: tuple[Answer | None, Verdict, str] | None = None
+        self._judged: tuple[Answer | None, Judgement, str] | None = None
 
     @property
     def answer(self) -> Answer | None:
         return answer_to(self._lab.document.project.answers, self._player.step.key, self._question)
 
     @property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> Judgement | None:
         """Until the answer changes."""
         judged, answer = self._judged, self.answer
         return judged[1] if judged and answer and answer.text and judged[0] == answer else None
@@ -122,7 +122,7 @@ class Answering(QObject):
             try:
                 readings_of(answer.text)
             except InputError as error:
-                self._take((answer, Verdict(None, str(error)), self.expected))
+                self._take((answer, Judgement(None, str(error)), self.expected))
                 return
         if ask.is_judged:
             self._keep(tries=answer.tries + 1)
@@ -131,12 +131,12 @@ class Answering(QObject):
     def judge(self) -> None:
         step, answer, results = self._player.step, self.answer, self._lab.results
 
-        def work(progress: Progress) -> tuple[Answer | None, Verdict, str]:
+        def work(progress: Progress) -> tuple[Answer | None, Judgement, str]:
             figures = Figures(step.project, [results] if results else [], progress)
             try:
                 verdict, expected = judge(step, answer, figures), expected_text(step.ask, figures)
             except InputError as error:
-                return answer, Verdict(None, f"This question cannot be checked. {error}"), ""
+                return answer, Judgement(None, f"This question cannot be checked. {error}"), ""
             if answer and answer.settings and attempt_at(step, answer.settings).settings != answer.settings:
                 verdict = replace(verdict, note=LEFT_OUT)
             return answer, verdict, expected
@@ -144,7 +144,7 @@ class Answering(QObject):
         if step.ask.is_judged:
             self._judging.submit("Checking the answer", work, self._take)
 
-    def _take(self, judged: tuple[Answer | None, Verdict, str]) -> None:
+    def _take(self, judged: tuple[Answer | None, Judgement, str]) -> None:
         self._judged = judged
         self.changed.emit()
 

@@ -10,7 +10,7 @@ from mvlr_gui.panels.data.parts.brush import Brush, inside
 from mvlr_gui.panels.data.parts.column_menu import ColumnMenu
 from mvlr_gui.panels.data.parts.survey_plot import SurveyPlot, axis_of, cell_at
 from mvlr_gui.state.lab import Lab
-from mvlr_gui.study.explore.scatter import MOST_COLUMNS, Matrix
+from mvlr_gui.study.explore.scatter import MOST_COLUMNS, ScatterMatrix
 from mvlr_gui.study.explore.survey import Survey, placed
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.plot import Boxes, Dots, Labels, Mark, Names, Segments, Span, padded
@@ -21,18 +21,18 @@ from mvlr_gui.widgets.scenes.row_picking import pick_row, selected_among, select
 EDGE = 0.08  # Of a column's range, kept clear on each side.
 
 
-def _spans(matrix: Matrix) -> list[Span]:
+def _spans(matrix: ScatterMatrix) -> list[Span]:
     return [padded(histogram.span, margin=EDGE) for histogram in matrix.histograms]
 
 
-def _along(matrix: Matrix, place: int, rows: Indices, axis: int) -> Array:
+def _along(matrix: ScatterMatrix, place: int, rows: Indices, axis: int) -> Array:
     """The first column is at the left and at the top."""
     low, high = padded(matrix.histograms[place].span, margin=EDGE)
     cell = len(matrix.columns) - 1 - place if axis else place
     return cell + (placed(matrix.columns[place], rows, axis) - low) / (high - low)
 
 
-def _points(matrix: Matrix, rows: Indices) -> tuple[Array, Indices]:
+def _points(matrix: ScatterMatrix, rows: Indices) -> tuple[Array, Indices]:
     """In every cell, and the row of each."""
     if not len(rows):
         return np.empty((0, 2)), rows
@@ -42,7 +42,7 @@ def _points(matrix: Matrix, rows: Indices) -> tuple[Array, Indices]:
     return np.vstack(cells), np.tile(rows, len(cells))
 
 
-class MatrixPanel(SurveyPlot[Matrix]):
+class MatrixPanel(SurveyPlot[ScatterMatrix]):
     def __init__(self, lab: Lab) -> None:
         tip = "Each column against each other. Drag a box to select rows. Double-click a cell to enlarge it."
         super().__init__(lab, "matrix", "Scatterplot matrix", tip)
@@ -55,10 +55,10 @@ class MatrixPanel(SurveyPlot[Matrix]):
 
     def refresh(self) -> None:
         survey = Survey.of(self.lab.document.project)
-        self.show_worked_out(survey, self.lab.view.data_columns, Matrix.of)
+        self.show_worked_out(survey, self.lab.view.data_columns, ScatterMatrix.of)
         self._columns.follow(survey.names, [each.name for each in self.shown.columns] if self.shown else [])
 
-    def plot_value(self, survey: Survey, matrix: Matrix) -> None:
+    def plot_value(self, survey: Survey, matrix: ScatterMatrix) -> None:
         look, size, colours = self.lab.look, len(matrix.columns), RowColours(self.lab, survey.table)
         strips = tuple(zip(map(axis_of, matrix.columns), _spans(matrix), strict=True))
         axes = Strips(strips=strips), Strips(strips=strips[::-1])
@@ -77,7 +77,7 @@ class MatrixPanel(SurveyPlot[Matrix]):
         }
         self.plot.set_still(marks | self._diagonal(matrix))
 
-    def _diagonal(self, matrix: Matrix) -> dict[str, Mark]:
+    def _diagonal(self, matrix: ScatterMatrix) -> dict[str, Mark]:
         look, size, edge = self.lab.look, len(matrix.columns), EDGE / (1 + 2 * EDGE)
         corners = np.array([(place, size - 1 - place) for place in range(size)], float)
         within = np.array([edge, 0.03, 1 - edge, 0.55])
@@ -93,13 +93,13 @@ class MatrixPanel(SurveyPlot[Matrix]):
             "names": Names(corners + np.array([0.5, 0.77]), (1, 0.44), names, [look.text] * size),
         }
 
-    def mark_selection(self, matrix: Matrix) -> None:
+    def mark_selection(self, matrix: ScatterMatrix) -> None:
         points, _ = _points(matrix, selected_among(self.lab, matrix.rows))
         size = self._dots.size + (2 if len(self.lab.selection.rows) <= 5 else 0.5)
         titles = {"titles": self._titles(matrix)} if self.plot.zoom.chosen else {}
         self.plot.set_moving(selection_marks(self.lab, points, size) | titles | self._brush.marks)
 
-    def _size_dots(self, matrix: Matrix) -> None:
+    def _size_dots(self, matrix: ScatterMatrix) -> None:
         """By the room that each has in its cell."""
         room = (
             np.sqrt(abs(self.plot.frame.scale.prod()) / len(matrix.plotted)) / self.lab.look.line_scale**0.7
@@ -111,7 +111,7 @@ class MatrixPanel(SurveyPlot[Matrix]):
             self._size_dots(self.shown)
         self.follow_selection()
 
-    def _titles(self, matrix: Matrix) -> Mark:
+    def _titles(self, matrix: ScatterMatrix) -> Mark:
         """A zoom leaves the diagonal behind, so each large cell then names its columns."""
         frame, columns, size = self.plot.frame, matrix.columns, len(matrix.columns)
         points, texts = [], []
@@ -123,7 +123,7 @@ class MatrixPanel(SurveyPlot[Matrix]):
                 texts.append(f"{columns[up].name} against {columns[across].name}")
         return Labels(np.reshape(points, (-1, 2)), texts, self.lab.look.text, (0, -1))
 
-    def press(self, matrix: Matrix, point: Array) -> None:
+    def press(self, matrix: ScatterMatrix, point: Array) -> None:
         pick_row(self.lab, self.plot, self._dots, self._positions, point)
 
     def _rows_in(self, first: Array, second: Array) -> Indices:

@@ -15,7 +15,7 @@ from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.solvers.matrices import NormalSystem
 from mvlr_gui.study.solvers.projection import Projection
 from mvlr_gui.study.solvers.solvability import has_inverse
-from mvlr_gui.study.solvers.stages import EQUATIONS, Equation
+from mvlr_gui.study.solvers.stages import EQUATIONS, MatrixEquation
 from mvlr_gui.widgets.fields import Choice, switch
 from mvlr_gui.widgets.panel import Card
 from mvlr_gui.widgets.paragraph import paragraph
@@ -24,7 +24,7 @@ from mvlr_gui.widgets.typesetter import Typesetter, type_size
 
 STAGES = (*EQUATIONS, "projection")
 
-Shown = tuple[Equation | Projection, str]
+Shown = tuple[MatrixEquation | Projection, str]
 """What a stage shows, and in which units."""
 
 
@@ -81,7 +81,7 @@ class MatricesPanel(Card):
         shown, units = self.shown.get() or (None, "")
         self.caption.setText(f"{shown.remark} {units}" if shown else "")
         self.as_table.setEnabled(False)
-        if isinstance(shown, Equation):
+        if isinstance(shown, MatrixEquation):
             self._show_equation(shown)
         elif shown:
             self.pages.setCurrentWidget(self.projection)
@@ -90,7 +90,7 @@ class MatricesPanel(Card):
             self.excuse.setText(self.shown.excuse)
             self.pages.setCurrentWidget(self.excuse)
 
-    def _show_equation(self, equation: Equation) -> None:
+    def _show_equation(self, equation: MatrixEquation) -> None:
         fits = self.board.lay_out(equation, self.pages.width(), self.pages.height())
         self.as_table.setEnabled(fits)
         if fits and not self.as_table.isChecked():

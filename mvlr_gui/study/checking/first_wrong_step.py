@@ -13,7 +13,7 @@ DIGITS = 6
 
 
 @dataclass(frozen=True)
-class Line:
+class ComparedValue:
     symbol: str
     theirs: str
     right: str
@@ -26,7 +26,7 @@ class Line:
         return self.theirs, self.right, self.working
 
 
-def first_wrong_step(checkup: Checkup, notation: Notation) -> list[Line]:
+def first_wrong_step(checkup: Checkup, notation: Notation) -> list[ComparedValue]:
     """Of many parameters, the wrong ones come first."""
     right, step = checkup.verdict.right, checkup.verdict.first_wrong_step
     if step is None:
@@ -38,13 +38,13 @@ def first_wrong_step(checkup: Checkup, notation: Notation) -> list[Line]:
     with np.errstate(all="ignore"):
         gradient = problem.gradient(before)
 
-    def line(place: int, symbol: str, working: str) -> Line:
+    def line(place: int, symbol: str, working: str) -> ComparedValue:
         gap = abs(float(theirs[place]) - float(ours[place]))
         apart = digits_to_tell_apart(abs(ours[place]), gap) if wrong[place] and gap < np.inf else 0
         digits = max(DIGITS, apart)
         written = "NaN" if np.isnan(theirs[place]) else format_number(theirs[place], digits)
         written = written if right.log.written[row, place] else ""
-        return Line(symbol, written, format_number(ours[place], digits), working, bool(wrong[place]))
+        return ComparedValue(symbol, written, format_number(ours[place], digits), working, bool(wrong[place]))
 
     def update(place: int) -> str:
         if not step or not program.optimiser.is_textbook(problem):

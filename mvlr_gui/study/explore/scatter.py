@@ -30,11 +30,11 @@ class Scatter:
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix(Scatter):
+class ScatterMatrix(Scatter):
     histograms: list[Histogram]
 
     @staticmethod
-    def of(survey: Survey, wanted: Sequence[str], progress: Progress) -> "Matrix":
+    def of(survey: Survey, wanted: Sequence[str], progress: Progress) -> "ScatterMatrix":
         survey.require_rows()
         names = [name for name in dict.fromkeys(wanted) if name in survey.names][:MOST_COLUMNS]
         columns = [*map(survey.column, names or best_columns(survey, survey.names, USUAL_COLUMNS, progress))]
@@ -42,7 +42,7 @@ class Matrix(Scatter):
             raise InputError("A scatterplot matrix needs two columns or more.")
         rows = survey.rows_with()
         histograms = [Histogram.of(column, survey.cells(column, rows)) for column in columns]
-        return Matrix(columns, rows, survey.sample(rows, columns, MATRIX_ROWS), histograms)
+        return ScatterMatrix(columns, rows, survey.sample(rows, columns, MATRIX_ROWS), histograms)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ ROUNDING = 1e-9  # J moves by less than this share through rounding alone.
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class StepFacts:
     """Rows and features count from 1, and parameter 0 is the intercept, as on the blackboard."""
 
     results: Results
@@ -125,18 +125,18 @@ class Placeholder:
     numbers: int = 0
     """How many follow its name: {weight 2} has one."""
     digits: int = 4
-    say: Callable[[Facts], str] | None = None
+    say: Callable[[StepFacts], str] | None = None
     """Its words, where the bare number would claim too much."""
 
 
-_Find = Callable[[Facts], float | str | None]
+_Find = Callable[[StepFacts], float | str | None]
 
 
 def _one(meaning: str, find: _Find, digits: int = 4) -> Placeholder:
     return Placeholder(meaning, find, 0, digits)
 
 
-def _each(meaning: str, find: Callable[[Facts, int], float | None], digits: int = 4) -> Placeholder:
+def _each(meaning: str, find: Callable[[StepFacts, int], float | None], digits: int = 4) -> Placeholder:
     return Placeholder(meaning, find, 1, digits)
 
 
@@ -192,7 +192,7 @@ GROUPS: dict[str, dict[str, Placeholder]] = {
             lambda f, j, k: f.parameter(in_original_units(f.results.problem, f.theta_at(k)), j),
             2,
         ),
-        "reached": _each("Weight j where descent ended", Facts.reached),
+        "reached": _each("Weight j where descent ended", StepFacts.reached),
         "smooth limit": _one("α where zigzags begin", lambda f: f.results.problem.spectrum.smooth_limit, 3),
         "stable limit": _one(
             "α where divergence begins", lambda f: f.results.problem.spectrum.stable_limit, 3

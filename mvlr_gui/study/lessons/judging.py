@@ -18,7 +18,7 @@ DIVERGED = "{diverged}"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     is_right: bool | None
     """None is for a person to say: free text, or any question of a student copy."""
     note: str = ""
@@ -94,24 +94,24 @@ def attempt_text(step: LessonStep, settings: Settings) -> str:
     return listed([phrase for phrase in phrases if phrase], most=len(SETTINGS)) or "the step’s own settings"
 
 
-def judge(step: LessonStep, answer: Answer | None, figures: Figures) -> Verdict:
+def judge(step: LessonStep, answer: Answer | None, figures: Figures) -> Judgement:
     """`figures` are those of `step.project`, and serve any number of answers.
 
     A fault in the question raises `InputError`. Nothing in an answer does.
     """
     ask = step.ask
     if not ask.is_judged:
-        return Verdict(None)
+        return Judgement(None)
     if step.is_goal:
         return _judge_goal(step, answer.settings if answer else None, figures)
     expected = expected_of(ask, figures)
     if not answer or not answer.text:
-        return Verdict(False, "No answer.")
+        return Judgement(False, "No answer.")
     try:
         given = [(each,) for each in readings_of(answer.text)] if ask.kind == "number" else [answer.values]
     except InputError as error:
-        return Verdict(False, str(error))
-    return Verdict(any(map(expected.admits, given)))
+        return Judgement(False, str(error))
+    return Judgement(any(map(expected.admits, given)))
 
 
 def readings_of(text: str) -> list[float]:
@@ -124,17 +124,17 @@ def readings_of(text: str) -> list[float]:
         raise
 
 
-def _judge_goal(step: LessonStep, settings: Settings | None, figures: Figures) -> Verdict:
+def _judge_goal(step: LessonStep, settings: Settings | None, figures: Figures) -> Judgement:
     for condition in step.ask.expected:
         read_formula(condition)
     if not settings:
-        return Verdict(False, "No answer.")
+        return Judgement(False, "No answer.")
     figures.value("{m}")  # So that one pass over the rows serves every attempt.
     tried = Figures(attempt_at(step, settings), figures.known, figures.progress)
     # A run that blows up stops early, and so would meet "{steps} <= 30".
     if tried.value(DIVERGED) and not any(DIVERGED in condition for condition in step.ask.expected):
-        return Verdict(False, "Descent diverged.")
+        return Judgement(False, "Descent diverged.")
     try:
-        return Verdict(all(map(tried.evaluate, step.ask.expected)))
+        return Judgement(all(map(tried.evaluate, step.ask.expected)))
     except InputError:  # Such as the weight of a feature that was taken out.
-        return Verdict(False)
+        return Judgement(False)

@@ -12,7 +12,7 @@ from mvlr_gui.study.data.formulas import Formula
 from mvlr_gui.study.data.parsing import as_operand, parse_formula
 from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.fit.analysis import Results, analyse
-from mvlr_gui.study.lessons.figures import FIGURES, Facts, Placeholder
+from mvlr_gui.study.lessons.figures import FIGURES, Placeholder, StepFacts
 from mvlr_gui.study.lessons.lesson import LessonStep
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.text.notation import Notation
@@ -62,14 +62,14 @@ class Figures:
         self.project, self.progress = project, progress
         self.known = list(reuse)
         """The runs so far, whose passes over the rows other states may share."""
-        self._facts: dict[int, Facts] = {}
+        self._facts: dict[int, StepFacts] = {}
         self._values: dict[str, float | str | None] = {}
 
-    def _facts_of(self, number: int) -> Facts:
+    def _facts_of(self, number: int) -> StepFacts:
         if number not in self._facts:
             run = {pin.number: pin for pin in self.project.pins}[number] if number else self.project
             self.known.append(results := analyse(run.table, run.settings, self.known, self.progress))
-            self._facts[number] = Facts(results, self.project, self.progress)
+            self._facts[number] = StepFacts(results, self.project, self.progress)
         return self._facts[number]
 
     def value(self, text: str) -> float | str | None:

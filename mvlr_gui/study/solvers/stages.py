@@ -10,7 +10,7 @@ LARGEST_INVERTED = 2_000  # Parameters. Inverting more would take many seconds, 
 
 
 @dataclass(frozen=True)
-class Equation:
+class MatrixEquation:
     parts: tuple[Matrix | str, ...]
     """Matrices, and between them signs in LaTeX. An empty sign is a gap."""
     remark: str
@@ -24,36 +24,36 @@ class Equation:
         return r" \; ".join(part.latex if isinstance(part, Matrix) else part or "," for part in self.parts)
 
 
-def _data(system: NormalSystem) -> Equation:
+def _data(system: NormalSystem) -> MatrixEquation:
     X = system.design
-    return Equation((X, "", system.target), f"X is {X.rows.count:,} × {X.columns.count:,}.")
+    return MatrixEquation((X, "", system.target), f"X is {X.rows.count:,} × {X.columns.count:,}.")
 
 
-def _system(system: NormalSystem, remark: str = "") -> Equation:
+def _system(system: NormalSystem, remark: str = "") -> MatrixEquation:
     size = f"{system.terms.count:,}"
     remark = remark or f"{system.gram.title} is {size} × {size}. Each row sets one slope of J to 0."
-    return Equation((system.gram, system.parameters, "=", system.moments), remark)
+    return MatrixEquation((system.gram, system.parameters, "=", system.moments), remark)
 
 
-def _inverse(system: NormalSystem) -> Equation:
+def _inverse(system: NormalSystem) -> MatrixEquation:
     if system.terms.count > LARGEST_INVERTED:
         return _system(system, f"With over {LARGEST_INVERTED:,} parameters, only the system is shown.")
     if has_inverse(system.solution):
-        return Equation((system.inverse(),), f"Multiplying by this undoes {system.gram.title}.")
+        return MatrixEquation((system.inverse(),), f"Multiplying by this undoes {system.gram.title}.")
     zero = Matrix("0", "0", system.terms, SINGLE)
     remark = "XᵀX is singular: it turns this v into 0, and nothing can undo that."
-    return Equation((system.gram, system.null_vector(), "=", zero), remark)
+    return MatrixEquation((system.gram, system.null_vector(), "=", zero), remark)
 
 
-def _solution(system: NormalSystem) -> Equation:
+def _solution(system: NormalSystem) -> MatrixEquation:
     if not has_inverse(system.solution):
         return _system(system, "XᵀX is singular, so the system has many solutions. This is one.")
     if system.terms.count > LARGEST_INVERTED:
         return _inverse(system)
-    return Equation((system.parameters, "=", system.inverse(), system.moments), "No α, and no steps.")
+    return MatrixEquation((system.parameters, "=", system.inverse(), system.moments), "No α, and no steps.")
 
 
-EQUATIONS: dict[str, Callable[[NormalSystem], Equation]] = {
+EQUATIONS: dict[str, Callable[[NormalSystem], MatrixEquation]] = {
     "data": _data,
     "system": _system,
     "inverse": _inverse,

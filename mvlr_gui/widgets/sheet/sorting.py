@@ -14,7 +14,7 @@ from mvlr_gui.widgets.sheet.model import Order
 QUICK_ROWS = 20_000
 
 
-class Key(NamedTuple):
+class SortKey(NamedTuple):
     name: str
     is_fit: bool
     """Whether it is ŷ or the residual, whose names a column may have too."""
@@ -32,7 +32,7 @@ class Sorting(QObject):
 
     def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
-        self.key: Key | None = None
+        self.key: SortKey | None = None
         self.order: Order | None = None
         self._lane = lab.jobs.lane()
         self._sorted_count = 0
@@ -40,7 +40,7 @@ class Sorting(QObject):
         lab.document.replaced.connect(self._forget)
 
     def sort(self, sheet: Sheet, place: int, falling: bool, step: int | None) -> None:
-        self.key = Key(sheet.name(place), place >= len(sheet.names), falling)
+        self.key = SortKey(sheet.name(place), place >= len(sheet.names), falling)
         self._sorted_count, self._is_due = sheet.table.row_count, False
 
         def work(progress: Progress) -> Order:

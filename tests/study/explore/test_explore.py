@@ -10,7 +10,7 @@ from mvlr_gui.study.data.table import Column, Table
 from mvlr_gui.study.explore.groups import groups_of
 from mvlr_gui.study.explore.histogram import Histogram
 from mvlr_gui.study.explore.relations import Correlations, ranking
-from mvlr_gui.study.explore.scatter import Matrix, Pair
+from mvlr_gui.study.explore.scatter import Pair, ScatterMatrix
 from mvlr_gui.study.explore.survey import Survey
 from tests.support.reference import table_of
 
@@ -69,7 +69,7 @@ def test_a_wide_table_shows_its_best_predictors_and_a_long_one_a_sample_with_its
     survey = Survey(
         table_of(id=np.arange(9000), y=X[13:].sum(axis=0), **{f"x{j}": x for j, x in enumerate(X)}), "y", ()
     )
-    matrix = Matrix.of(survey, (), no_progress)
+    matrix = ScatterMatrix.of(survey, (), no_progress)
     *features, last = (column.name for column in matrix.columns)
     assert (set(features), last) == ({f"x{j}" for j in range(13, 20)}, "y")
     assert {X[15].argmin(), X[15].argmax()} <= set(matrix.plotted)

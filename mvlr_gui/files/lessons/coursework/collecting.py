@@ -16,7 +16,7 @@ from mvlr_gui.files.project.archive import DAMAGE, SUFFIX, starts_archive
 from mvlr_gui.files.project.checks import check_settings
 from mvlr_gui.files.reading.limits import check_bytes
 from mvlr_gui.study.lessons.coursework.markbook import LeftOut, Markbook, markbook_of
-from mvlr_gui.study.lessons.coursework.marking import Marker
+from mvlr_gui.study.lessons.coursework.marking import Examiner
 from mvlr_gui.study.lessons.lesson import Lesson
 
 DEEPEST_ZIP = 4
@@ -42,7 +42,7 @@ class _File:
 def mark_hand_ins(lesson: Lesson, source: Path, progress: Progress = no_progress) -> Markbook:
     """`source` is a folder, a zip or one hand-in. A file that cannot be marked is listed with its cause."""
     share, scripts, left_out = 0.0, [], list[LeftOut]()
-    marker = Marker(lesson, lambda _: progress(share))
+    examiner = Examiner(lesson, lambda _: progress(share))
     if source.is_dir():
         files = list(_in_folder(source, left_out))
     else:
@@ -56,7 +56,7 @@ def mark_hand_ins(lesson: Lesson, source: Path, progress: Progress = no_progress
             continue
         try:
             if isinstance(found := _read(file), Lesson):
-                scripts.append(marker.mark(str(file.name), found))
+                scripts.append(examiner.mark(str(file.name), found))
             else:
                 files += found
         except InputError as error:

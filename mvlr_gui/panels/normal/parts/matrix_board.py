@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.solvers.matrices import Labelling, Matrix
-from mvlr_gui.study.solvers.stages import Equation
+from mvlr_gui.study.solvers.stages import MatrixEquation
 from mvlr_gui.theme import blend
 from mvlr_gui.widgets.guard import guarded
 from mvlr_gui.widgets.typesetter import Typesetter, paint_formula, type_size
@@ -30,7 +30,7 @@ _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 @dataclass(frozen=True)
-class Block:
+class WrittenMatrix:
     """A matrix as it is written."""
 
     matrix: Matrix
@@ -49,13 +49,13 @@ class MatrixBoard(QWidget):
         self.setObjectName("matrix_board")
         self.setAccessibleName("The matrices")
         self.lab, self._typesetter = lab, typesetter
-        self.parts: list[Block | str] = []
+        self.parts: list[WrittenMatrix | str] = []
         self.row_labels: list[str] = []
         self.scale = 1.0
         self._rows: list[int | None] = []
         self._margin = self._width = self._height = self._line = 0.0
 
-    def lay_out(self, equation: Equation, width: float, height: float) -> bool:
+    def lay_out(self, equation: MatrixEquation, width: float, height: float) -> bool:
         """Whether it can be read in this room."""
         matrices, own = equation.matrices, type_size(self) / EM
         if any(matrix.columns.count > MOST_COLUMNS for matrix in matrices):
@@ -90,7 +90,7 @@ class MatrixBoard(QWidget):
         text = "" if place is None else labels.text(place)
         return self._metrics(LABEL_TYPE).elidedText(text, Qt.TextElideMode.ElideRight, LONGEST_LABEL)
 
-    def _block(self, matrix: Matrix) -> Block:
+    def _block(self, matrix: Matrix) -> WrittenMatrix:
         columns = range(matrix.columns.count)
         headings = [self._label(matrix.columns, column) for column in columns]
         cells = [["⋮" if row is None else matrix.text(row, j) for j in columns] for row in self._rows]
@@ -98,7 +98,7 @@ class MatrixBoard(QWidget):
         widths = [max(label(headings[j]), *(number(row[j]) for row in cells)) + GAP for j in columns]
         if title := self._typesetter.get(matrix.latex):
             widths[0] += max(title.width * TITLE_TYPE - sum(widths), 0)
-        return Block(matrix, headings, cells, widths)
+        return WrittenMatrix(matrix, headings, cells, widths)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -115,7 +115,7 @@ class MatrixBoard(QWidget):
                 )
             painter.translate(self._margin, 0)
             for part in self.parts:
-                if isinstance(part, Block):
+                if isinstance(part, WrittenMatrix):
                     self._paint_block(painter, part)
                 elif part:
                     for y in (TITLE_AXIS, self._line * len(self._rows) / 2):
@@ -128,7 +128,7 @@ class MatrixBoard(QWidget):
             box.moveTo(middle.x() - box.width() / 2, middle.y() - (formula.ascent - AXIS) * TITLE_TYPE)
             paint_formula(painter, formula, box, self.lab.look.text)
 
-    def _paint_block(self, painter: QPainter, block: Block) -> None:
+    def _paint_block(self, painter: QPainter, block: WrittenMatrix) -> None:
         look, matrix, bottom, left = self.lab.look, block.matrix, self._line * len(self._rows), GAP / 4
         self._paint_formula(painter, matrix.latex, QPointF(block.width / 2, TITLE_AXIS))
         for column, width in enumerate(block.widths):
@@ -150,5 +150,5 @@ class MatrixBoard(QWidget):
             )
 
 
-def _advance(part: Block | str) -> float:
-    return part.width + GAP / 2 if isinstance(part, Block) else SIGN
+def _advance(part: WrittenMatrix | str) -> float:
+    return part.width + GAP / 2 if isinstance(part, WrittenMatrix) else SIGN

@@ -51,7 +51,7 @@ class Script:
     remarks: tuple[str, ...] = ()
 
 
-class Marker:
+class Examiner:
     def __init__(self, lesson: Lesson, progress: Progress = no_progress) -> None:
         self.lesson, self._progress = lesson, progress
         self._on_whole_table = figures_of_steps(lesson, progress)
