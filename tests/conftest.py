@@ -33,6 +33,7 @@ def app(qtbot):
     from tests.support.driver import Driver
 
     gc.disable()  # As in the app: a collection on a worker thread would destroy Qt objects there.
+    gc.freeze()  # So that the collection below looks only at what this test made.
     widgets, threads = set(QApplication.allWidgets()), threads_outside_the_pool()
     window = create_window()
     window.resize(1366, 740)
@@ -51,6 +52,7 @@ def app(qtbot):
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.unfreeze()
     gc.enable()
     assert not running
     assert threads_outside_the_pool() == threads

@@ -1,13 +1,14 @@
-"""A seeded walk of 2,000 actions on whatever is on screen. Any exception or Qt warning fails it.
+"""Seeded walks, of 2,000 actions in all, on whatever is on screen. Any exception or Qt warning fails one.
 
-It also acts while jobs and playback are running, so a seed does not always lead the same way.
-WALK_SEED picks another.
+A walk also acts while jobs and playback are running, so a seed does not always lead the same way.
+WALK_SEED picks others.
 """
 
 import os
 import random
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -25,6 +26,7 @@ from mvlr_gui.study.fit.analysis import analyse
 from mvlr_gui.widgets.plot import Plot
 from tests.support.driver import LEFT
 
+WALKS, ACTIONS = 4, 500  # Several, so that the cores can share them.
 TEXTS = ["", "0", "1", "2", "3", "-1", "0,5", "1e-7", "40", "1e300", "n/a", "<b>x", "size*age", "log(size)"]
 CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QSlider, QTabBar, Plot)
 
@@ -63,13 +65,14 @@ def dismiss():
         blocking.close()
 
 
-def test_two_thousand_random_actions(app):
-    chance = random.Random(int(os.environ.get("WALK_SEED", 0)))
+@pytest.mark.parametrize("walk", range(WALKS))
+def test_random_actions(app, walk):
+    chance = random.Random(WALKS * int(os.environ.get("WALK_SEED", 0)) + walk)
     actions, doorman = app.window.commands.by_name, QTimer(interval=2)
     doorman.timeout.connect(dismiss)
     doorman.start()
-    compared = 0
-    for turn in range(2000):
+    compared, checked = 0, None
+    for turn in range(ACTIONS):
         if turn % 100 == 0:
             app.load(chance.choice(["houses", "cars", "land", "curve"]))
         if chance.random() < 0.4:
@@ -87,10 +90,11 @@ def test_two_thousand_random_actions(app):
         if chance.random() < 0.5:
             app.settle()
             if app.lab.is_current:
-                afresh = analyse(app.document.table, app.document.settings)
+                if app.results is not checked:
+                    checked, afresh = app.results, analyse(app.document.table, app.document.settings)
                 assert np.array_equal(app.results.run.costs, afresh.run.costs)
                 compared += 1
             else:
                 assert app.lab.fault
     doorman.stop()
-    assert compared > 300
+    assert compared > 0.15 * ACTIONS

@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from mvlr_gui.commands import faults
+from mvlr_gui.panels.normal.matrices import STAGES
 from mvlr_gui.state.home import home
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.tabs import compare, data, model, pages
 from mvlr_gui.tabs.descent import PANELS
 from tests.support.reference import table_of
 
@@ -57,14 +59,16 @@ def views():
         yield {"tab": "descent", "panels": tuple(names[first : first + 3])}
     yield {"tab": "descent", "panels": ("contours", "bowl", "cost"), "plane": "principal", "log_cost": True}
     yield {"tab": "descent", "panels": ("contours",), "plane": "optimum", "equal_axes": False}
-    for page in ("pins", "before_after", "sweep", "dial", "race", "ranges"):
-        yield {"tab": "compare", "comparison": page}
+    paged = {
+        "compare": ("comparison", compare.PAGES),
+        "model": ("model_page", model.PAGES),
+        "data": ("data_page", data.PAGES),
+        "normal": ("normal_stage", STAGES),
+    }
+    for tab, (field, names) in paged.items():
+        yield from ({"tab": tab, field: name} for name in names)
     yield {"tab": "compare", "comparison": "my_run", "slip": "one_at_a_time"}
-    for page in ("coefficients", "features", "validation", "residuals", "predict"):
-        yield {"tab": "model", "model_page": page}
-    for page in ("matrix", "correlations", "histograms", "pair", "ranking"):
-        yield {"tab": "data", "data_page": page}
-    yield from ({"tab": "normal"}, {"tab": "speed"})
+    yield from ({"tab": tab} for tab in pages.PAGES if tab not in ("descent", *paged))
 
 
 @pytest.mark.parametrize("case", AWKWARD)
