@@ -8,7 +8,7 @@ from statsmodels.nonparametric.smoothers_lowess import lowess
 from engine import cross_validate, infer, influence, normal_equation, prepare
 from engine.judging.nested import contains, drop_tests, nested_test
 from engine.judging.patterns import find_bend, find_swaying_row, find_widening, smoothed
-from engine.judging.selection import forward_path
+from engine.judging.selection import ForwardPath, forward_path
 from engine.progress import Cancelled
 
 
@@ -149,3 +149,8 @@ def test_each_fault_raises_its_own_alarm_alone():
     assert alarms(X, x + 0.1 * x**2 + noise) == [True, False, False]
     assert alarms(X, x + x * noise) == [False, True, False]
     assert alarms(np.vstack([X, [[18]]]), np.append(x + noise, 9)) == [False, False, True]
+
+
+def test_the_simplest_near_the_best_is_within_one_of_the_bests_standard_errors():
+    validation, std_errors = np.array([9, 6.5, 5.9, 5]), np.array([5, 2, 0.1, 1])
+    assert ForwardPath([0, 1, 2], validation, validation, std_errors, best=3).simplest_near_best == 2

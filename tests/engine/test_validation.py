@@ -142,6 +142,7 @@ def test_holdout_mask():
     assert (mask == engine.holdout_mask(100, 0.2, 3)).all()
     assert (mask != engine.holdout_mask(100, 0.2, 4)).any()
     assert [engine.holdout_mask(3, share, 0).sum() for share in (0, 0.01, 0.99)] == [0, 1, 2]
+    assert [engine.holdout_mask(100, share).sum() for share in (0.29, 0.294, 0.296)] == [29, 29, 30]
 
 
 def test_folds_hold_every_row_once():

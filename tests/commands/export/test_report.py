@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine import InputError
 from engine.progress import no_progress
+from mvlr_gui.files.exports.report_markup import item_html
 from mvlr_gui.files.project import from_record, read_project, to_record
 from mvlr_gui.files.project.draft import Belonging, Draft
 from mvlr_gui.study.project import report as limits
@@ -203,3 +204,12 @@ def test_the_pdf_splits_no_row_and_loses_no_column(app, tmp_path):
     assert all(re.findall(r"start(\d+)", page) == re.findall(r"end(\d+)", page) for page in pages)
     assert re.findall(r"start(\d+)", text) == [str(i) for i in range(60)]
     assert {*wide.headers, *wide.rows[0], "<i>t", "last"} <= set(text.split())
+
+
+def test_every_text_of_an_item_stays_text():
+    Image.new("RGB", (2, 2)).save(png := BytesIO(), "PNG")
+    text = '"><mark>'
+    picture = Illustration(text, base64.b64encode(png.getvalue()).decode(), caption=text)
+    html = item_html(ReportItem(text, (picture, Listing((text,), ((text,),)), text), text, text), 1)
+    assert html.count("&quot;&gt;&lt;mark&gt;") == 8
+    assert "<mark>" not in html

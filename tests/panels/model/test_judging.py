@@ -6,8 +6,10 @@ import statsmodels.api as sm
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from engine import holdout_mask
 from engine.progress import no_progress
 from mvlr_gui.files.exports.tables import write_predictions
+from tests.support.folds import fold_rows
 from tests.support.model_pages import cells, number, ols, open_page, texts
 
 RANDOM = np.random.default_rng(5)
@@ -123,3 +125,33 @@ def test_descent_and_the_exact_solution_both_predict(app):
     app.type("alpha", "5")
     assert "Descent diverged" in texts(app, "result")
     assert app.find("predict_from").currentText() == "Exact solution"
+
+
+def test_held_out_residuals_and_the_line_of_high_leverage(app):
+    y, X, held = A + NOISE, sm.add_constant(A), holdout_mask(120, 0.25)
+    load(app, y, "Residuals", features=("a",), holdout=0.25)
+    fit = sm.OLS(y[~held], X[~held]).fit()
+    unseen = fit.predict(X[held])
+    assert app.marks("residuals")["held out"].points == pytest.approx(np.c_[unseen, y[held] - unseen])
+    assert app.marks("influence")["high"].value == pytest.approx(
+        2 * fit.get_influence().hat_matrix_diag.mean()
+    )
+
+
+def test_bars_and_bands_reach_one_standard_error(app):
+    y, X = A + NOISE, sm.add_constant(A)
+    scores = [
+        np.mean((sm.OLS(np.delete(y, rows), np.delete(X, rows, 0)).fit().predict(X[rows]) - y[rows]) ** 2)
+        for rows in fold_rows(120, 10)
+    ]
+    rmse = np.sqrt(np.mean(scores))
+    error = np.std(scores, ddof=1) / np.sqrt(10) / (2 * rmse)
+    load(app, y, "Selection", features=("a",))
+    bars = app.marks("forward")["std errors"]
+    assert [bars.starts[1, 1], bars.ends[1, 1]] == pytest.approx([rmse - error, rmse + error])
+    open_page(app, "Validation")
+    marks = app.marks("degree_curve")
+    best, band = marks["validation"].points[:, 1].argmin(), marks["within one"].shapes[0][:, 1]
+    assert [band.min(), band.max()] == pytest.approx(
+        [marks["validation"].points[best, 1], marks["std errors"].ends[best, 1]]
+    )

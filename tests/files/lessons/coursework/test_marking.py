@@ -6,14 +6,17 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from engine import InputError
+from engine.progress import no_progress
 from mvlr_gui.files.lessons.coursework.collecting import mark_hand_ins
 from mvlr_gui.files.lessons.coursework.marks import change_decisions, decisions_path, write_marks
+from mvlr_gui.files.lessons.coursework.papers import answer_key_html, handout_html
 from mvlr_gui.files.lessons.storage import write_lesson
 from mvlr_gui.files.project import write_project
 from mvlr_gui.study.lessons.ask import Ask
 from mvlr_gui.study.lessons.coursework.handing_out import student_copy
 from mvlr_gui.study.lessons.coursework.markbook import Decisions
 from mvlr_gui.study.lessons.coursework.spread import spread
+from mvlr_gui.study.text.notation import notation_named
 from tests.support.coursework import hand_in, slope_of, small_lab
 
 LAB = small_lab()
@@ -159,3 +162,28 @@ def test_students_text_stays_text_in_the_csv(tmp_path):
         "Q4 answer": f"'{why}",
         "Revealed first": "Q2",
     }.items() < row.items()
+
+
+def test_numbers_from_different_rows_are_grouped_by_how_they_miss(tmp_path):
+    for student, slope in enumerate(["50", "60", "0.01"]):
+        hand_in(tmp_path / f"{student}.mvlr", LAB, f"S{student}", 20, slope=slope)
+    found = bars(mark_hand_ins(LAB, tmp_path), 1)
+    assert found == {"Right": (0, 0, 0), "Too high": (0, 2, 0), "Too low": (0, 1, 0)}
+
+
+def test_full_marks_by_hand_leave_nothing_to_mark(tmp_path):
+    hand_in(tmp_path / "a.mvlr", LAB, "S1", why="The valley.")
+    book = mark_hand_ins(LAB, tmp_path)
+    book = replace(book, decisions=Decisions().with_mark(*book.address(book.scripts[0], 4), 3))
+    write_marks(path := tmp_path / "marks.csv", book)
+    (row,) = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert (row["Total (of 7)"], row["Still to mark"]) == ("7", "0")
+
+
+@pytest.mark.parametrize("paper", [handout_html, answer_key_html])
+def test_a_teachers_text_stays_text_on_paper(paper):
+    words = dict.fromkeys(("title", "text", "question", "answer"), "x<mark>y")
+    step = replace(LAB.steps[1], **words, ask=replace(LAB.steps[1].ask, choices=("<mark>", "a<mark>")))
+    html = paper(replace(LAB, title="<mark>", steps=(step,)), 0, notation_named("theta"), no_progress, True)
+    assert "1. x&lt;mark&gt;y" in html
+    assert "<mark>" not in html
