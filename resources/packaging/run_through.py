@@ -67,9 +67,13 @@ def press_and_see(screen: Screen, key: str, what: str) -> None:
     see_change(screen, before, what)
 
 
+def await_main_window(screen: Screen) -> None:
+    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+
+
 def choose_file(screen: Screen, keys: str, name: str) -> Path:
     """Presses the keys that bring up a file dialog, and types the name into it."""
-    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+    await_main_window(screen)
     at_rest(screen)
     screen.xdotool("key", "--delay", "150", *keys.split())
     screen.wait_for(f"a dialog for {name}", lambda: screen.title().startswith(("Open", "Save", "Export")))
@@ -77,6 +81,7 @@ def choose_file(screen: Screen, keys: str, name: str) -> Path:
     screen.xdotool("key", "ctrl+a", "type", screen.spelt(screen.home / name))
     screen.xdotool("key", "Return")
     screen.wait_for(name, (screen.home / name).exists)
+    await_main_window(screen)
     return screen.home / name
 
 
@@ -170,7 +175,7 @@ def open_manual(screen: Screen) -> None:
     at_rest(screen, LESSON_TEXT)
     screen.save_picture(PICTURES / "manual.png")
     screen.xdotool("key", "Escape")
-    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+    await_main_window(screen)
     print("ok  the manual opens")
 
 
@@ -188,7 +193,7 @@ def take_lesson(screen: Screen) -> None:
 
 
 def quit_app(screen: Screen) -> None:
-    screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
+    await_main_window(screen)
     screen.xdotool("key", "ctrl+q")
     screen.wait_for("the window to close", lambda: not screen.title())
 

@@ -28,6 +28,12 @@ class WineScreen(Screen):
     def spelt(self, path: Path) -> str:
         return str(PureWindowsPath("Z:", path))
 
+    def title(self) -> str:
+        if not (title := super().title()):
+            # When a file dialog closes, Wine hands the keyboard to no window.
+            self.xdotool("search", "--onlyvisible", "--name", "MVLR Lab$", "windowactivate")
+        return title
+
     def exists(self, path: str) -> bool:
         return not self.run("cmd", "/c", "dir", path).returncode
 
