@@ -75,7 +75,7 @@ class HandPanel(Card):
         ):
             field.show_value(rounded(value, 6))
             aside = f"  ·  scaled, it is {format_number(scaled)}" if is_scaled(problem) else ""
-            name.setText(name.accessibleName() + aside)
+            name.setText(field.accessibleName() + aside)
         cost, least = format_number(results.run.costs[step]), format_number(results.exact.cost)
         self.cost.setText(
             f"J = {cost}." if "optimum" in self.lab.hidden else f"J = {cost}.\nThe best is {least}."

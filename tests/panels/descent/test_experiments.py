@@ -82,6 +82,13 @@ def test_parameters_zigzag_while_the_cost_falls(app, book):
     assert app.plot("parameters").frame.x[1] > app.results.run.steps
 
 
+def test_fit_by_hand_gives_the_scaled_value_of_the_step_on_show(app, book):
+    app.choose("cost_choice", "Fit by hand")
+    go_to(app, 2)
+    name, scaled = app.find("hand").rows[1][0].text().split("  ·  scaled, it is ")
+    assert (name, number(scaled)) == ("θ₁ (size)", pytest.approx(book.descend(0.3, 2)[2, 1], rel=1e-3))
+
+
 def test_fit_by_hand_then_let_descent_go_on(app, book):
     app.choose("cost_choice", "Fit by hand")
     app.press("Home")
