@@ -18,13 +18,12 @@ from mvlr_gui.cli.text import summary_text
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.reading import Ambiguous, ReadOptions
 from mvlr_gui.study.data.parsing import as_category
-from mvlr_gui.study.data.table import Table, level_place
+from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Solution, analyse, solve
 from mvlr_gui.study.project.defaults import retargeted
 from mvlr_gui.study.project.project import Project
 from mvlr_gui.study.project.settings import Settings
 from mvlr_gui.study.text.messages import FixableError
-from mvlr_gui.study.text.numbers import quoted
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # The second is how Windows reports it.
 
@@ -59,8 +58,7 @@ def _check_baselines(found: Solution) -> None:
     for name, level in found.settings.baselines:
         if name not in encoding.baselines:
             raise InputError(f"“{name}” is no category of this model, so it has no baseline.")
-        if level_place(seen := encoding.level_names(name), level) is None:
-            raise InputError(f"The fit saw no “{level}” in “{name}”. Its levels are {quoted(seen)}.")
+        encoding.typed_level(name, level)  # Refuses one that the fit never saw.
 
 
 def _summary(arguments: Namespace) -> Summary:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -73,7 +74,7 @@ class Encoding:
         """For each category that has terms by level, the one that the others are measured against."""
         found, chosen = {}, dict(self.chosen_baselines)
         for name in dict.fromkeys(name for formula in self.formulas for name in formula.categories):
-            place = level_place(self.level_names(name), chosen[name]) if name in chosen else None
+            place = self.seen_place(name, chosen[name]) if name in chosen else None
             found[name] = self.levels[name][place or 0]
         return found
 
@@ -174,21 +175,27 @@ class Encoding:
     def matrix_of_rows(self, rows: Indices) -> Array:
         return self.matrix(self.values_of_rows(rows), rows)
 
+    def seen_place(self, name: str, text: str) -> int | None:
+        """Among the levels that the fit saw. A number that is read as a level may be spelt in any way."""
+        names, stored = self.level_names(name), self.table.column(name)
+        if (place := level_place(names, text)) is None and not stored.levels and text.strip():
+            with suppress(InputError):
+                value = self.typed_value(stored, text)
+                place = level_place(names, replace(stored, values=np.array([value])).text(0))
+        return place
+
+    def typed_level(self, name: str, text: str) -> int:
+        if (place := self.seen_place(name, text)) is None:
+            names = quoted(self.level_names(name))
+            raise InputError(f"The fit saw no “{text}” in “{name}”. Its levels are {names}.")
+        return self.levels[name][place]
+
     def typed_value(self, column: Column, text: str) -> float:
         """What the user typed for one input, as that column stores it."""
         if self.fills_gaps and not text.strip():
             return self.gap_value(column.name)
         if column.kind == "category":
-            names, stored = self.level_names(column.name), self.table.column(column.name)
-            if (place := level_place(names, text)) is None and not stored.levels:
-                place = level_place(
-                    names, replace(stored, values=np.array([self.typed_value(stored, text)])).text(0)
-                )
-            if place is None:
-                raise InputError(
-                    f"The fit saw no “{text}” in “{column.name}”. Its levels are {quoted(names)}."
-                )
-            return self.levels[column.name][place]
+            return self.typed_level(column.name, text)
         if column.kind == "date":
             if (days := typed_days(text)) is None:
                 raise InputError(f"“{column.name}” takes a date such as 2024-03-31, not “{text}”.")

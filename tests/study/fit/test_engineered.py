@@ -214,7 +214,7 @@ def test_the_target_and_the_baselines_follow_their_columns():
 def test_the_command_line_takes_all_of_it(tmp_path, capsys):
     PEOPLE.to_csv(path := tmp_path / "people.csv", index=False)
     model = [str(path), "--target", "log(cost)", "--features", "waist", "category(code)", "--missing", "fill"]
-    assert main([*model, "--baseline", "code=30", "--predict", "", "10", "--json"]) == 0
+    assert main([*model, "--baseline", "code=30.0", "--predict", "", "10", "--json"]) == 0
     got, filled = json.loads(capsys.readouterr().out), {"waist": PEOPLE.waist.median()}
     want = smf.ols("np.log(cost) ~ waist + C(code, Treatment(30))", PEOPLE.fillna(filled)).fit()
     assert sorted(term["value"] for term in got["coefficients"]) == pytest.approx(sorted(want.params))
