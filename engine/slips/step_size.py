@@ -15,11 +15,18 @@ FITTED_ROWS = 3
 NUDGE = 1e-7
 SAME = 1e-4  # A multiple closer to 1 than this is rounding.
 _GRID = np.linspace(-20, 20, 121)  # Natural logarithms of the multiple.
+_NEARBY = np.geomspace(1 / 10, 10, 61)  # Multiples close enough together to meet every α of one digit.
+TELLING = 10  # A θ that has moved this many times its rounding shows the size of the steps.
 
 
 def resized(program: Program, log: Log, timing: Timing, progress: Progress) -> Iterator[Program]:
     """The program at each step size that might give this log, the roundest first."""
     alpha, m = program.alphas[0], program.problem.m
+    if program.truncates:  # Its path jumps as the step size grows, so a fit can pass the right one by.
+        sizes = (float(f"{alpha * each:.0e}") for each in _NEARBY)
+        for multiple in dict.fromkeys([2, 1 / 2, *(size / alpha for size in sizes)]):
+            if abs(multiple - 1) > SAME:
+                yield _times(program, multiple)
     for rough in _rough_multiples(replace(program, truncates=False), log, timing, progress):
         round_ones = [float(f"{alpha * rough:.{decimals}e}") / alpha for decimals in range(3)]
         for multiple in dict.fromkeys([2, 1 / 2, 1 / m, 2 * m, m / 2, *round_ones]):
@@ -38,6 +45,9 @@ def _rough_multiples(program: Program, log: Log, timing: Timing, progress: Progr
     """Those that come near the first few rows: the dips on a wide grid, each followed to its bottom."""
     columns = slice(-1) if log.has_thetas else slice(-1, None)
     usable = np.isfinite(log.values[:, columns]).all(axis=1) & (timing.steps > 0)
+    if log.has_thetas:
+        has_moved = (np.abs(log.values[:, :-1] - timing.start) > TELLING * log.slack[:, :-1]).any(axis=1)
+        usable &= has_moved | (not (usable & has_moved).any())
     rows = np.flatnonzero(usable)[:FITTED_ROWS]
     if not len(rows):
         return []

@@ -150,3 +150,17 @@ def test_b_updated_after_w(houses):
         b = b - 0.1 * np.mean(X @ w + b - y)
         lines.append(f"epoch {i + 1}: w = {w}, b = {b:.3f}")
     assert verdict_on("\n".join(lines), *houses, 0.1, "max").causes == ("one_at_a_time",)
+
+
+@pytest.mark.parametrize("form", [students.bare, students.costs])
+@pytest.mark.parametrize("factor", [0.5, 2, 3])
+def test_another_step_size_is_found_though_whole_numbers_lose_much_of_each_step(houses, form, factor):
+    X, y, slips = houses[0], houses[1] / 10_000, ["integer_theta", "step_size"]
+    run = students.descend(X, y, 0.2, 30, slips=slips, factor=factor)
+    assert sorted(verdict_on(form(run, str), X, y, 0.2).causes) == slips
+
+
+def test_another_step_size_is_found_though_the_first_rows_round_to_nothing(houses):
+    slips = ["step_size", "target_scaled"]
+    run = students.descend(*houses, 0.01, 200, slips=slips, factor=0.1)
+    assert sorted(verdict_on(students.bare(run, "{:.2f}".format), *houses, 0.01).causes) == slips
