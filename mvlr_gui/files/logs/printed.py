@@ -20,7 +20,7 @@ _ASIDE = r"[ \t]*\([^\d\n()]*\)"
 _WORDS = r" (?! *(?:inf|nan)\b)[a-z ]{1,50}(?:\d+ [a-z ]{1,50})?"
 _GAP = rf"(?:{_ASIDE})?(?:(?:{_WORDS}| *)[:=]|[ \t]+(?:is|of)\b|(?=[ \t]))[ \t]*"
 _FIELD = re.compile(
-    rf"(?<![\w/∂])(?:(?P<step>{STEP_NAMES})[ \t:=#\[]*(?P<count>\d+(?:,\d{{3}})*)(?![\d.]\d)"
+    rf"(?<![\w/∂])(?:(?P<step>{STEP_NAMES})[ \t:=#\[]*(?P<count>\d++(?:,\d{{3}})*)(?:\.0++)?+(?!\.?\d)"
     rf"|(?:final_)?(?P<cost>{COST_NAMES}){_GAP}(?:(?P<amounts>{_VECTOR})|(?P<amount>{_NUMBER}))"
     rf"|(?:final_)?(?P<single>(?:theta|θ|w)[_\[(]?[\d₀-₉]+[\])]?|b|bias|intercept)(?:_final)?"
     rf"{_GAP}\[*(?P<value>{_NUMBER})"

@@ -21,6 +21,7 @@ _ROLES = re.compile(
     r"|(?P<weight>theta|θ|w)(?:_history)?[ _\[(]*(?P<index>\d*)[\])]?"
 )
 LIST_OF_COSTS = 10  # A lone row that is this much wider than θ is a list of J.
+ROWS_COMPARED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +61,8 @@ class Entries:
         if step is not None:
             rows = rows[self.written[rows, step]]
             numbers = _step_numbers(self.values[rows, step])
-            first = 1 + np.flatnonzero(np.diff(numbers) <= 0).max(initial=-1)
-            rows, numbers = rows[first:], numbers[first:]
+            run = _last_run(numbers)
+            rows, numbers = rows[run], numbers[run]
         chosen = np.ix_(rows, places)
         return Log.of(self.values[chosen], written[rows], self.scientific[chosen], numbers)
 
@@ -98,7 +99,11 @@ class Entries:
                 "Name them step, J, theta0, theta1, … or w1, w2, …, b."
             )
         if thetas and len(thetas) != problem.size:
-            raise _wrong_width(f"The log has {counted(len(thetas), 'parameter')}", len(thetas), problem)
+            others = [name for place, name in enumerate(self.names) if place not in roles]
+            may_be_weights = len(thetas) < problem.size <= len(thetas) + len(others)
+            advice = f" If {quoted(others)} hold weights, name them w1, w2, …" if may_be_weights else ""
+            has = f"The log has {counted(len(thetas), 'parameter')}"
+            raise _wrong_width(has, len(thetas), problem, advice)
         return next(iter(having("step")), None), thetas, next(iter(having("cost")), None)
 
     def _bare_places(self, problem: Problem) -> tuple[int | None, list[int], int | None]:
@@ -110,10 +115,19 @@ class Entries:
             return step, [], places[0]
         if len(places) == problem.size:
             return step, places, None
-        if step is not None and len(places) == problem.size + 1 and (self.values[:, -1] > 0).any():
-            return step, places[:-1], places[-1]
+        if step is not None and len(places) == problem.size + 1:
+            orders = [(places[:-1], places[-1]), (places[1:], places[0])]
+            if orders := [(thetas, cost) for thetas, cost in orders if (self.values[:, cost] > 0).any()]:
+                return step, *min(orders, key=lambda order: self._misfit(problem, *order))
         has = f"The log has {counted(len(places), 'column')} without names"
         raise _wrong_width(has, len(places), problem, " If one is J or the step, name the columns.")
+
+    @np.errstate(all="ignore")
+    def _misfit(self, problem: Problem, thetas: list[int], cost: int) -> float:
+        """How far, in the first rows, one column is from being the J of the others."""
+        first = self.values[:ROWS_COMPARED]
+        ratios = first[:, cost] / problem.costs(first[:, thetas])
+        return float(np.nan_to_num(np.abs(np.log(ratios)), nan=100, posinf=100).sum())
 
 
 def _role(name: str) -> re.Match[str] | None:
@@ -149,6 +163,15 @@ def _step_numbers(values: Array) -> Indices:
             f"The log’s steps must be whole numbers from 0 to {MAX_STEPS:,}, not {values[fine.argmin()]:g}."
         )
     return values.astype(np.intp)
+
+
+def _last_run(numbers: Indices) -> Indices:
+    """Its rows in the order of their steps. Of a step that was written twice, the later one."""
+    gaps = np.diff(numbers)
+    is_newest_first = len(gaps) > 1 and (gaps < 0).all()
+    first = 0 if is_newest_first else 1 + np.flatnonzero(gaps < 0).max(initial=-1)
+    _, from_end = np.unique(numbers[first:][::-1], return_index=True)
+    return len(numbers) - 1 - from_end
 
 
 def _wrong_width(has: str, count: int, problem: Problem, advice: str = "") -> InputError:

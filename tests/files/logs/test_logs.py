@@ -27,6 +27,9 @@ COSTS = [[N, N, N, 1200], [N, N, N, 900]]
         ("# iter theta[0] theta[1] theta[2] cost\n1 1.5 2.5 -3.5 1200\n2 4.5 5.5 6.5 900", [1, 2], BOTH),
         ("θ₀,θ₁,θ₂,J(θ),seconds\n1.5,2.5,-3.5,1200,1\n4.5,5.5,6.5,900,2", None, BOTH),
         ("theta1,theta2,theta3\n1.5,2.5,-3.5\n4.5,5.5,6.5", None, THETAS),
+        ("step,J\n1,1200\n2,950\n2,900\n", [1, 2], COSTS),
+        ("step,J\n3,800\n2,900\n1,1200\n", [1, 2, 3], [*COSTS, [N, N, N, 800]]),
+        ("Iteration 10.0: Cost 1200\nIteration 20.0: Cost 900\n", [10, 20], COSTS),
         ("step,J\n1,7\n2,6\n3,5\nstep,J\n1,1200\n2,900\n", [1, 2], COSTS),
         (
             "Iteration    0: Cost 1.2e+03   \nIteration  100: Cost 9.0e+02\nFinal w: [1 2], b: 3",
@@ -126,3 +129,15 @@ def test_what_the_numbers_show_where_no_slip_fits(checked):
 )
 def test_refusals_name_the_cause(checked, text, options, words):
     assert words in checked(text, *options)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 0, 1, 2]])
+@pytest.mark.parametrize("slips", [[], ["cost_not_halved"], ["sum_not_mean"], ["target_scaled"]])
+def test_without_names_the_cost_may_stand_before_or_after_theta(checked, order, slips):
+    run = students.descend(X, Y, 0.1, 9, slips=slips)[:, order]
+    text = "".join(f"{step} {' '.join(map(str, row))}\n" for step, row in enumerate(run))
+    assert checked(text)["causes"] == slips
+
+
+def test_weights_under_other_names_are_pointed_out(checked):
+    assert "If “u” and “v” hold weights" in checked("step,intercept,u,v\n1,2,3,4\n2,3,4,5\n")
