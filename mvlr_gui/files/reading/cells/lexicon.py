@@ -6,17 +6,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine.types import Array, Indices
+from engine.types import Indices
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.cells.numbers import plain_form, plain_value
-from mvlr_gui.files.reading.cells.recognition import read_words
+from mvlr_gui.files.reading.cells.numbers import plain_numbers
+from mvlr_gui.files.reading.cells.recognition import mere_words, read_words
 
 Places: TypeAlias = NDArray[np.uint32]
 
 NO_SPELLING = pl.DataFrame([[None], [None]], schema=dict.fromkeys(("text", "unit"), pl.String))
 CELL = np.dtype([("value", float), ("place", np.uint32), ("form", np.uint8)], align=True)
+NO_CELL = (np.nan, 0, forms.EMPTY)
 SAMPLE, HARDLY_REPEATED = 10_000, 0.95
-"""Where more than this share of the words differ, remembering them costs more than it saves."""
+"""Where more than this share of the texts differ, remembering them costs more than it saves."""
 
 
 def numbering() -> pl.Categorical:
@@ -40,42 +41,34 @@ class Lexicon:
         written = {"written": pl.String()} if verbatim else {}
         self.spellings = pl.DataFrame(schema={"text": pl.String(), "unit": numbering(), **written}).clear(1)
         self._numbered = pl.Series([""], dtype=numbering())
-        self._words = np.zeros(0, CELL)
+        self._known = np.array([NO_CELL], CELL)
 
-    def read(self, texts: pl.Series) -> tuple[forms.Forms, Array, Places]:
-        """Each text's form, its value, and its row in `spellings`."""
-        bare = texts.str.strip_chars()
-        values = plain_value(bare).to_numpy(writable=True)
-        found, places = np.zeros(len(texts), np.uint8), np.zeros(len(texts), np.uint32)
-        plain = np.isfinite(values)
-        if plain.any():
-            numbers = bare.filter(plain)
-            found[plain] = plain_form(numbers)
-            places[plain] = self._add(pl.select(text=numbers, unit=None), texts.filter(plain))
-        if (worded := ~plain & texts.is_not_null().to_numpy()).any():
-            words = self._look_up(texts.filter(worded))
-            found[worded], values[worded], places[worded] = words["form"], words["value"], words["place"]
-        return found, values, places
-
-    def _look_up(self, texts: pl.Series) -> NDArray[np.void]:
-        if texts.head(SAMPLE).n_unique() > HARDLY_REPEATED * SAMPLE:
+    def read(self, texts: pl.Series) -> NDArray[np.void]:
+        """A `CELL` for each text. Its place is its row in `spellings`."""
+        sample = texts.gather_every(len(texts) // SAMPLE + 1).drop_nulls()
+        if sample.n_unique() >= HARDLY_REPEATED * len(sample):
             return self._recognised(texts)
-        codes = texts.cast(self._numbered.dtype).to_physical().to_numpy().astype(np.intp)
-        if codes.max() >= len(self._words):
-            self._words = np.concatenate([self._words, np.zeros(codes.max() + 1, CELL)])
-        if len(new := np.flatnonzero(self._words["place"][codes] == 0)):
+        numbers = texts.cast(self._numbered.dtype).to_physical()
+        codes = (numbers + 1).fill_null(0).to_numpy().astype(np.intp)
+        if codes.max() >= len(self._known):
+            self._known = np.concatenate([self._known, np.zeros(codes.max() + 1, CELL)])
+        if len(new := np.flatnonzero((self._known["place"][codes] == 0) & (codes > 0))):
             new = new[grouped(codes[new])[0]]
-            self._words[codes[new]] = self._recognised(texts.gather(new))
-        return self._words.take(codes)
+            self._known[codes[new]] = self._recognised(texts.gather(new))
+        return self._known.take(codes)
 
     def _recognised(self, texts: pl.Series) -> NDArray[np.void]:
-        read, words = read_words(texts.str.strip_chars()), np.empty(len(texts), CELL)
-        words["form"], words["value"] = read["form"].to_numpy(), read["value"].to_numpy()
-        words["place"] = self._add(read, texts)
-        return words
-
-    def _add(self, read: pl.DataFrame, written: pl.Series) -> Places:
-        start = len(self.spellings)
-        added = read.with_columns(written=written).select(self.spellings.columns).cast(self.spellings.schema)
-        self.spellings = self.spellings.vstack(added)
-        return np.arange(start, len(self.spellings), dtype=np.uint32)
+        """The cheapest readings come first, and each leaves fewer texts for the next."""
+        cells, unread = np.empty(len(texts), CELL), texts.is_not_null().to_numpy(writable=True)
+        cells["value"], cells["place"], cells["form"] = NO_CELL
+        for read in (mere_words, plain_numbers, read_words):
+            if unread.any():
+                written = texts.filter(unread)
+                found = read(written).with_columns(written=written)
+                fitting = found["form"].is_not_null()
+                found, at = found.filter(fitting), np.flatnonzero(unread)[fitting.to_numpy()]
+                cells["form"][at], cells["value"][at] = found["form"].to_numpy(), found["value"].to_numpy()
+                cells["place"][at], unread[at] = len(self.spellings) + np.arange(len(at)), False
+                added = found.select(self.spellings.columns).cast(self.spellings.schema)
+                self.spellings = self.spellings.vstack(added)
+        return cells

@@ -34,16 +34,15 @@ def grammar(mark: str, other: str) -> str:
     return f"^(?:{plain}|(?:{western}|{indian})(?:[{mark}][0-9]*)?)$"
 
 
-def plain_value(texts: pl.Series) -> pl.Series:
-    """Of numbers with no grouping and no unit. Nearly all are such, and this is quick."""
-    return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-
-
-def plain_form(texts: pl.Series) -> forms.Forms:
-    point, comma = (texts.str.contains(mark, literal=True).to_numpy() for mark in ".,")
-    either = texts.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").to_numpy()
+def plain_numbers(texts: pl.Series) -> pl.DataFrame:
+    """Text, form, value and unit of numbers with no grouping and no unit. Nearly all are such."""
+    bare = texts.str.strip_chars()
+    values = bare.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    point, comma = (bare.str.contains(mark, literal=True).to_numpy() for mark in ".,")
+    either = bare.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").to_numpy()
     marked = [forms.EITHER_POINT, forms.EITHER_COMMA, forms.DECIMAL_POINT, forms.DECIMAL_COMMA]
-    return np.select([either & point, either, point, comma], marked, forms.NUMBER)
+    form = pl.Series(np.select([either & point, either, point, comma], marked, forms.NUMBER), dtype=pl.UInt8)
+    return pl.select(text=bare, form=pl.when(values.is_finite()).then(form), value=values, unit=None)
 
 
 def dressed_numbers(texts: pl.Series) -> pl.DataFrame:

@@ -28,6 +28,17 @@ LOOKALIKES = {
 }
 UNTIDY = r"[^ -~]|  |;$|^['=]"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
+MORE_THAN_A_WORD = "|".join(
+    f"(?:{pattern})"
+    for pattern in (UNTIDY, "^ | $|^$", LIKE_A_NUMBER, LIKE_A_DATE, MISSING_WORDS, NOTHING_WORDS)
+)
+"""All that `read_words` looks for, in one pass."""
+
+
+def mere_words(texts: pl.Series) -> pl.DataFrame:
+    """What `read_words` gives for the texts in which it would find nothing. The others' form is null."""
+    form = pl.when(~pl.col("text").str.contains(MORE_THAN_A_WORD)).then(pl.lit(forms.WORD, pl.UInt8))
+    return texts.to_frame("text").with_columns(form=form, value=pl.lit(None, pl.Float64), unit=None)
 
 
 def only_where(
@@ -57,7 +68,7 @@ def tidied(texts: pl.Series) -> pl.DataFrame:
 
 def read_words(texts: pl.Series) -> pl.DataFrame:
     """Text, form, value and unit of cells that are not plain numbers."""
-    text = plain = texts
+    text = plain = texts = texts.str.strip_chars()
     if (untidy := texts.str.contains(UNTIDY)).any():
         text, plain = (each.fill_null(texts) for each in only_where(untidy, tidied, texts))
     date = only_where(plain.str.contains(LIKE_A_DATE), dates, plain)

@@ -57,7 +57,8 @@ class CellGrid:
             progress(start / len(texts))
             part = slice(start, start + step)
             read = lexicon.read(texts[part].rechunk())
-            grid.forms.ravel()[part], grid.values.ravel()[part], grid.places.ravel()[part] = read
+            grid.forms.ravel()[part], grid.values.ravel()[part] = read["form"], read["value"]
+            grid.places.ravel()[part] = read["place"]
         return replace(grid, spellings=lexicon.spellings)
 
     @classmethod
@@ -74,7 +75,7 @@ class CellGrid:
             grid.forms[index, ~finite[index] & columns[index].is_not_null().to_numpy()] = forms.MISSING
             if (endless := np.isinf(grid.values[index])).any():
                 spelt = lexicon.read(number_texts(grid.values[index, endless]))
-                _, grid.values[index, endless], grid.places[index, endless] = spelt
+                grid.values[index, endless], grid.places[index, endless] = spelt["value"], spelt["place"]
         if written := np.flatnonzero(is_text).tolist():
             read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written), lexicon)
             grid.forms[written], grid.values[written] = read.forms, read.values
