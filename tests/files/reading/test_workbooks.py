@@ -10,6 +10,7 @@ import xlwt
 
 from engine import InputError
 from mvlr_gui.files.reading import ReadOptions, preview_lines, read_table, read_text
+from mvlr_gui.files.reading.formats.books import xlsx
 
 KINDS = ["xlsx", "xls", "ods"]
 NAMESPACES = " ".join(
@@ -190,3 +191,32 @@ def test_ods_repeats_comments_errors_and_hidden_sheets(tmp_path):
     reading = read_table(path)
     assert contents(reading) == {"lot size": ["7", "7", ""], "y": ["7", "7", ""]}
     assert "cell B4" in reading.notes[0].text
+
+
+@pytest.mark.parametrize(
+    ("width", "place", "name"),
+    [
+        (2, (65_535, 255), "IV65536"),
+        (8, (899_999, 0), "A900000"),
+        (26, (199_999, 25), "Z200000"),
+        (28, (400, 16_383), "XFD401"),
+        (28, (400, 702), None),
+    ],
+)
+def test_a_far_off_cell_is_found_however_late_it_comes(tmp_path, monkeypatch, width, place, name):
+    monkeypatch.setattr(xlsx, "PIECE", 2_000)
+    rows = [[f"x{column}" for column in range(width)], *([row] * width for row in range(30))]
+    path = save(tmp_path, "xlsx", rows, far={place: "checked"})
+    if name:
+        with pytest.raises(InputError, match=f"Cell {name} of"):
+            read_table(path)
+    else:
+        assert contents(read_table(path))["x27"] == [str(row) for row in range(30)]
+
+
+@pytest.mark.parametrize(
+    "saved", ["37.136999999999999", "0.30000000000000004", "-1.5E-10", "2e-12", "1E+300"]
+)
+def test_every_digit_of_a_saved_number_is_kept(tmp_path, saved):
+    rewrite(path := save(tmp_path, "xlsx", PLAIN), "<v>2.5<", f"<v>{saved}<")
+    assert read_table(path).table.column("y").values.tolist() == [float(saved), 4.5]

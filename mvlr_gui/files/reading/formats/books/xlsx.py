@@ -18,18 +18,33 @@ from engine.progress import Progress
 from engine.types import Array, Indices
 from mvlr_gui.files.reading.finding.grid import Block
 from mvlr_gui.files.reading.formats.ahead import WORKERS, ahead
-from mvlr_gui.files.reading.formats.books.sheet import DAY_SECONDS, UNSAVED, Damaged, Sheet, check_span, clock
+from mvlr_gui.files.reading.formats.books.sheet import (
+    COLUMN_COST,
+    DAY_SECONDS,
+    FREE_SPAN,
+    UNSAVED,
+    Damaged,
+    Sheet,
+    cell_name,
+    check_span,
+    clock,
+)
 from mvlr_gui.files.reading.formats.source import PIECE
+from mvlr_gui.study.data.table import MAX_ROWS
 
 WORKBOOK = "xl/workbook.xml"
-FILLED_CELL = r' r=["\'][A-Z]{1,3}[0-9]{1,9}["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
-MERGED = r"mergeCell ref=\W[A-Z]{1,3}[0-9]{1,9}:[A-Z]{1,3}[0-9]{1,9}"
+CELL_NAME = "[A-Z]{1,3}[0-9]{1,9}"
+FILLED_CELL = r' r=["\'](?:%s)["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
+BYTES_PER_CELL = 20
+"""No filled cell takes less XML than this."""
+MERGED = rf"mergeCell ref=\W{CELL_NAME}:{CELL_NAME}"
 ERROR_KIND = ' t="e"'
 FORMULA = r"<f(?: [^>]*)?(?:/>|>[^<]*</f>)"
 NO_VALUE = rf'<c (r="\w+")(?: s="\d+"| t="n")*>{FORMULA}(?:<v ?/>|<v></v>)?</c>'
 ZERO_VALUE = rf'<c (r="\w+")[^>]*>{FORMULA}<v>0</v></c>'
-LONG_NUMBER = r"\.[0-9]{10}|[0-9][eE][-+]?[0-9]+\s*</"
-"""As a text, the library rounds such a number to nine decimals."""
+LONG_NUMBER = r"v(?: [^<>]*)?>[^<]*(?:\.[0-9]{10}|[0-9.][eE])[^<]*"
+TEXT_DECIMALS = 9
+"""As a text, the library rounds a number to so many."""
 EARLY_DATE = r"^(?:18|19[0-2])[0-9]+-[0-9]{2}-[0-9]{2} [0-9:.]{8,}$"
 """The library gives a time or a duration as the date that long after the start of the workbook's calendar."""
 
@@ -38,7 +53,7 @@ EARLY_DATE = r"^(?:18|19[0-2])[0-9]+-[0-9]{2}-[0-9]{2} [0-9:.]{8,}$"
 class Survey:
     data: bytes
     merged: list[Block]
-    has_long_numbers: bool
+    is_rounded: bool
 
 
 class XlsxBook:
@@ -68,8 +83,8 @@ class XlsxBook:
             if name not in self._surveys:
                 self._surveys[name] = self._survey(name)
             survey = self._surveys[name]
-            is_rounded = survey.has_long_numbers and not most_rows
-            exact = WORKERS.submit(self._load, name, dtypes="float") if is_rounded else None
+            loads_twice = survey.is_rounded and not most_rows
+            exact = WORKERS.submit(self._load, name, dtypes="float") if loads_twice else None
             loaded = self._load(name, dtypes="string", n_rows=most_rows)
             if not loaded.width or not loaded.height:
                 return Sheet(pl.Series(dtype=pl.String), np.empty((0, 0)))
@@ -114,27 +129,35 @@ class XlsxBook:
 
     def _survey(self, name: str) -> Survey:
         part = self._parts[name]
-        filled, merged, counts, has_long_numbers = [], [], np.zeros(4, int), False
-        with self._archive.open(part) as file:
-            for xml, cells in ahead((xml, xml.str.extract_all(FILLED_CELL)) for xml in ahead(pieces(file))):
-                self._progress(0)
-                filled.append(positions(cells.explode().str.slice(4, 12)))
-                has_long_numbers = has_long_numbers or xml.str.contains(LONG_NUMBER).item()
-                merged.append(xml.str.extract_all(MERGED).explode().str.slice(15).str.split(":").explode())
-                if xml.str.contains(f"{ERROR_KIND}|<f[ >/]").item():
-                    patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
-                    counts += [xml.str.count_matches(pattern).item() for pattern in patterns]
-        rows, columns = np.concatenate(filled, axis=1)
-        if len(rows):
+        merged, counts, size, width, is_compact = [], np.zeros(4, int), 0, 0, True
+        is_rounded = False
+        for xml in self._pieces(part):
+            size += xml.str.len_bytes().item()
+            width = width or int(filled_cells(xml)[1].max(initial=-1)) + 1
+            is_compact = is_compact and not (width and xml.str.contains(far_cell(width, size)).item())
+            is_rounded = is_rounded or loses_digits(xml)
+            merged.append(xml.str.extract_all(MERGED))
+            if xml.str.contains(f"{ERROR_KIND}|<f[ >/]").item():
+                patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
+                counts += [xml.str.count_matches(pattern).item() for pattern in patterns]
+        if not is_compact:
+            rows, columns = np.concatenate([filled_cells(xml) for xml in self._pieces(part)], axis=1)
             check_span(name, rows, columns, int(columns.min()))
-        corners = positions(pl.concat(merged)).T.reshape(-1, 4).tolist()
+        ranges = pl.concat(merged).explode().str.slice(15)
+        corners = positions(ranges.str.split(":").explode()).T.reshape(-1, 4).tolist()
         errors, formulas, valueless, zeros = counts
         # Some programs save 0 for every formula, and ask Excel to calculate on opening.
         placeholders = self._awaits_calculation and 0 < zeros == formulas
         mend = errors or valueless or placeholders
         data = self._mended(part, ZERO_VALUE if placeholders else NO_VALUE) if mend else self._data
         blocks = [Block(top, bottom + 1, left, right + 1) for top, left, bottom, right in corners]
-        return Survey(data, blocks, has_long_numbers)
+        return Survey(data, blocks, is_rounded)
+
+    def _pieces(self, part: str) -> Iterator[pl.Series]:
+        with self._archive.open(part) as file:
+            for xml in ahead(pieces(file)):
+                self._progress(0)
+                yield xml
 
     def _mended(self, part: str, unsaved: str) -> bytes:
         """With errors and unsaved formulas as text. The library drops some, and fails on #SPILL!."""
@@ -142,8 +165,8 @@ class XlsxBook:
         with ZipFile(packed, "w") as copy:
             for other in set(self._archive.namelist()) - set(self._parts.values()):
                 copy.writestr(other, self._archive.read(other))
-            with self._archive.open(part) as file, copy.open(part, "w") as mended:
-                for xml in pieces(file):
+            with copy.open(part, "w") as mended:
+                for xml in self._pieces(part):
                     marked = xml.str.replace_all(unsaved, f'<c $1 t="str"><v>{UNSAVED}</v></c>').item()
                     mended.write(re.sub(f"{ERROR_KIND}(?=[^<>]*>)", ' t="str"', marked).encode())
         return packed.getvalue()
@@ -168,6 +191,29 @@ def pieces(file: IO[bytes]) -> Iterator[pl.Series]:
         whole, end, rest = (rest + piece).rpartition(b"row>")
         yield pl.Series([(whole + end).decode()])
     yield pl.Series([rest.decode()])
+
+
+@np.errstate(over="ignore")
+def loses_digits(xml: pl.Series) -> bool:
+    """Most long numbers do not: Excel saves 37.137 as 37.136999999999999."""
+    long = xml.str.extract_all(LONG_NUMBER).explode().str.replace(r"^.*>\s*", "").str.strip_chars()
+    numbers = long.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    return bool((numbers.round(TEXT_DECIMALS) != numbers).any())
+
+
+def filled_cells(xml: pl.Series) -> Indices:
+    return positions(xml.str.extract_all(FILLED_CELL % CELL_NAME).explode().str.slice(4, 12))
+
+
+def far_cell(width: int, size: int) -> str:
+    """Finds a cell beyond the rectangle of this width that `size` bytes of XML make affordable."""
+    height = int(np.clip(max(FREE_SPAN, size // BYTES_PER_CELL) // width - COLUMN_COST, 1, MAX_ROWS))
+    # Rounded down to one digit, so that few patterns need building.
+    first, zeros = str(height)[0], len(str(height)) - 1
+    last = cell_name(0, width - 1)[:-1]
+    later = [f"{last[:at]}[A-Z--A-{letter}][A-Z]{{{len(last) - at - 1}}}" for at, letter in enumerate(last)]
+    right = "|".join([*later, f"[A-Z]{{{len(last) + 1},}}"])
+    return FILLED_CELL % f"(?:{right})[0-9]+|[A-Z]+(?:[{first}-9]|[0-9]{{2,}})[0-9]{{{zeros}}}"
 
 
 def positions(texts: pl.Series) -> Indices:
