@@ -7,10 +7,13 @@ import struct
 from datetime import date, timedelta
 
 import numpy as np
+import polars as pl
 import pytest
 
 from engine import InputError
 from mvlr_gui.files.reading import ReadOptions, read_table, read_text
+from mvlr_gui.files.reading.cells.numbers import plain_numbers
+from mvlr_gui.files.reading.cells.recognition import mere_words, read_words
 from mvlr_gui.files.reading.formats import delimited
 
 LEVELS = ["north", "None", "São Paulo", "a, b", 'the "old" town', "x;y", "5 o'clock"]
@@ -149,3 +152,13 @@ def test_any_text_gives_a_table_or_one_line(seed, blocks):
             assert table.row_count > 0
             assert {len(column.values) for column in table.columns} == {table.row_count}
             assert len(table.by_name) == len(table.columns)
+
+
+def test_a_mere_word_is_one_in_which_the_other_readings_find_nothing():
+    rng = random.Random(0)
+    bits = [*"0123456789 .,-+/:;$e'=?#\t−ł", "2024", "Mar", "mon ", "NA", "none", "USD", "q1", "word"]
+    texts = pl.Series(["".join(rng.choices(bits, k=rng.randrange(5))) for _ in range(20_000)])
+    words = texts.filter(mere_words(texts)["form"].is_not_null())
+    assert len(words) > 2_000
+    assert plain_numbers(words)["form"].is_null().all()
+    assert read_words(words).rows() == mere_words(words).rows()

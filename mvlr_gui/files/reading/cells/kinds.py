@@ -93,7 +93,7 @@ def likely_kind(cells: Cells, measures: Measures) -> Kind | None:
             return "date"
     if cells.units is not None and numbers - fitting > max(numbers / 5, 1):
         if numbers > len(cells.rows) / 2:
-            units = cells.units.filter(forms.is_number(cells.forms)).fill_null("none")
+            units = cells.units.filter(forms.is_number(cells.forms)).cast(pl.String).fill_null("none")
             shown = ", ".join(units.unique(maintain_order=True).head(EXAMPLES))
             cells.note(f"is not read as numbers, because its cells differ in their units ({shown}).")
         return None

@@ -74,7 +74,7 @@ def measure(cells: Cells) -> Measures:
     numbers = forms.is_number(cells.forms)
     if cells.units is None:
         return Measures(numbers)
-    units, bare = cells.units, numbers & cells.units.is_null().to_numpy()
+    units, bare = cells.units.cast(pl.String), numbers & cells.units.is_null().to_numpy()
     return (
         as_times(cells, units, bare) or written_out(cells, units, bare) or in_leading_unit(cells, units, bare)
     )

@@ -126,7 +126,7 @@ class CellGrid:
         return self.spellings["unit"].drop_nulls().unique().cast(pl.String)
 
     def units(self, column: int, rows: Indices) -> pl.Series:
-        return self.spellings["unit"].gather(self.places[column, rows]).cast(pl.String)
+        return self.spellings["unit"].gather(self.places[column, rows])
 
     def texts(self, columns: Position | Indices, rows: Position | Indices) -> pl.Series:
         """The cells' texts. An empty cell gives an empty one."""

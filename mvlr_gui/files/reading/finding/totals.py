@@ -51,12 +51,14 @@ def without_totals(rows: RowFit, body: Indices) -> Indices:
 
 def labels_of(rows: RowFit, body: Indices) -> pl.DataFrame:
     """The rows that have a label such as Total or Mean, and that label."""
-    found = []
+    found, texts = [], rows.grid.spellings["text"]
     worded = (rows.forms == forms.WORD)[:, body[0] :].any(axis=1)
     for column in np.flatnonzero(worded)[:LABEL_COLUMNS]:
-        among = body[rows.forms[column, body] == forms.WORD]
-        firsts, codes = rows.grid.alike(column, among)
-        among = among[rows.grid.texts(column, firsts).str.contains(f"(?i){SUMMARY}").to_numpy()[codes]]
+        places, is_word = rows.grid.places[column], rows.forms[column] == forms.WORD
+        is_label = np.zeros(len(texts), bool)
+        is_label[places[is_word]] = True
+        is_label[is_label] = texts.filter(is_label).str.contains(f"(?i){SUMMARY}").fill_null(False).to_numpy()
+        among = body[is_label[places[body]]] if is_label.any() else body[:0]
         found.append(pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)}))
     return pl.concat(found).unique("row", keep="first").sort("row") if found else pl.DataFrame()
 

@@ -34,7 +34,7 @@ def parse(blocks: Iterable[str], separator: str, options: ReadOptions) -> Iterat
             found = fields.split(block, separator)
             grid, lengths = CellGrid.of_texts(found.by_column(), found.width, lexicon), found.lengths
         else:
-            grid, lengths = CellGrid.of_frame(frame, lexicon), np.full(frame.height, frame.width)
+            grid, lengths = CellGrid.of_frame(frame, lexicon), np.broadcast_to(frame.width, frame.height)
         if frame is None or frame.dtypes.count(pl.String()) > schema.dtypes().count(pl.String()):
             schema = learn_schema(grid, lengths, options)
         yield grid, lengths

@@ -96,7 +96,7 @@ def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: i
     grid = CellGrid.stacked(parts(), line_count)
     origin = Origin(
         f"text separated by {name_of(separator)}" if grid.width > 1 else "text",
-        lengths=np.concatenate(lengths),
+        lengths=np.concatenate(lengths, dtype=np.int32),
         likely_marks=LIKELY_MARKS.get(separator, ".") if grid.width > 1 else ".",
     )
     return table_in(grid, origin, replace(options, separator=separator), progress)
