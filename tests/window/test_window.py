@@ -82,7 +82,7 @@ def test_every_view_copes_with_awkward_data(app, case):
         app.settle()
         for position in (0, 1.5, 1e9):
             app.lab.playhead.glide_to(position)
-            app.window.grab()
+            app.settle()  # Which paints all that has changed.
         words = " ".join(each.text() for each in app.window.findChildren(QLabel) if each.isVisible())
         assert "nan" not in words.lower().split()
     assert bool(app.results) == (case not in ("empty", "all missing"))
