@@ -127,10 +127,11 @@ class _Parser:
         if operation is _LEVELS:
             if is_factor:
                 return None
-            raise InputError(
-                f"“{self.text}” needs numbers, but “{operands[0]}” is a category. "
-                "A category can be multiplied, or compared by = with a level."
-            )
+            name = str(operands[0])
+            cure = "A category can be multiplied, or compared by = with a level."
+            if _holds_numbers(self.table.column(name)):
+                cure = f"To compare it or calculate with it, write {as_operand(name)} without {CATEGORY}()."
+            raise InputError(f"“{self.text}” needs numbers, but “{name}” is a category. {cure}")
         factors = {np.multiply: 2, np.divide: 1, np.negative: 1}.get(operation, 0) if is_factor else 0
         rest = [self.without_categories(operand, place < factors) for place, operand in enumerate(operands)]
         if operation is np.multiply and None in rest:

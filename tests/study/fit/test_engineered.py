@@ -222,3 +222,5 @@ def test_the_command_line_takes_all_of_it(tmp_path, capsys):
     assert got["own_units"]["rmse"] == rmse(np.exp(want.fittedvalues) - PEOPLE.cost)
     assert main([*model, "--baseline", "code=3"]) == 1
     assert "The fit saw no “3”" in capsys.readouterr().err
+    assert main([*model[:4], "category(code)=30"]) == 1
+    assert "write code without category()" in capsys.readouterr().err
