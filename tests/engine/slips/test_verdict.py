@@ -46,8 +46,9 @@ def test_a_right_program_raises_no_alarm_at_any_precision(form, dtype):
 @pytest.mark.parametrize("slip", SLIPS)
 def test_each_slip_is_named_in_any_form(slip, houses):
     run = students.descend(*houses, 0.01, 40, slips=[slip], factor=0.737)
+    spoils_only_j = np.array_equal(run[:, :-1], students.descend(*houses, 0.01, 40)[:, :-1])
     for form, show in zip(students.FORMS, students.PRECISIONS[:5] + students.PRECISIONS[:1], strict=True):
-        shows_nothing = slip == "cost_not_halved" and form is students.bare
+        shows_nothing = spoils_only_j and form is students.bare
         assert verdict_on(form(run, show), *houses, 0.01).causes == (() if shows_nothing else (slip,))
 
 
