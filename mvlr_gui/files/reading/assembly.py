@@ -57,6 +57,9 @@ def reading_of(
     for override in options.overrides:
         if override.column and override.column not in layout.names.values() and not options.like:
             raise InputError(f"There is no column named “{override.column}” to read as {override.way}.")
+    written = None
+    if options.verbatim:
+        written = Table(tuple(as_written(name, grid, index, rows) for index, name in layout.names.items()))
     kinds = [(cells, cells.known.kind if cells.known else None) for cells in found]
     columns = read_columns(kinds, origin.likely_marks, lambda share: progress(0.85 + 0.15 * share))
     for cells, column in zip(found, columns, strict=True):
@@ -73,9 +76,6 @@ def reading_of(
         decimal=only(column.decimal for column in columns),
         day_first=only(column.day_first for column in columns),
     )
-    written = None
-    if options.verbatim:
-        written = Table(tuple(as_written(name, grid, index, rows) for index, name in layout.names.items()))
     table = Table(tuple(columns))
     progress(1)
     said = (*layout.notes, *notes, *na_notes(found, columns))

@@ -29,7 +29,7 @@ BOX = "(?:[1-9]|1[0-2])"
 def read_columns(
     found: Sequence[tuple[Cells, Kind | None]], likely_marks: str, progress: Progress = no_progress
 ) -> list[Column]:
-    """Without a kind, the cells decide. `likely_marks` is as in `Origin`."""
+    """Without a kind, the cells decide. `likely_marks` is as in `Origin`. The grid is overwritten."""
     measures = {cells: measure(cells) for cells, _ in found}
     lists = tick_lists([cells for cells, kind in found if not kind], likely_marks)
     kinds: dict[Cells, Kind | None] = {}

@@ -1,6 +1,7 @@
 """The levels of a category, or the distinct texts of a text column."""
 
 import re
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -41,7 +42,11 @@ def as_words(cells: Cells, kind: Kind | None) -> Column:
     filled = (cells.forms > forms.MISSING) | na_levels(cells)
     firsts, codes = cells.grid.alike(cells.column, cells.rows[filled])
     column = text_column(cells.name, cells.grid.texts(cells.column, firsts), codes, filled)
-    return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
+    if kind != "text" and (kind or not is_free_text(column)):
+        column = as_category(cells, column)
+    # The columns of numbers keep the whole grid in memory, so the codes take their place in it too.
+    cells.values[:] = column.values
+    return replace(column, values=cells.values)
 
 
 def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask) -> Column:

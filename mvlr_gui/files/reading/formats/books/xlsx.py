@@ -128,6 +128,7 @@ class XlsxBook:
         return texts.scatter(early[timed], pl.Series(map(clock, seconds[timed].tolist()), dtype=pl.String))
 
     def _survey(self, name: str) -> Survey:
+        """Listing every cell is slow, so that is done only where a search finds one that may be far off."""
         part = self._parts[name]
         merged, counts, size, width, is_compact = [], np.zeros(4, int), 0, 0, True
         is_rounded = False
