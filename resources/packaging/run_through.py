@@ -71,13 +71,15 @@ def await_main_window(screen: Screen) -> None:
     screen.wait_for("the main window", lambda: screen.title().endswith("MVLR Lab"))
 
 
-def choose_file(screen: Screen, keys: str, name: str) -> Path:
-    """Presses the keys that bring up a file dialog, and types the name into it."""
+def choose_file(screen: Screen, keys: str, name: str, kind: int = 0) -> Path:
+    """Presses the keys that bring up a file dialog, chooses the kind of file by its place, and types the name."""
     await_main_window(screen)
     at_rest(screen)
     screen.xdotool("key", "--delay", "150", *keys.split())
     screen.wait_for(f"a dialog for {name}", lambda: screen.title().startswith(("Open", "Save", "Export")))
     at_rest(screen)
+    if kind:
+        screen.choose_kind(kind)
     screen.xdotool("key", "ctrl+a", "type", screen.spelt(screen.home / name))
     screen.xdotool("key", "Return")
     screen.wait_for(name, (screen.home / name).exists)
@@ -142,14 +144,14 @@ def play(screen: Screen) -> None:
 def export(screen: Screen) -> None:
     with Image.open(choose_file(screen, "ctrl+e", "plots.png")) as picture:
         check("the PNG holds a picture", len(picture.convert("RGB").getcolors(1 << 24) or ()) > 200)
-    drawing = ElementTree.parse(choose_file(screen, "ctrl+e", "plots.svg"))
+    drawing = ElementTree.parse(choose_file(screen, "ctrl+e", "plots.svg", kind=1))
     check("the SVG holds curves", drawing.findall(".//{*}path"))
     with Image.open(choose_file(screen, "alt+f x a", "descent.gif")) as animation:
         check("the GIF moves", len({frame.tobytes() for frame in ImageSequence.Iterator(animation)}) > 5)
     page = choose_file(screen, "alt+f x l", "report.html").read_text(encoding="utf-8")
     check("the HTML report has the data's names and plots", NAMES[0] in page and "data:image/png" in page)
     check("its formulas are typeset", "data:image/svg+xml" in page)
-    document = choose_file(screen, "alt+f x l", "report.pdf").read_bytes()
+    document = choose_file(screen, "alt+f x l", "report.pdf", kind=1).read_bytes()
     has_pictures = document.count(b"/Subtype /Image") >= page.count("data:image/")
     check("the PDF report has text, plots and formulas", b"/Font" in document and has_pictures)
     script = choose_file(screen, "alt+f x n", "descent.py")

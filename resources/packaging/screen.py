@@ -79,6 +79,9 @@ class Screen:
         """Of the window that has the keyboard."""
         return self.xdotool("getactivewindow", "getwindowname")
 
+    def choose_kind(self, place: int) -> None:
+        """In a file dialog. Qt's own needs no choice: it goes by the name that is typed."""
+
     def pixels(self) -> Pixels:
         return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=np.int16)
 

@@ -34,6 +34,9 @@ class WineScreen(Screen):
             self.xdotool("search", "--onlyvisible", "--name", "MVLR Lab$", "windowactivate")
         return title
 
+    def choose_kind(self, place: int) -> None:
+        self.xdotool("key", "--delay", "300", "Tab", *["Down"] * place, "shift+Tab")
+
     def exists(self, path: str) -> bool:
         return not self.run("cmd", "/c", "dir", path).returncode
 
