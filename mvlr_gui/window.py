@@ -51,7 +51,6 @@ class MainWindow(QMainWindow):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.statusBar().setSizeGripEnabled(False)
         self.lab = lab = Lab(self, project, preferred_look(projector=False))
         lab.look_changed.connect(self._apply_look)
         self._apply_look()
@@ -72,6 +71,8 @@ class MainWindow(QMainWindow):
         self.transport, self.status = TransportPanel(lab), StatusPanel(lab)
         self.table, self.solvers = TablePanel(lab), SolversPanel(lab)
         self._lay_out()
+        # Made after the look is applied, or on Windows it keeps the system's font.
+        self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(BusyBar(lab.jobs))
         self.enlarger = Enlarger(self.stage, kept=(self.transport, self.status))
 

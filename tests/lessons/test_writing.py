@@ -95,8 +95,12 @@ def test_the_draft_outlives_a_crash_and_not_a_save(app, qtbot, tmp_path):
     def notes():
         return list(drafts_folder().glob("*/work.json"))
 
+    def is_kept():
+        app.settle()  # Windows cannot replace a file while it is being read.
+        return any("Worth keeping" in note.read_text() for note in notes())
+
     write(app, "step_text", "Worth keeping")
-    qtbot.waitUntil(lambda: any("Worth keeping" in note.read_text() for note in notes()))
+    qtbot.waitUntil(is_kept)
     with next_start() as other:
         assert not other.is_shown("lesson_editor")
     shutil.copytree(notes()[0].parent, drafts_folder() / "crashed")
