@@ -72,7 +72,7 @@ def await_main_window(screen: Screen) -> None:
 
 
 def choose_file(screen: Screen, keys: str, name: str, kind: int = 0) -> Path:
-    """Presses the keys that bring up a file dialog, chooses the kind of file by its place, and types the name."""
+    """Presses the keys that bring up a file dialog, and types the name. `kind` is a place in its list."""
     await_main_window(screen)
     at_rest(screen)
     screen.xdotool("key", "--delay", "150", *keys.split())

@@ -14,6 +14,7 @@ WINE = HERE.parents[1] / ".ci" / "wine"
 MOST_BYTES = 110e6
 LISTING = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\mvlr-lab"
 OLD_LIBRARY = "mvlr-libraries/outdated.dll"
+FILE_TYPE = (r"Software\Classes\.mvlr", r"Software\Classes\MVLRLab.Project")
 STATUS_IN_USE = 3
 
 
@@ -46,7 +47,7 @@ class WineScreen(Screen):
 
     def traces(self, hive: str, data_folder: str) -> list[bool]:
         """Whether there is an entry in the list of apps, a file type and a Start menu entry."""
-        keys = (LISTING, r"Software\Classes\.mvlr", r"Software\Classes\MVLRLab.Project")
+        keys = (LISTING, *FILE_TYPE)
         shortcut = rf"{data_folder}\Microsoft\Windows\Start Menu\Programs\MVLR Lab.lnk"
         return [*(bool(self.registered(rf"{hive}\{key}")) for key in keys), self.exists(shortcut)]
 
@@ -110,6 +111,9 @@ def main() -> None:
                 "an install leaves a running app alone", screen.run(older, "/S").returncode == STATUS_IN_USE
             )
             quit_app(screen)
+        # Windows looks among the user's file types and the machine's. Wine looks only among the machine's.
+        for key in FILE_TYPE:
+            screen.run("reg", "copy", rf"HKCU\{key}", rf"HKLM\{key}", "/s", "/f").check_returncode()
         project = run_through(screen, folder / "mvlr.exe", double_click=("start", "/wait"))
 
         work = {own, Path(shutil.copy(project, folder))}
