@@ -45,7 +45,7 @@ def adam(beta: float) -> Steering:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rule:
+class OptimiserRule:
     """All that is known of an optimiser. Nothing else goes by its name."""
 
     in_a_sentence: str
@@ -72,14 +72,14 @@ class Rule:
 
 _SLOPE = r"\frac{\partial J}{\partial \theta_j}"
 RULES = {
-    "plain": Rule(
+    "plain": OptimiserRule(
         in_a_sentence="plain",
         steering=plain,
         formula="θⱼ := θⱼ − α · ∂J/∂θⱼ",
         latex=(rf"\theta_j := \theta_j - \alpha {_SLOPE}",),
         numpy=("theta = theta - alpha * gradient",),
     ),
-    "momentum": Rule(
+    "momentum": OptimiserRule(
         in_a_sentence="momentum",
         steering=momentum,
         formula="vⱼ := β · vⱼ + ∂J/∂θⱼ, then θⱼ := θⱼ − α · vⱼ",
@@ -90,7 +90,7 @@ RULES = {
         stability=lambda beta: 1 + beta,
         gain=lambda beta: 1 / (1 - beta),
     ),
-    "adam": Rule(
+    "adam": OptimiserRule(
         in_a_sentence="Adam",
         steering=adam,
         formula="θⱼ := θⱼ − α · (mean of ∂J/∂θⱼ) / (its root mean square)",
@@ -128,7 +128,7 @@ class Optimiser:
         check_whole("The seed", self.seed, 0)
 
     @property
-    def record(self) -> Rule:
+    def record(self) -> OptimiserRule:
         return RULES[self.rule]
 
     def uses_all_rows(self, problem: Problem) -> bool:

@@ -30,7 +30,7 @@ from mvlr_gui.state.lab import Lab
 from mvlr_gui.state.looks import preferred_look
 from mvlr_gui.study.project.project import Project, View
 from mvlr_gui.tabs.pages import PAGES
-from mvlr_gui.tabs.sections import Needs, Sections, Stage
+from mvlr_gui.tabs.sections import Needs, PageHolder, Sections
 from mvlr_gui.theme import apply_look
 from mvlr_gui.widgets.keyboard import order_tab_stops, ring_focus
 from mvlr_gui.widgets.messages import Banner
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         for page in PAGES.values():
             self.tabs.addTab(page.title)
         self.tabs.currentChanged.connect(lambda index: lab.document.show(tab=list(PAGES)[index]))
-        self.stack = Stage()
+        self.stack = PageHolder()
         self.transport, self.status = TransportPanel(lab), StatusPanel(lab)
         self.table, self.solvers = TablePanel(lab), SolversPanel(lab)
         self._lay_out()

@@ -28,7 +28,7 @@ SINGLE = Arithmetic(float(np.finfo(np.float32).eps), 1e36)
 
 
 @dataclass(frozen=True, eq=False)
-class Timing:
+class Alignment:
     """One way to line a log's rows up with the steps of a descent."""
 
     steps: Indices
@@ -43,7 +43,7 @@ class Timing:
 class Replay:
     program: Program
     log: Log
-    timing: Timing
+    timing: Alignment
     arithmetic: Arithmetic
     values: Array
     """What the program would have written, laid out as the log's values are."""
@@ -52,7 +52,11 @@ class Replay:
     @staticmethod
     @np.errstate(all="ignore")
     def of(
-        program: Program, log: Log, timing: Timing, arithmetic: Arithmetic, progress: Progress = no_progress
+        program: Program,
+        log: Log,
+        timing: Alignment,
+        arithmetic: Arithmetic,
+        progress: Progress = no_progress,
     ) -> "Replay":
         steps, starts = timing.steps[: len(log)], timing.start + _nudges(timing, program.problem.size)
 
@@ -95,7 +99,7 @@ class Replay:
 
 
 def reproduction(
-    program: Program, log: Log, timing: Timing, arithmetic: Arithmetic, progress: Progress = no_progress
+    program: Program, log: Log, timing: Alignment, arithmetic: Arithmetic, progress: Progress = no_progress
 ) -> Replay | None:
     """The replay, if it gives the whole log. Most programs are out within a few rows."""
     rows = 1 if timing.steps[0] else 2
@@ -106,7 +110,7 @@ def reproduction(
     return None
 
 
-def _nudges(timing: Timing, size: int) -> Array:
+def _nudges(timing: Alignment, size: int) -> Array:
     """No change of the start, and then changes as large as its rounding."""
     if timing.start_slack is None:
         return np.zeros((1, size))

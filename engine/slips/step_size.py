@@ -8,7 +8,7 @@ import numpy as np
 from engine.progress import Progress
 from engine.slips.log import Log
 from engine.slips.program import Program
-from engine.slips.replay import SINGLE, Replay, Timing
+from engine.slips.replay import SINGLE, Alignment, Replay
 from engine.types import Array
 
 FITTED_ROWS = 3
@@ -19,7 +19,7 @@ _NEARBY = np.geomspace(1 / 10, 10, 61)  # Multiples close enough together to mee
 TELLING = 10  # A θ that has moved this many times its rounding shows the size of the steps.
 
 
-def resized(program: Program, log: Log, timing: Timing, progress: Progress) -> Iterator[Program]:
+def resized(program: Program, log: Log, timing: Alignment, progress: Progress) -> Iterator[Program]:
     """The program at each step size that might give this log, the roundest first."""
     alpha, m = program.alphas[0], program.problem.m
     if program.truncates:  # Its path jumps as the step size grows, so a fit can pass the right one by.
@@ -41,7 +41,7 @@ def _times(program: Program, multiple: float) -> Program:
 
 
 @np.errstate(all="ignore")
-def _rough_multiples(program: Program, log: Log, timing: Timing, progress: Progress) -> list[float]:
+def _rough_multiples(program: Program, log: Log, timing: Alignment, progress: Progress) -> list[float]:
     """Those that come near the first few rows: the dips on a wide grid, each followed to its bottom."""
     columns = slice(-1) if log.has_thetas else slice(-1, None)
     usable = np.isfinite(log.values[:, columns]).all(axis=1) & (timing.steps > 0)
@@ -86,7 +86,7 @@ def _rough_multiples(program: Program, log: Log, timing: Timing, progress: Progr
 
 
 @np.errstate(all="ignore")
-def _polished(program: Program, multiple: float, log: Log, timing: Timing, progress: Progress) -> float:
+def _polished(program: Program, multiple: float, log: Log, timing: Alignment, progress: Progress) -> float:
     """Each value allows a range of multiples. This is the middle of what they all allow, or 1 if nothing."""
     for rows in (FITTED_ROWS + 1, 64, len(log)):
         here, beside = (

@@ -13,7 +13,7 @@ from engine.progress import Progress, no_progress, stage
 from engine.slips.log import Log
 from engine.slips.program import Program
 from engine.slips.records import SLIPS
-from engine.slips.replay import DOUBLE, SINGLE, Arithmetic, Replay, Timing, reproduction
+from engine.slips.replay import DOUBLE, SINGLE, Alignment, Arithmetic, Replay, reproduction
 from engine.slips.step_size import resized
 from engine.slips.timings import nearest_step, timings_from, timings_from_first_row
 from engine.types import Array
@@ -91,7 +91,7 @@ def _standing(replay: Replay, start: Array) -> tuple[int, bool]:
     return replay.right_rows - is_given, is_given and is_named
 
 
-def _departure(right: Program, log: Log, timing: Timing, progress: Progress) -> Replay:
+def _departure(right: Program, log: Log, timing: Alignment, progress: Progress) -> Replay:
     """The right program, in the arithmetic that the log was keeping to until it left the path."""
     exact = Replay.of(right, log, timing, DOUBLE, progress)
     row = exact.right_rows
@@ -112,7 +112,7 @@ def _outdoes_float32(exact: Replay) -> bool:
 class _Search:
     forms: Forms
     log: Log
-    timings: list[Timing]
+    timings: list[Alignment]
     is_open: bool
     """Whether the log is one row, of a step that nobody has named."""
     progress: Progress
@@ -163,7 +163,7 @@ class _Search:
                 forgiven = forgiven or replay
         return forgiven
 
-    def _trials(self, causes: Causes, progress: Progress) -> Iterator[tuple[Program, Timing]]:
+    def _trials(self, causes: Causes, progress: Progress) -> Iterator[tuple[Program, Alignment]]:
         thetas = self.log.values[:, :-1]
         if "integer_theta" in causes and (np.modf(np.abs(thetas))[0] > 0).any():
             return

@@ -10,7 +10,7 @@ from engine.types import Array
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.model.judging.feature_tests import FeatureTests
 from mvlr_gui.study.model.judging.rivals import against_smaller
-from mvlr_gui.study.model.judging.selection import Selection
+from mvlr_gui.study.model.judging.selection import SelectionPath
 from mvlr_gui.study.model.judging.verdicts import verdicts
 
 
@@ -39,7 +39,7 @@ def asked_for(found: Solution, arguments: Namespace, notes: list[str]) -> dict[s
     if "against" in arguments:
         summary["comparison"] = _test(against_smaller(found, arguments.against))
     if "forward" in arguments:
-        selection = Selection.of(found, found.settings.features)
+        selection = SelectionPath.of(found, found.settings.features)
         notes.extend(note.text for note in selection.notes)
         errors, count = selection.path.validation[1:].tolist(), selection.path.simplest_near_best
         steps = zip(selection.features, errors, strict=True)

@@ -11,7 +11,7 @@ from mvlr_gui.panels.descent.cost import CostPanel
 from mvlr_gui.panels.descent.fit import FitPanel
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.project.project import View
-from mvlr_gui.tabs.sections import Stage
+from mvlr_gui.tabs.sections import PageHolder
 from mvlr_gui.widgets.fields import Choice
 from mvlr_gui.widgets.panel import Card, Panel
 from mvlr_gui.widgets.text import column, splitter
@@ -77,7 +77,7 @@ class DescentTab(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "descent")
         self.cards: dict[str, Card] = {}
-        self.places = [Stage() for _ in range(3)]
+        self.places = [PageHolder() for _ in range(3)]
         self.side = splitter(Qt.Orientation.Vertical, *self.places[1:])
         self.halves = splitter(Qt.Orientation.Horizontal, self.places[0], self.side)
         self.setLayout(column(self.halves))

@@ -34,7 +34,7 @@ class TabPage:
     """The settings that a picture of it names in its caption."""
 
 
-class Stage(QStackedWidget):
+class PageHolder(QStackedWidget):
     """Holds only the widget on show, so that a hidden one cannot keep the window wide.
 
     The others wait outside the window, where a change of theme or text size need not restyle them.
@@ -73,7 +73,7 @@ class Sections(Panel):
         for page in pages.values():
             self.bar.addTab(page.title)
         self.bar.currentChanged.connect(self._choose)
-        self.stage = Stage()
+        self.stage = PageHolder()
         layout = column(self.bar, self.stage, grow=self.stage)
         layout.setSpacing(2)
         self.setLayout(layout)

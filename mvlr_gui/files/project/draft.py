@@ -29,7 +29,7 @@ class Belonging:
 
 
 @dataclass(frozen=True)
-class Note:
+class DraftNote:
     belonging: Belonging
     archive: str
     project: Any
@@ -74,10 +74,10 @@ class Draft:
             self._archive, self._tables = archive, _tables_of(project)
         record = to_record(project, self._tables)
         checked_project(record, self._tables)
-        write_note(self.folder, Note(belonging, self._archive, record, VERSION), self._archive)
+        write_note(self.folder, DraftNote(belonging, self._archive, record, VERSION), self._archive)
 
-    def note(self) -> Note:
-        return read_note(self.folder, Note)
+    def note(self) -> DraftNote:
+        return read_note(self.folder, DraftNote)
 
     def read(self, progress: Progress) -> tuple[Project, Belonging]:
         note = self.note()

@@ -8,7 +8,7 @@ from mvlr_gui.panels.compare.parts.comparison_panel import ComparisonPanel
 from mvlr_gui.panels.compare.parts.overlay import Overlay
 from mvlr_gui.state.lab import Lab, Notice
 from mvlr_gui.study.descent.comparison import RUNGS, ComparedRun, Comparison, sweep, sweep_settings
-from mvlr_gui.study.fit.diagnoses import Pace
+from mvlr_gui.study.fit.diagnoses import AlphaVerdict
 from mvlr_gui.study.text.numbers import format_number
 from mvlr_gui.widgets.grid import TextGrid
 from mvlr_gui.widgets.text import column
@@ -30,7 +30,7 @@ def _answer(comparison: Comparison) -> str:
     text = f"{_name(best)} did best."
     if best.results.run.optimiser.is_textbook(best.results.problem):
         text = f"{_name(best)} is the largest at which J falls at every step."
-        if best.verdict is Pace.ZIGZAG:
+        if best.verdict is AlphaVerdict.ZIGZAG:
             text += f" θ zigzags there, so cautious Auto takes {format_number(best.results.safe_alpha)}."
     if (quickest := comparison.quickest) is not best:
         text += f" {_name(quickest)} arrives sooner."

@@ -14,7 +14,7 @@ from mvlr_gui.state.calculation import Calculation
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.model.judging.feature_tests import FEATURE_TIPS, FeatureTests
-from mvlr_gui.study.model.judging.selection import PATH_TIPS, Selection, selection_key
+from mvlr_gui.study.model.judging.selection import PATH_TIPS, SelectionPath, selection_key
 from mvlr_gui.study.project.feature_edits import formulas_of
 from mvlr_gui.widgets.messages import NoticeList, notice_for
 from mvlr_gui.widgets.panel import Card, Panel
@@ -45,16 +45,16 @@ class _FeatureTests(Card):
         self.summary.setText(found.summary if found else self.tests.excuse)
 
 
-class _ForwardSelection(CalculatedPlot[Selection]):
+class _ForwardSelection(CalculatedPlot[SelectionPath]):
     """A row of the list and a point of the plot are the same model. A click on either marks it."""
 
-    def __init__(self, lab: Lab, source: Calculation[Selection]) -> None:
+    def __init__(self, lab: Lab, source: Calculation[SelectionPath]) -> None:
         tip = (
             "Starting from the mean alone, each step adds the column or formula that leaves the least "
             "cross-validated error. Bars are one standard error. Click a model to mark it."
         )
         super().__init__(lab, "forward", "Forward selection", tip, source)
-        self._listed: Selection | None = None
+        self._listed: SelectionPath | None = None
         self.grid = ExplainedGrid("forward_grid", "The path of forward selection", PATH_TIPS, words=(1,))
         self.verdict, self.notices = paragraph("forward_verdict"), NoticeList(lab)
         tip = "Take the marked model, at degree 1, with an intercept and without cross terms or ridge."
@@ -87,7 +87,7 @@ class _ForwardSelection(CalculatedPlot[Selection]):
         self.notices.show_notices([])
         self.offer.hide()
 
-    def plot_value(self, value: Selection) -> None:
+    def plot_value(self, value: SelectionPath) -> None:
         look, path, counts = self.lab.look, value.path, np.arange(len(value.features) + 1)
         is_new, self._listed = value is not self._listed, value
         self.grid.show_rows(list(PATH_TIPS), len(counts), value.row)
@@ -135,6 +135,6 @@ class SelectionPage(Panel):
         parts.setSizes([4300, 5700])
         self.setLayout(column(parts))
 
-    def _plan(self, results: Results) -> tuple[object, Callable[[Progress], Selection]]:
+    def _plan(self, results: Results) -> tuple[object, Callable[[Progress], SelectionPath]]:
         formulas = formulas_of(self.lab.document.project)
-        return selection_key(results, formulas), partial(Selection.of, results, formulas)
+        return selection_key(results, formulas), partial(SelectionPath.of, results, formulas)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.errors import InputError
-from mvlr_gui.panels.speed.parts.listing import Listing
+from mvlr_gui.panels.speed.parts.listing import CodeListing
 from mvlr_gui.state.lab import Lab
 from mvlr_gui.study.solvers import speed
 from mvlr_gui.study.solvers.speed import Crossover, Curves, Experiment, Timing
@@ -127,7 +127,7 @@ class VectorisationPanel(_ExperimentPanel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "vectorisation", "Written out, looped or vectorised")
         self.setting.setText(f"This very code, on {speed.cores_text()}.")
-        self.listing = Listing()
+        self.listing = CodeListing()
         self.body.insertWidget(1, self.listing)
 
     def refresh(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.slips.replay import Replay, Timing, reproduction
+from engine.slips.replay import Alignment, Replay, reproduction
 from engine.slips.timings import nearest_step
 from engine.types import Array
 from mvlr_gui.study.fit.analysis import Results
@@ -22,7 +22,7 @@ def clues(results: Results, right: Replay) -> list[str]:
 def _right_in_another_sense(results: Results, right: Replay) -> Iterator[str]:
     program, log, timing = right.program, right.log, right.timing
 
-    def fits(timing: Timing, values: Array = log.values, slack: Array = log.slack) -> bool:
+    def fits(timing: Alignment, values: Array = log.values, slack: Array = log.slack) -> bool:
         return bool(reproduction(program, replace(log, values=values, slack=slack), timing, right.arithmetic))
 
     if len(log) > 1 and log.numbers is None:
@@ -42,7 +42,7 @@ def _right_in_another_sense(results: Results, right: Replay) -> Iterator[str]:
     if (np.abs(unscaled - log.values[:, :-1]) <= log.slack[:, :-1] + 1e-6 * np.abs(unscaled)).all():
         yield "These are the right weights, in the data’s own units. Log θ as it is for the scaled features."
     if len(log) > 2 and fits(
-        Timing(timing.steps - timing.steps[0], first, log.slack[0, :-1], timing.cost_lag)
+        Alignment(timing.steps - timing.steps[0], first, log.slack[0, :-1], timing.cost_lag)
     ):
         yield "From its first row on, every step is right, so it started from another θ. Log step 0 too."
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine import InputError
 from engine.progress import Progress
 from engine.slips import SLIPS, Log, Verdict
-from engine.slips.replay import DOUBLE, Replay, Timing
+from engine.slips.replay import DOUBLE, Alignment, Replay
 from mvlr_gui.study.checking.checkup import Checkup, right_program
 from mvlr_gui.study.fit.analysis import Results
 
@@ -25,7 +25,7 @@ def example_of(results: Results, name: str, progress: Progress) -> Checkup:
     steps = np.arange(1 + _telling_steps(results))
     thetas = wrong.thetas(run.thetas[:1], steps, progress=progress)[:, 0]
     values = np.column_stack([thetas, wrong.costs(thetas)])
-    log, timing = Log(values, np.zeros(values.shape), steps), Timing(steps, run.thetas[0])
+    log, timing = Log(values, np.zeros(values.shape), steps), Alignment(steps, run.thetas[0])
     beside = Replay.of(right, log, timing, DOUBLE, progress)
     return Checkup(results, Verdict(beside, (name,), replace(beside, program=wrong, values=values)), True)
 

@@ -21,7 +21,7 @@ from mvlr_gui.study.data.table import Column, Table, level_place
 from mvlr_gui.study.text.numbers import parse_number, quoted
 
 
-class Source(NamedTuple):
+class ColumnSource(NamedTuple):
     """What one column of X is made from."""
 
     formula: Formula
@@ -122,14 +122,14 @@ class Encoding:
         ]
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[ColumnSource]:
         """One for each column of X."""
         levels = [[self.levels_with_terms(each, name) for name in each.categories] for each in self.formulas]
         check_size(1, sum(prod(map(len, lists)) for lists in levels))
         pairs = zip(self.formulas, levels, strict=True)
-        return [Source(formula, mix) for formula, lists in pairs for mix in product(*lists)]
+        return [ColumnSource(formula, mix) for formula, lists in pairs for mix in product(*lists)]
 
-    def level_texts(self, source: Source) -> list[str]:
+    def level_texts(self, source: ColumnSource) -> list[str]:
         pairs = zip(source.formula.categories, source.levels, strict=True)
         return [self.by_name[name].levels[level] for name, level in pairs]
 

@@ -9,7 +9,7 @@ from engine.progress import Progress, no_progress, stage
 from engine.spectrum import ladder, rung_below
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Results, analyse
-from mvlr_gui.study.fit.diagnoses import Pace, pace_of
+from mvlr_gui.study.fit.diagnoses import AlphaVerdict, pace_of
 from mvlr_gui.study.project.settings import SETTINGS, Settings
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted, format_number, format_roughly
@@ -62,7 +62,7 @@ class ComparedRun:
     results: Results
     steps_needed: float | None
     """To converge. Infinite if it never does, and None where that cannot be known."""
-    verdict: Pace | None = None
+    verdict: AlphaVerdict | None = None
     cause: str = ""
     """What about its cost surface holds it back."""
 
@@ -147,10 +147,16 @@ def sweep(results: Results, progress: Progress = no_progress) -> Comparison:
         return Comparison(tuple(entries), next(each for each in entries if each.results.run.alpha == falling))
     best = entries.index(min(entries, key=_rank))
 
-    def verdict(place: int) -> Pace:
+    def verdict(place: int) -> AlphaVerdict:
         if entries[place].results.run.status == "diverged":
-            return Pace.DIVERGING
-        return Pace.GOOD if 0 <= best - place <= 1 else Pace.TOO_SLOW if place < best else Pace.OVERSHOOTS
+            return AlphaVerdict.DIVERGING
+        return (
+            AlphaVerdict.GOOD
+            if 0 <= best - place <= 1
+            else AlphaVerdict.TOO_SLOW
+            if place < best
+            else AlphaVerdict.OVERSHOOTS
+        )
 
     entries = [replace(each, verdict=verdict(place)) for place, each in enumerate(entries)]
     return Comparison(tuple(entries), entries[best])

@@ -13,7 +13,7 @@ from engine.numerics.reduction import Reduction, reduce
 from engine.progress import Progress
 from engine.terms import check_size, count_terms
 from engine.types import Array, Indices, Mask
-from mvlr_gui.study.data.encoding import Encoding, Source
+from mvlr_gui.study.data.encoding import ColumnSource, Encoding
 from mvlr_gui.study.data.formulas import Formula, columns_used
 from mvlr_gui.study.data.model_columns import model_columns, usable_rows
 from mvlr_gui.study.data.outcome import Outcome
@@ -91,7 +91,7 @@ class Dataset:
         """In the order of θ."""
         return ["intercept"] * self.reduction.intercept + self.term_names
 
-    def sources_of(self, term: int) -> list[Source]:
+    def sources_of(self, term: int) -> list[ColumnSource]:
         return [self.encoding.sources[place] for place, _ in self.reduction.basis.terms.table[term]]
 
     def features_of(self, term: int) -> list[str]:

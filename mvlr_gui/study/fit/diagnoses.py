@@ -20,7 +20,7 @@ THIN_VALLEY = 200  # λmax/λmin from which descent needs thousands of steps.
 LARGEST_EXAMINED = 300  # Parameters. A second spectrum of more would hold up the answer.
 
 
-class Pace(StrEnum):
+class AlphaVerdict(StrEnum):
     """How an α does. The values are the words shown."""
 
     TOO_SLOW = "too slow"
@@ -30,13 +30,13 @@ class Pace(StrEnum):
     DIVERGING = "diverging"
 
 
-def pace_of(run: Run, safe_alpha: float) -> Pace:
+def pace_of(run: Run, safe_alpha: float) -> AlphaVerdict:
     """What to call the α of plain batch descent."""
     if run.status == "diverged":
-        return Pace.DIVERGING
+        return AlphaVerdict.DIVERGING
     if run.alpha > run.problem.spectrum.smooth_limit * (1 + 1e-9):
-        return Pace.ZIGZAG
-    return Pace.TOO_SLOW if run.alpha <= safe_alpha / 9.9 else Pace.GOOD
+        return AlphaVerdict.ZIGZAG
+    return AlphaVerdict.TOO_SLOW if run.alpha <= safe_alpha / 9.9 else AlphaVerdict.GOOD
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +122,10 @@ class Examination:
             return
         alpha, smooth = self.run.alpha, self.run.problem.spectrum.smooth_limit
         level: Level = "info" if self.run.status == "converged" else "warning"
-        if (pace := pace_of(self.run, self.safe_alpha)) is Pace.ZIGZAG:
+        if (pace := pace_of(self.run, self.safe_alpha)) is AlphaVerdict.ZIGZAG:
             text = f"Zigzagging: α is above {format_number(smooth, 3)}, so each step overshoots the valley."
             yield Message("zigzag", level, text, self.safe_fix)
-        elif pace is Pace.TOO_SLOW:
+        elif pace is AlphaVerdict.TOO_SLOW:
             text = f"α is too small: it could be {format_roughly(self.safe_alpha / alpha)} times as large."
             yield Message("too_small", level, text, self.safe_fix)
 

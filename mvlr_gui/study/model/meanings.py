@@ -7,7 +7,7 @@ from math import isnan
 import numpy as np
 
 from engine.progress import Progress
-from mvlr_gui.study.data.encoding import Encoding, Source
+from mvlr_gui.study.data.encoding import ColumnSource, Encoding
 from mvlr_gui.study.data.formulas import Formula
 from mvlr_gui.study.fit.analysis import Solution
 from mvlr_gui.study.model.slopes import average_slopes
@@ -71,7 +71,7 @@ class Meanings:
         """The other features that use this column."""
         return [each for each in self._encoding.formulas if each is not formula and name in each.columns]
 
-    def _where(self, source: Source) -> list[str]:
+    def _where(self, source: ColumnSource) -> list[str]:
         pairs = zip(source.formula.categories, self._encoding.level_texts(source), strict=True)
         return [f"{name} is “{level}”" for name, level in pairs]
 
@@ -95,7 +95,7 @@ class Meanings:
                 )
         return listed(list(dict.fromkeys(conditions)))
 
-    def _flag(self, source: Source, weight: float) -> str:
+    def _flag(self, source: ColumnSource, weight: float) -> str:
         """For a term that is 0 or 1."""
         formula, gap = source.formula, f"{format_number(abs(weight))} {'lower' if weight < 0 else 'higher'}"
         where = listed(self._where(source)) if formula.root is None else f"{self._name(source)} holds"
@@ -115,10 +115,10 @@ class Meanings:
             return f"Where {where}, {self._target} is {gap} than the other terms alone would make it."
         return f"Where {where}, {self._target} is {gap} than elsewhere{self._rest}.{self._factor(weight)}"
 
-    def _name(self, source: Source) -> str:
+    def _name(self, source: ColumnSource) -> str:
         return display_name(source.formula.term_name(self._encoding.level_texts(source)))
 
-    def _slope_by_group(self, source: Source, weight: float) -> str:
+    def _slope_by_group(self, source: ColumnSource, weight: float) -> str:
         """For bmi or bmi*smoker, where the model is a line in bmi for each group. Otherwise empty."""
         formula, name = source.formula, source.formula.root
         if not isinstance(name, str):

@@ -13,7 +13,7 @@ from mvlr_gui.study.fit.analysis import solve
 from mvlr_gui.study.fit.folds import validation_error
 from mvlr_gui.study.model.inference import Coefficients
 from mvlr_gui.study.model.judging.rivals import Rivals
-from mvlr_gui.study.model.judging.selection import Selection
+from mvlr_gui.study.model.judging.selection import SelectionPath
 from mvlr_gui.study.project.project import Pin
 from mvlr_gui.study.project.settings import Settings
 from tests.support.folds import fold_rows
@@ -97,7 +97,7 @@ def test_a_logged_target_is_compared_in_the_columns_own_units(table):
 @pytest.mark.parametrize(("missing", "gappy", "rows"), [("drop", ["garden"], 86), ("fill", [], 90)])
 def test_the_path_has_the_errors_of_its_models(table, missing, gappy, rows):
     settings = Settings("log(price)", ("luck",), missing=missing, degree=2)
-    found = Selection.of(solve(table, settings))
+    found = SelectionPath.of(solve(table, settings))
     assert (found.gappy, found.rows) == (gappy, rows)
     assert found.features[: found.path.simplest_near_best] == ["area", "town", "age"]
     assert "id" not in found.features

@@ -13,7 +13,7 @@ PANEL_EMS = 32, 32
 """The width and height of a panel that has room for the listing and a plot."""
 
 
-class Listing(QLabel):
+class CodeListing(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText)
         self.setObjectName("listing")

@@ -35,7 +35,7 @@ PATH_TIPS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class SelectionPath:
     base: Solution
     path: ForwardPath
     features: list[str]
@@ -47,7 +47,7 @@ class Selection:
     folds: int
 
     @staticmethod
-    def of(base: Solution, formulas: Sequence[str] = (), progress: Progress = no_progress) -> "Selection":
+    def of(base: Solution, formulas: Sequence[str] = (), progress: Progress = no_progress) -> "SelectionPath":
         """`base` gives the target, the split and what is done with gaps."""
         tried, gappy = _affordable(base, _candidates(base, formulas))
         if not tried:
@@ -67,7 +67,7 @@ class Selection:
             recoding=FoldEncoding(data),
             progress=stage(progress, 1, 4, span=3),
         )
-        return Selection(base, path, [tried[each] for each in path.order], len(tried), gappy, rows, folds)
+        return SelectionPath(base, path, [tried[each] for each in path.order], len(tried), gappy, rows, folds)
 
     def fix(self, count: int) -> Fix:
         """Takes the first so many features of the path."""
