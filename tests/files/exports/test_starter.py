@@ -63,6 +63,7 @@ def test_so_they_do_in_octave(tmp_path, notation):
         assert_repeats(tmp_path / f"{name}.m", results, printed)
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # Jupyter's own remark on Windows.
 def test_so_they_do_in_a_notebook_also_when_cells_are_run_again(tmp_path):
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     results = written(path := tmp_path / "lab.ipynb", {"optimiser": "momentum"})
