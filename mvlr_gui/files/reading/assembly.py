@@ -92,9 +92,8 @@ def as_written(name: str, grid: CellGrid, column: int, rows: Indices) -> Column:
     firsts, codes = grid.alike(column, rows)
     texts = grid.written(column, firsts)
     kept = (texts != "").to_numpy()
-    return text_column(
-        name, texts.filter(kept), (np.cumsum(kept, dtype=np.uint32) - kept)[codes[kept[codes]]], kept[codes]
-    )
+    among_kept = (np.cumsum(kept, dtype=np.uint32) - kept)[codes[kept[codes]]]
+    return text_column(name, texts.filter(kept), among_kept, kept[codes], np.empty(len(rows)))
 
 
 def summary(table: Table, origin: Origin, options: ReadOptions) -> str:

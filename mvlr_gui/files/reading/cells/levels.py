@@ -1,13 +1,12 @@
 """The levels of a category, or the distinct texts of a text column."""
 
 import re
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from engine.types import Indices, Mask
+from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.gaps import na_levels
@@ -41,19 +40,17 @@ def as_words(cells: Cells, kind: Kind | None) -> Column:
     """A text or a category. Without a kind, the cells decide."""
     filled = (cells.forms > forms.MISSING) | na_levels(cells)
     firsts, codes = cells.grid.alike(cells.column, cells.rows[filled])
-    column = text_column(cells.name, cells.grid.texts(cells.column, firsts), codes, filled)
-    if kind != "text" and (kind or not is_free_text(column)):
-        column = as_category(cells, column)
+    texts = cells.grid.texts(cells.column, firsts)
+    del firsts
     # The columns of numbers keep the whole grid in memory, so the codes take their place in it too.
-    cells.values[:] = column.values
-    return replace(column, values=cells.values)
+    column = text_column(cells.name, texts, codes, filled, cells.values)
+    return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
 
 
-def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask) -> Column:
-    """The filled cells hold the texts with these codes. Some of the texts may be equal."""
+def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask, values: Array) -> Column:
+    """The filled cells hold the texts with these codes, of which some may be equal. Overwrites `values`."""
     firsts, merged = grouped(equal_numbers(texts))
-    values = np.full(len(filled), np.nan)
-    values[filled] = merged[codes]
+    values[filled], values[~filled] = merged[codes], np.nan
     # In one piece, a million texts would hold up the window.
     pieces = (texts[firsts[start : start + TEXTS_AT_ONCE]] for start in range(0, len(firsts), TEXTS_AT_ONCE))
     return Column(name, "text", values, tuple(chain.from_iterable(piece.to_list() for piece in pieces)))
@@ -76,9 +73,8 @@ def as_category(cells: Cells, written: Column) -> Column:
     merges = {} if cells.known or cells.asks(Way.AS_WRITTEN) else respellings(cells, spellings, counts)
     levels = sorted(set(spellings) - merges.keys(), key=in_order)
     place = {level: position for position, level in enumerate(levels)}
-    values = np.full(len(filled), np.nan)
-    values[filled] = np.array([place[merges.get(text, text)] for text in spellings], float)[codes]
-    return Column(cells.name, "category", values, tuple(levels))
+    written.values[filled] = np.array([place[merges.get(text, text)] for text in spellings], float)[codes]
+    return Column(cells.name, "category", written.values, tuple(levels))
 
 
 def respellings(cells: Cells, spellings: list[str], counts: Indices) -> dict[str, str]:
