@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from engine import InputError
+
+RETRY_PAUSES = (0.01, 0.03, 0.1, 0.3)
 
 
 @contextmanager
@@ -39,6 +42,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _replace(draft: Path, target: Path) -> None:
+    # On Windows, a virus scanner or a folder's view holds a new file for a moment.
+    for pause in RETRY_PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
     try:
         draft.replace(target)
     except PermissionError as error:

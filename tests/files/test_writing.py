@@ -50,6 +50,21 @@ def test_what_cannot_be_replaced_is_named(path, monkeypatch):
     assert contents(path.parent) == {"file": b"old"}
 
 
+def test_a_file_that_is_held_for_a_moment_is_still_written(path, monkeypatch):
+    refusals, replace = [PermissionError(errno.EACCES, "Access is denied")] * 2, os.replace
+
+    def busy(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(os, "replace", busy)
+    with replacing(path) as stream:
+        stream.write(b"new")
+    assert contents(path.parent) == {"file": b"new"}
+
+
 def test_a_file_that_another_program_holds_is_named(path, monkeypatch):
     def deny(*_):
         raise PermissionError(errno.EACCES, "Access is denied")

@@ -33,7 +33,10 @@ def main(path, moment):
     app.type("alpha", "0.0625")
     if moment == "in a lesson":
         app.lab.workspace.set_aside(example_project("land"))
-    while not any("0.0625" in note.read_text() for note in home().glob("recovery/*/work.json")):
+    # On Windows a file cannot be read while it is being replaced.
+    while app.lab.jobs.running or not any(
+        "0.0625" in note.read_text() for note in home().glob("recovery/*/work.json")
+    ):
         QTest.qWait(10)
     if moment != "in a save":
         stop_here()

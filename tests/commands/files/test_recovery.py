@@ -67,7 +67,7 @@ def killed_afterwards(path, moment):
 def leave_orphan(app, qtbot, text):
     """What a crash of this window would leave, once it has a note with this text."""
     app.document.edit("Write", notes=text)
-    qtbot.waitUntil(lambda: any(text in note.read_text() for note in notes()))
+    qtbot.waitUntil(lambda: not app.lab.jobs.running and any(text in note.read_text() for note in notes()))
     [own] = [note.parent for note in notes() if text in note.read_text()]
     return Path(shutil.copytree(own, own.with_name(text), ignore=shutil.ignore_patterns("*.part")))
 
