@@ -1,9 +1,8 @@
 """The main window: where everything stands. What the menus do is in `commands`."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from mvlr_gui.actions import Actions, Menus
+from mvlr_gui.dialogs.files import first_file
 from mvlr_gui.enlarger import Enlarger
 from mvlr_gui.panels.frame.busy import BusyBar
 from mvlr_gui.panels.frame.controls import ControlsPanel
@@ -205,11 +205,11 @@ class MainWindow(QMainWindow):
         return moved
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if first_file(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if path := first_file(event.mimeData()):
             self.file_dropped.emit(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -226,7 +226,3 @@ def _finish_layouts() -> None:
     """A change climbs one layout at each turn of the event loop, and Qt would paint every stage."""
     for _ in range(LAYOUT_DEPTH):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-
-
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

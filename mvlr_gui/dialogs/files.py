@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
@@ -20,6 +20,12 @@ DATA_FILES = (
     "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.parquet *.arff "
     "*.dta *.sav *.zsav *.por *.sas7bdat *.xpt *.gz *.zip *.bz2 *.xz"
 )
+
+
+def first_file(data: QMimeData | None) -> Path | None:
+    """Among what was dropped or copied."""
+    urls = data.urls() if data else []
+    return next((Path(url.toLocalFile()) for url in urls if url.isLocalFile()), None)
 
 
 def _ask(dialog: QFileDialog) -> Path | None:

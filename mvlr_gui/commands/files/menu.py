@@ -11,7 +11,7 @@ from mvlr_gui.commands.files import recovering
 from mvlr_gui.commands.files.opening import Opener
 from mvlr_gui.commands.files.recent import RecentFiles
 from mvlr_gui.commands.files.saving import Saver
-from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path, wait_for_writing
+from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path, first_file, wait_for_writing
 from mvlr_gui.files.opening import Source
 from mvlr_gui.files.project import SUFFIX
 from mvlr_gui.files.reading import load_libraries
@@ -88,10 +88,8 @@ def _add_ways_to_open(window: MainWindow, opener: Opener, saver: Saver) -> None:
             open_path(path)
 
     def open_clipboard() -> None:
-        copied = QGuiApplication.clipboard().mimeData()
-        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
-        if files:
-            open_path(Path(files[0]))
+        if file := first_file(QGuiApplication.clipboard().mimeData()):
+            open_path(file)
         elif (text := QGuiApplication.clipboard().text()).strip():
             opener.open(Source(text))
         else:

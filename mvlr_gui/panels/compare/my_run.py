@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QKeySequence, QShortcut, 
 
 from engine.progress import Progress, stage
 from engine.slips import SLIPS
-from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path
+from mvlr_gui.dialogs.files import DATA_FILES, ask_open_path, first_file
 from mvlr_gui.panels.compare.parts.comparison_panel import OwnRunsPanel
 from mvlr_gui.panels.compare.parts.overlay import Overlay
 from mvlr_gui.panels.compare.parts.verdict_card import VerdictCard
@@ -114,9 +114,9 @@ class MyRunPanel(OwnRunsPanel):
 
     def _paste(self) -> None:
         copied = QGuiApplication.clipboard().mimeData()
-        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
-        if files or (copied and copied.text().strip()):
-            self._open(Path(files[0]) if files else copied.text())
+        file = first_file(copied)
+        if file or (copied and copied.text().strip()):
+            self._open(file or copied.text())
         else:
             self.lab.notify("The clipboard holds no text. Copy your program’s output first.")
 
