@@ -184,7 +184,14 @@ def basis_for(terms: Terms, X: Array, intercept: bool) -> Basis:
 
 def take_rows(X: Array, rows: Indices) -> Array:
     """X[rows], gathered along X's own layout, which is several times as fast."""
-    return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X[rows]
+    if X.flags.f_contiguous:
+        return X.T.take(rows, axis=1).T
+    if X.strides[0] != X.itemsize:
+        return X[rows]
+    taken = np.empty((len(rows), X.shape[1]), order="F")
+    for place, column in enumerate(X.T):  # Taking from all at once would first close the gaps between them.
+        taken[:, place] = column[rows]
+    return taken
 
 
 def _is_frozen(values: Array) -> bool:

@@ -11,6 +11,7 @@ from engine.progress import Progress, no_progress
 from engine.types import Array
 from mvlr_gui.files.writing import replacing
 from mvlr_gui.study.data.table import Column, Table, date_texts
+from mvlr_gui.study.data.texts import as_series
 from mvlr_gui.study.text.spreadsheets import like_formulas
 
 if TYPE_CHECKING:
@@ -61,21 +62,19 @@ def write_csv(path: Path, columns: Sequence[tuple[str, Cells]], progress: Progre
 
 def guarded_count(columns: Sequence[tuple[str, Cells]]) -> int:
     """How many cells of categories and text get an apostrophe in writing."""
-    import polars as pl
 
     count = 0
     for _, cells in columns:
         if isinstance(cells, Column) and cells.levels:
-            risky = like_formulas(pl.Series(cells.levels, dtype=pl.String)).arg_true().to_numpy()
+            risky = like_formulas(as_series(cells.levels)).arg_true().to_numpy()
             count += int(np.isin(cells.values, risky).sum())
     return count
 
 
 def _inert(texts: Sequence[str]) -> "pl.Series":
     """An apostrophe goes before text that a spreadsheet would otherwise work out."""
-    import polars as pl
 
-    series = pl.Series(list(texts), dtype=pl.String)
+    series = as_series(texts)
     return ("'" + series).zip_with(like_formulas(series), series).replace("", None)
 
 

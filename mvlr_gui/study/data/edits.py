@@ -45,7 +45,7 @@ def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callab
     values[rows] = cells.values + len(column.levels) if added else cells.values
     strays = {**kept.strays, **{int(rows[place]): text for place, text in cells.strays.items()}}
     unit = (cells.unit or column.unit) if is_blank(column) else (column.unit or cells.unit)
-    column = replace(column, values=values, levels=column.levels + added, strays=strays, unit=unit)
+    column = replace(column, values=values, levels=(*column.levels, *added), strays=strays, unit=unit)
     return _with_tidy_levels(column, level_order) if column.kind == "category" else column
 
 
@@ -53,7 +53,9 @@ def _with_tidy_levels(column: Column, level_order: Callable[[str], Any]) -> Colu
     """Each level in use once, and in order."""
     filled = ~np.isnan(column.values)
     codes = column.values[filled].astype(np.intp)
-    used = sorted({column.levels[code] for code in np.flatnonzero(np.bincount(codes))}, key=level_order)
+    used = sorted(
+        {column.levels[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}, key=level_order
+    )
     places = {level: place for place, level in enumerate(used)}
     values = column.values.copy()
     values[filled] = np.array([places.get(level, np.nan) for level in column.levels])[codes]

@@ -57,7 +57,7 @@ class Encoding:
         return {column.name: column for column in self.columns}
 
     def at_rows(self, column: Column) -> Array:
-        return column.usable if len(self.rows) == len(column.values) else column.usable[self.rows]
+        return column.usable if len(self.rows) == len(column.values) else column.usable.take(self.rows)
 
     @cached_property
     def _level_counts(self) -> dict[str, Indices]:
@@ -141,6 +141,11 @@ class Encoding:
     def indicators(self) -> list[int]:
         """The columns of X that take no powers or cross terms."""
         return [place for place, (formula, _) in enumerate(self.sources) if not formula.takes_powers]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether X is just the columns, side by side."""
+        return all(formula.is_column and not formula.categories for formula in self.formulas)
 
     def level_names(self, name: str) -> list[str]:
         return [self.by_name[name].levels[level] for level in self.levels[name]]

@@ -45,7 +45,7 @@ class Column:
     kind: Kind
     values: Array
     """A number, days since 1970-01-01, or a position in `levels`. NaN is a missing cell."""
-    levels: tuple[str, ...] = ()
+    levels: Sequence[str] = ()
     """For a category or text. A category's are sorted, and the first one in use is the baseline."""
     unit: str = ""
     """The sign or unit that the cells shared, such as "$", "%" or "kms"."""

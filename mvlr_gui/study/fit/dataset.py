@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from engine import Model, holdout_mask, prediction_errors
 from engine.errors import InputError
@@ -52,7 +53,9 @@ class Rows:
 
     @cached_property
     def _extremes(self) -> list[int]:
-        return [int(find(column)) for column in (self.y, *self.X.T[:20]) for find in (np.argmin, np.argmax)]
+        # `argmin` would first copy a column that is read-only.
+        columns = (self.y, *self.X.T[:20])
+        return [int((each == end).argmax()) for each in columns for end in (each.min(), each.max())]
 
     def sample(self, size: int) -> "Rows":
         """For plotting: a seeded sample that keeps the extremes."""
@@ -137,13 +140,25 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
     indicators = encoding.indicators
     numeric = len(encoding.sources) - len(indicators)
     check_size(len(positions), count_terms(numeric, len(indicators), settings.degree, settings.interactions))
-    training = Rows(positions, encoding.matrix(values, positions), encoding.at_rows(target).copy())
-    # The engine then need not check that they are unchanged each time it reads them.
-    training.X.flags.writeable = training.y.flags.writeable = False
+    X = _as_they_lie(list(values.values())) if encoding.is_plain else None
+    X = encoding.matrix(values, positions) if X is None else X
+    # Read-only, so that the engine need not check that they are unchanged each time it reads them.
+    training = Rows(positions, *(as_strided(each, writeable=False) for each in (X, encoding.at_rows(target))))
     held_out = Rows(held, encoding.matrix_of_rows(held), target.usable[held])
     return Dataset(
         outcome, encoding, incomplete, training, held_out, _reduced(training, encoding, settings, progress)
     )
+
+
+def _as_they_lie(columns: Sequence[Array]) -> Array | None:
+    """A matrix without a copy, if its columns are evenly spaced in one block, as those of a file are."""
+    first, gaps = columns[0], set(np.diff([each.ctypes.data for each in columns]).tolist())
+    in_one_block = first.base is not None and all(each.base is first.base for each in columns)
+    if not in_one_block or len(gaps) != 1 or min(gaps) < first.nbytes:
+        return None
+    if not all(each.flags.contiguous and each.dtype == float for each in columns):
+        return None
+    return as_strided(first, (len(first), len(columns)), (first.itemsize, min(gaps)))
 
 
 def with_terms(data: Dataset, settings: Settings, progress: Progress) -> Dataset:

@@ -14,6 +14,7 @@ from engine.statistics import influence_of
 from engine.types import Array, Indices, Mask
 from mvlr_gui.study.data.edits import among
 from mvlr_gui.study.data.table import Column
+from mvlr_gui.study.data.texts import as_series
 from mvlr_gui.study.sheet.sheet import FIT_NAMES, Sheet
 from mvlr_gui.study.text.numbers import format_value, rounded, typed_number
 from mvlr_gui.study.text.spreadsheets import inert
@@ -150,9 +151,8 @@ def sorted_rows(sheet: Sheet, place: int, step: int | None, falling: bool, progr
 
 
 def _alphabetical(column: Column) -> Array:
-    import polars as pl  # Python's own sort would hold up the window.
 
-    ranks = pl.Series(column.levels, dtype=pl.String).str.to_lowercase().rank("dense").to_numpy()
+    ranks = as_series(column.levels).str.to_lowercase().rank("dense").to_numpy()
     return np.asarray(np.append(ranks, np.nan)[np.nan_to_num(column.values, nan=-1).astype(np.intp)])
 
 

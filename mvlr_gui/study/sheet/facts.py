@@ -1,11 +1,13 @@
 """Each column's range, mean and σ. Long columns are measured in the background, and once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from engine.numerics.factor import block_slices
 from engine.numerics.reduction import Reduction
 from engine.types import Array
 from mvlr_gui.study.data.table import Column, date_text
@@ -52,18 +54,25 @@ def measure(source: Source) -> Array:
     """Minimum, maximum, mean and σ: of a column, or as four rows for a model's terms."""
     if source not in _measured:
         if isinstance(source, Column):
-            _measured[source] = _of_values(source.usable[~source.missing])
+            _measured[source] = _of_column(source)
         else:
             _measured[source] = np.array([source.low, source.high, source.mean, source.sigma])
     return _measured[source]
 
 
-def _of_values(values: Array) -> Array:
-    if not len(values):
+def _of_column(column: Column) -> Array:
+    values, count = column.usable, len(column.values) - column.missing_count
+    if not count:
         return np.full(4, np.nan)
-    low, high = values.min(), values.max()
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if low == high:
         return np.array([low, high, low, 0])
     size = max(-low, high)  # Squares of the values themselves could overflow.
-    shrunk = values / size
-    return np.array([low, high, size * shrunk.mean(), size * shrunk.std()])
+
+    def shrunk() -> Iterator[Array]:
+        for rows in block_slices(len(values), 2):
+            yield (values[rows][~column.missing[rows]] if column.missing_count else values[rows]) / size
+
+    mean = sum(block.sum() for block in shrunk()) / count
+    squares = sum((gaps := block - mean) @ gaps for block in shrunk())
+    return np.array([low, high, size * mean, size * np.sqrt(squares / count)])

@@ -181,7 +181,7 @@ def _with_known_levels(cells: Column, texts: list[str], column: Column) -> Colum
     values = cells.values.copy()
     for code, level in enumerate(known, len(cells.levels)):
         values[[row for row in gaps if texts[row] == level]] = code
-    return replace(cells, values=values, levels=cells.levels + known)
+    return replace(cells, values=values, levels=(*cells.levels, *known))
 
 
 def _is_other_unit(new: str, old: str) -> bool:

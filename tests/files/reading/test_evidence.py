@@ -191,5 +191,5 @@ def test_a_flag_in_one_column_is_still_a_unit_in_another():
 def test_remarks_that_hardly_repeat_keep_their_rows_and_stand_once():
     remarks = [f"client {row}" for row in range(40_000)] + ["client 7", "client  39999", "client 7"]
     column = read_text("x,y\n" + "".join(f"{remark},1\n" for remark in remarks)).table.column("x")
-    assert column.levels == tuple(remarks[:40_000])
+    assert list(column.levels) == remarks[:40_000]
     assert column.values.tolist() == [*range(40_000), 7, 39_999, 7]

@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.grid import CellGrid, unbroken
 from mvlr_gui.files.reading.options import Note, Override, ReadOptions, Remedy, Way
 from mvlr_gui.files.reading.wording import EXAMPLES, examples, quoted
 from mvlr_gui.study.data.table import Column
@@ -35,13 +35,13 @@ class Cells:
         """`known` is the column of an earlier file that this one continues."""
         self.name, self.grid, self.column, self.rows = name, grid, column, rows
         self.options, self.known = options, known
-        unbroken = rows[-1] - rows[0] + 1 == len(rows)
-        chosen = slice(rows[0], rows[-1] + 1) if unbroken else rows
+        chosen = unbroken(rows)
         self.forms = grid.forms[column, chosen]
         self.values = grid.values[column, chosen]
         self.places = grid.places[column, chosen]
-        tally = (np.count_nonzero(self.forms == form) for form in range(self.forms.max() + 1))
-        self.counts = {form: int(count) for form, count in enumerate(tally) if count}
+        among = range(self.forms.min(), self.forms.max() + 1)
+        tally = {form: int(np.count_nonzero(self.forms == form)) for form in among}
+        self.counts = {form: count for form, count in tally.items() if count}
         self.decimal: str | None = None
         self.day_first: bool | None = None
         self.notes: list[Note] = []
@@ -60,9 +60,10 @@ class Cells:
     @cached_property
     def units(self) -> pl.Series | None:
         """Each cell's unit, if any cell has one."""
-        if not len(self.grid.distinct_units) or not self.grid.has_unit[self.places].any():
+        if max(self.counts) < forms.NUMBER or not len(self.grid.distinct_units) or not self.places.any():
             return None
-        return self.grid.units(self.column, self.rows)
+        units = self.grid.spellings["unit"].gather(self.places)
+        return units if units.count() else None
 
     @cached_property
     def gaps(self) -> dict[str, int]:

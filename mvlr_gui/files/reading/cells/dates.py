@@ -5,6 +5,7 @@ import polars as pl
 
 from engine.types import Array
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.repeats import each_once, only_where
 
 MONTHS = (
     "jan january januar janv janvier ene enero janeiro gennaio",
@@ -27,9 +28,10 @@ MONTH_NUMBERS |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 
 YEAR, TWO = "[12][0-9]{3}", "[0-9]{1,2}"
 NAME, ORDINAL = r"[a-zà-û]{3,10}", r"(?:st|nd|rd|th|\.)?"
-CLOCK = (
-    rf"(?:(?:t|,? )(?<hour>{TWO}):(?<minute>[0-9]{{2}})(?::(?<second>[0-9]{{2}}(?:[.,][0-9]+)?))?"
-    r" ?(?<half>[ap]m)? ?(?:z|utc|gmt)?(?<zone>[-+][0-9]{1,2}(?::?[0-9]{2})?)?)?"
+BEFORE_THE_HOUR = r"(?:t|,? )$"
+AFTER_THE_HOUR = (
+    r"^(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:[.,][0-9]+)?))?"
+    r" ?(?<half>[ap]m)? ?(?:z|utc|gmt)?(?<zone>[-+][0-9]{1,2}(?::?[0-9]{2})?)?$"
 )
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 IN_NUMBERS = (
@@ -63,25 +65,67 @@ LAYOUTS = (*IN_NUMBERS, *IN_KNOWN_ORDER, *WITHOUT_YEAR, MONTH_OF_SHORT_YEAR)
 
 def dates(texts: pl.Series) -> pl.DataFrame:
     """Form and value of each text. The form is null where the text is no date."""
-    spelt_out = texts.str.to_lowercase().str.replace(COMPACT, "$1-$2-$3 $4:$5:")
-    found = pl.DataFrame({"text": spelt_out}).with_columns(
-        form=pl.lit(None, pl.Int32), value=pl.lit(None, pl.Float64)
+    if not len(texts):  # The patterns are costly to build, and most files need none.
+        return no_dates(0)
+    spelt_out = texts.str.to_lowercase()
+    if spelt_out.str.contains(COMPACT).any():
+        spelt_out = spelt_out.str.replace(COMPACT, "$1-$2-$3 $4:$5:")
+    timed = spelt_out.str.contains(":", literal=True)
+    if not timed.any():
+        return days(spelt_out)
+    found, others = only_where(timed, moments, spelt_out), only_where(~timed, days, spelt_out)
+    return found.with_columns(pl.coalesce(name, others[name]) for name in others.columns)
+
+
+def no_dates(count: int) -> pl.DataFrame:
+    return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64}).clear(count)
+
+
+def moments(texts: pl.Series) -> pl.DataFrame:
+    """Dates with a time of day. These all differ, but what stands on either side of the hour repeats."""
+    start, end = texts.str.splitn(":", 2).struct.unnest()
+    before = start.str.strip_chars_end("0123456789")
+    digits = start.str.slice(before.str.len_chars())
+    day, clock = each_once(days_before_hours, before), each_once(clocks, end)
+    shown = pl.when(digits.str.len_bytes() <= 2).then(digits.cast(pl.Float64, strict=False))
+    hour = pl.when(pl.col("half").is_null()).then(shown).otherwise(shown % 12 + pl.col("half"))
+    seconds = (hour * 60 + pl.col("minutes")) * 60 + pl.col("seconds")
+    found = clock.select(value=day["value"] + seconds / 86_400)
+    return found.select(form=pl.when(pl.col("value").is_not_null()).then(day["form"]), value="value")
+
+
+def days_before_hours(texts: pl.Series) -> pl.DataFrame:
+    return only_where(texts.str.contains(BEFORE_THE_HOUR), days, texts.str.replace(BEFORE_THE_HOUR, ""))
+
+
+def clocks(texts: pl.Series) -> pl.DataFrame:
+    """Minutes, less those of the time zone; seconds; and the hours that am or pm adds."""
+    zone = pl.col("zone").str.replace(":", "").cast(pl.Float64)
+    zone = pl.when(pl.col("zone").str.len_bytes() <= 3).then(zone * 100).otherwise(zone)
+    ahead = (zone.sign() * (zone.abs() // 100 * 60 + zone.abs() % 100)).fill_null(0)
+    return (
+        texts.str.extract_groups(AFTER_THE_HOUR)
+        .struct.unnest()
+        .select(
+            minutes=pl.col("minute").cast(pl.Float64) - ahead,
+            seconds=pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0),
+            half=12 * (pl.col("half") == "pm"),
+        )
     )
+
+
+def days(texts: pl.Series) -> pl.DataFrame:
+    found = no_dates(len(texts))
     for layout in LAYOUTS:
         if not found["form"].has_nulls():
-            break  # The patterns are costly to build, and most files need none.
-        pattern = f"^{WEEKDAY}{layout}{CLOCK}$"
-        if found["text"].str.contains(pattern).any():
-            parts = found["text"].str.extract_groups(pattern).struct.unnest()
-            read = from_parts(parts, swappable=layout in IN_NUMBERS)
+            break
+        if texts.str.contains(pattern := f"^{WEEKDAY}{layout}$").any():
+            read = from_parts(texts.str.extract_groups(pattern).struct.unnest(), layout in IN_NUMBERS)
             found = found.with_columns(pl.coalesce(name, read[name]) for name in read.columns)
-    return found.drop("text")
+    return found
 
 
 def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
-    def number(name: str) -> pl.Expr:
-        return pl.col(name).str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
-
     def day_count(month: pl.Expr, day: pl.Expr) -> pl.Expr:
         written = pl.concat_str(year, month, day, separator="-")
         return written.str.to_date("%Y-%m-%d", strict=False, cache=False).cast(pl.Float64)
@@ -89,12 +133,6 @@ def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
     short = pl.col("year").replace("", str(LEAP_YEAR)).cast(pl.Int32)
     year = short + pl.when(short < 69).then(2000).when(short < 100).then(1900).otherwise(0)
     month, day = pl.col("month").replace(MONTH_NUMBERS), pl.col("day").replace("", "1")
-    half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").cast(pl.Float64)
-    zone = pl.when(pl.col("zone").str.len_bytes() <= 3).then(zone * 100).otherwise(zone)
-    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
-    ahead = (zone.sign() * (zone.abs() // 100 * 60 + zone.abs() % 100)).fill_null(0)
-    seconds = (hour * 60 + number("minute") - ahead) * 60 + number("second")
-
     straight, swapped = pl.col("straight"), pl.col("swapped")
     form = (
         pl.when(straight.is_not_null() & (pl.col("year") == ""))
@@ -111,7 +149,7 @@ def from_parts(parts: pl.DataFrame, swappable: bool) -> pl.DataFrame:
     return (
         parts.with_columns(straight=day_count(month, day))
         .with_columns(swapped=day_count(day, month) if swappable else straight)
-        .select(form=form, value=pl.coalesce(straight, swapped) + seconds / 86_400)
+        .select(form=form, value=pl.coalesce(straight, swapped))
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from engine.progress import Progress, no_progress
+from mvlr_gui.files.reading.ahead import across
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.conventions import DECIMALS, settle_decimal, settle_order
@@ -24,28 +25,41 @@ FEW_VALUES = 10
 CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[ABDE])$"
 SEASON = re.compile("[0-9]{2}([0-9]{2})[-/]([0-9]{2})")
 BOX = "(?:[1-9]|1[0-2])"
+TICKS = f"^{BOX}(?:,{BOX})*$"
 
 
 def read_columns(
     found: Sequence[tuple[Cells, Kind | None]], likely_marks: str, progress: Progress = no_progress
 ) -> list[Column]:
     """Without a kind, the cells decide. `likely_marks` is as in `Origin`. The grid is overwritten."""
-    measures = {cells: measure(cells) for cells, _ in found}
     lists = tick_lists([cells for cells, kind in found if not kind], likely_marks)
-    kinds: dict[Cells, Kind | None] = {}
-    for done, (cells, kind) in enumerate(found):
-        progress(0.3 * done / len(found))
-        kinds[cells] = kind or ("category" if cells in lists else likely_kind(cells, measures[cells]))
+    kinds, measures = dict(found), dict[Cells, Measures]()
+    rows = max((len(cells.rows) for cells in kinds), default=0)
+
+    def judged(cells: Cells) -> tuple[Cells, Measures, Kind | None]:
+        measured = measure(cells)
+        return (
+            cells,
+            measured,
+            kinds[cells] or ("category" if cells in lists else likely_kind(cells, measured)),
+        )
+
+    def made(cells: Cells) -> Column:
+        note_errors(cells)
+        kind = kinds[cells]
+        return (
+            as_values(cells, kind, measures[cells]) if kind in ("number", "date") else as_words(cells, kind)
+        )
+
+    for cells, measured, kind in across(judged, list(kinds), rows):
+        progress(0.3 * len(measures) / len(found))
+        measures[cells], kinds[cells] = measured, kind
     settle_decimal([cells for cells, kind in kinds.items() if kind == "number"], likely_marks)
     settle_order([cells for cells, kind in kinds.items() if kind == "date"])
-    columns = []
-    for done, (cells, kind) in enumerate(kinds.items()):
-        progress(0.3 + 0.7 * done / len(found))
-        note_errors(cells)
-        if kind == "number" or kind == "date":
-            columns.append(as_values(cells, kind, measures[cells]))
-        else:
-            columns.append(as_words(cells, kind))
+    columns: list[Column] = []
+    for column in across(made, kinds, rows):
+        progress(0.3 + 0.7 * len(columns) / len(found))
+        columns.append(column)
     return columns
 
 
@@ -65,7 +79,7 @@ def is_tick_list(cells: Cells, likely_marks: str) -> bool:
     if not cells.count(forms.DECIMAL_COMMA) or cells.asks(Way.NUMBERS) or cells.options.decimal == ",":
         return False
     texts = cells.sample(cells.forms >= forms.WORD).unique()
-    if not texts.str.contains(f"^{BOX}(?:,{BOX})*$").all():
+    if not texts.str.contains(TICKS).all():
         return False
     lists = [list(map(int, text.split(","))) for text in texts if "," in text]
     alone = [int(text) for text in texts if "," not in text]
@@ -82,7 +96,7 @@ def likely_kind(cells: Cells, measures: Measures) -> Kind | None:
         return None
     if cells.asks(Way.NUMBERS):
         return "number"
-    words, dates = cells.count(forms.WORD), np.count_nonzero(forms.is_date(cells.forms))
+    words, dates = cells.count(forms.WORD), sum(map(cells.count, range(forms.DATE, forms.NUMBER)))
     if not words and not dates and cells.units is None:
         return "number" if max(cells.counts) != forms.NOTHING else None
     fitting, numbers = np.count_nonzero(measures.fitting), np.count_nonzero(forms.is_number(cells.forms))

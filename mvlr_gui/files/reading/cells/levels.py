@@ -1,7 +1,6 @@
 """The levels of a category, or the distinct texts of a text column."""
 
 import re
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -10,16 +9,16 @@ from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.gaps import na_levels
-from mvlr_gui.files.reading.cells.lexicon import Places, grouped, numbering
+from mvlr_gui.files.reading.cells.repeats import Places, grouped, numbering
 from mvlr_gui.files.reading.options import Way
 from mvlr_gui.files.reading.wording import first_few, quoted
 from mvlr_gui.study.data.table import Column, Kind, level_key
+from mvlr_gui.study.data.texts import TEXTS_AT_ONCE, Texts
 
 MOST_LEVELS = 1_000
 FEW_LEVELS = 20
 FEW_ROWS = 5
 RARE = 0.2
-TEXTS_AT_ONCE = 50_000
 
 
 def is_free_text(column: Column) -> bool:
@@ -51,9 +50,8 @@ def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask, values
     """The filled cells hold the texts with these codes, of which some may be equal. Overwrites `values`."""
     firsts, merged = grouped(equal_numbers(texts))
     values[filled], values[~filled] = merged[codes], np.nan
-    # In one piece, a million texts would hold up the window.
-    pieces = (texts[firsts[start : start + TEXTS_AT_ONCE]] for start in range(0, len(firsts), TEXTS_AT_ONCE))
-    return Column(name, "text", values, tuple(chain.from_iterable(piece.to_list() for piece in pieces)))
+    distinct = texts if len(firsts) == len(texts) else texts[firsts]
+    return Column(name, "text", values, Texts(distinct) if len(distinct) > TEXTS_AT_ONCE else tuple(distinct))
 
 
 def equal_numbers(texts: pl.Series) -> Places:

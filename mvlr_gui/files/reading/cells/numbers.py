@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.repeats import each_once, numbering, only_where
 
 CODES = "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|RUB|KRW|SGD|HKD|AED|PKR"
 CURRENCY = rf"[A-Z]{{0,3}}\p{{Sc}}|(?:{CODES}|Rs|Rp|RM|[Kk]r|Fr)\.?"
@@ -12,16 +13,19 @@ UNIT = rf"{UNIT_WORD}(?: {UNIT_WORD})?|(?:[ck]?m|ft|in|m/s)\^?[23]"
 MARK = r"[*†‡]+|\[(?:[a-jn-z]|(?:note )?[0-9]+)\]|\([a-jn-z]\)|[¹²³⁴-⁹]⁾|¹|± ?[0-9.,]+|# .*"
 """A footnote mark, an error bar or a comment. Of the letters, k and m may be multipliers."""
 LIKE_A_NUMBER = rf"^[-+( ]*(?:{CURRENCY})?[-+( .,]*[0-9]"
+DIGITS = r"[0-9](?:[0-9.,' _]*[0-9])?"
 PARTS = (
     rf"^(?<open>\()? ?(?<sign>[-+])? ?(?<currency>{CURRENCY})? ?(?<inner>[-+(])? ?"
-    r"(?<digits>[.,]?[0-9](?:[0-9.,' _]*[0-9])?[.,]?(?:(?:[eE][-+]?|D[-+])[0-9]+)?)"
+    r"(?<lead>[.,])?0(?<tail>[.,]?(?:(?:[eE][-+]?|D[-+])[0-9]+)?)"
     rf"(?:-(?<joined>\pL{{2,}})|(?<after>[-)]))? ?(?<unit>{UNIT})?(?<close>\))?(?: ?(?<mark>{MARK}))?$"
 )
+"""What may stand around a number, whose first run of `DIGITS` is written as 0."""
 
 TIME = (
     r"^(?<sign>-)?(?:(?<days>[0-9]+) days?,? )?(?<first>[0-9]+):(?<second>[0-5][0-9])"
     r"(?::(?<third>[0-5][0-9]))?(?<fraction>[.,][0-9]+)? ?(?<half>[AaPp][Mm])?$"
 )
+UNIT_TYPE = numbering()
 LONG_TIME, SHORT_TIME = "h:mm:ss", "h:mm or m:ss"
 """The units of times. The first has its value in minutes, and the second in the unit of its first part."""
 
@@ -38,34 +42,51 @@ def plain_numbers(texts: pl.Series) -> pl.DataFrame:
     """Text, form, value and unit of numbers with no grouping and no unit. Nearly all are such."""
     bare = texts.str.strip_chars()
     values = bare.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    point, comma = (bare.str.contains(mark, literal=True).to_numpy() for mark in ".,")
-    either = bare.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").to_numpy()
+    form = only_where(values.is_finite().fill_null(False), plain_forms, bare)
+    return form.select(text=bare, form="form", value=values, unit=None)
+
+
+def plain_forms(texts: pl.Series) -> pl.DataFrame:
+    point, comma = (texts.str.contains(mark, literal=True).to_numpy() for mark in ".,")
+    either = texts.str.contains(r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").to_numpy()
     marked = [forms.EITHER_POINT, forms.EITHER_COMMA, forms.DECIMAL_POINT, forms.DECIMAL_COMMA]
-    form = pl.Series(np.select([either & point, either, point, comma], marked, forms.NUMBER), dtype=pl.UInt8)
-    return pl.select(text=bare, form=pl.when(values.is_finite()).then(form), value=values, unit=None)
+    form = np.select([either & point, either, point, comma], marked, forms.NUMBER)
+    return pl.DataFrame({"form": form.astype(np.uint8)})
+
+
+def dresses(texts: pl.Series) -> pl.DataFrame:
+    """What stands around the digits, and says what. The sign is null where that makes no number."""
+    # Prices may end in a dash: 12,- € or Rs. 12/-.
+    parts = texts.str.replace(r"([0-9])[.,/]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
+    signs = pl.concat_str("open", "sign", "inner", "after", "close", ignore_nulls=True)
+    sign = pl.when(signs.is_in(["-", "()"])).then(-1.0).when(signs.is_in(["", "+"])).then(1.0)
+    unit = pl.concat_str("currency", "joined", "unit", "mark", ignore_nulls=True)
+    return parts.select(
+        "lead",
+        tail=pl.when(pl.col("tail") != "").then("tail"),
+        before=texts.str.split("0").list.first().str.len_chars(),
+        around=texts.str.len_chars() - 1,
+        sign=pl.when(pl.col("tail").is_not_null()).then(sign),
+        unit=unit.replace("", None).cast(UNIT_TYPE),
+        # The countries that put these signs first group their thousands with commas.
+        groups_by_comma=pl.col("currency").is_in(["$", "£", "¥", "₹"]).fill_null(False),
+    )
 
 
 def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
     """Form, value and unit of each text. The form is null where the text is no number."""
     if not len(texts):  # The patterns are costly to build, and most files need none.
-        return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64, "unit": pl.String})
-    # Prices may end in a dash: 12,- € or Rs. 12/-.
-    parts = texts.str.replace(r"([0-9])[.,/]-+( ?\p{Sc})?$", "$1$2").str.extract_groups(PARTS).struct.unnest()
-    digits = pl.col("digits")
-    tests = {
-        "by_point": digits.str.contains(grammar(".", ",")),
-        "by_comma": digits.str.contains(grammar(",", ".")),
-        "has_point": digits.str.contains(".", literal=True),
-        "has_comma": digits.str.contains(",", literal=True),
-        "signs": pl.concat_str("open", "sign", "inner", "after", "close", ignore_nulls=True),
-    }
-    by_point, by_comma, has_point, has_comma, signs = map(pl.col, tests)
-    # The countries that put these signs first group their thousands with commas.
-    grouped = by_point & has_comma & pl.col("currency").is_in(["$", "£", "¥", "₹"]).fill_null(False)
-    form = (
-        pl.when(~signs.is_in(["", "+", "-", "()"]))
+        return pl.DataFrame(schema={"form": pl.Int32, "value": pl.Float64, "unit": UNIT_TYPE})
+    dress = each_once(dresses, texts.str.replace(DIGITS, "0"))
+    digits = texts.str.slice(dress["before"], texts.str.len_chars() - dress["around"])
+    if dress["lead"].count() or dress["tail"].count():
+        digits = dress.select(pl.concat_str("lead", digits, "tail", ignore_nulls=True)).to_series()
+    by_point, by_comma = (digits.str.contains(grammar(*marks)) for marks in (".,", ",."))
+    has_point, has_comma = (digits.str.contains(mark, literal=True) for mark in ".,")
+    form = dress.select(
+        pl.when(pl.col("sign").is_null())
         .then(None)
-        .when(grouped | (by_point & ~by_comma))
+        .when(by_point & (~by_comma | (has_comma & dress["groups_by_comma"])))
         .then(forms.DECIMAL_POINT)
         .when(by_comma & ~by_point)
         .then(forms.DECIMAL_COMMA)
@@ -75,23 +96,19 @@ def dressed_numbers(texts: pl.Series) -> pl.DataFrame:
         .then(forms.EITHER_COMMA)
         .when(by_point)
         .then(forms.NUMBER)
-    )
-    size = (
-        pl.when(pl.col("form").is_in([forms.DECIMAL_COMMA, forms.EITHER_COMMA]))
-        .then(digits.str.replace_many([".", ","], ["", "."]))
-        .otherwise(digits.str.replace_all(",", "", literal=True))
-        .str.replace_many([" ", "'", "_", "D"], ["", "", "", "e"])
-        .cast(pl.Float64, strict=False)
-    )
-    return (
-        parts.with_columns(**tests)
-        .with_columns(form=form)
-        .select(
-            "form",
-            value=pl.when(signs.is_in(["-", "()"])).then(-size).otherwise(size),
-            unit=pl.concat_str("currency", "joined", "unit", "mark", ignore_nulls=True).replace("", None),
-        )
-    )
+    ).to_series()
+    size = sizes(digits, form.is_in([forms.DECIMAL_COMMA, forms.EITHER_COMMA]).fill_null(False))
+    return pl.DataFrame({"form": form, "value": size * dress["sign"], "unit": dress["unit"]})
+
+
+def sizes(digits: pl.Series, by_comma: pl.Series) -> pl.Series:
+    bare = digits.str.replace_all(",", "", literal=True)
+    if by_comma.any():
+        pointed = digits.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
+        bare = pointed.zip_with(by_comma, bare)
+    if (size := bare.cast(pl.Float64, strict=False)).has_nulls():
+        size = bare.str.replace_many([" ", "'", "_", "D"], ["", "", "", "e"]).cast(pl.Float64, strict=False)
+    return size
 
 
 def times(texts: pl.Series) -> pl.DataFrame:
@@ -117,7 +134,7 @@ def times(texts: pl.Series) -> pl.DataFrame:
         .select(
             form=pl.when(pl.col("first").is_not_null()).then(forms.NUMBER),
             value=pl.when(pl.col("sign").is_null()).then(size).otherwise(-size),
-            unit=pl.when(is_long).then(pl.lit(LONG_TIME)).otherwise(pl.lit(SHORT_TIME)),
+            unit=pl.when(is_long).then(pl.lit(LONG_TIME)).otherwise(pl.lit(SHORT_TIME)).cast(UNIT_TYPE),
         )
     )
 

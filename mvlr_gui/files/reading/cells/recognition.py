@@ -1,12 +1,11 @@
 """Texts into cells: each gets a form, a value and a unit, by rules that see no other cell."""
 
-from collections.abc import Callable
-
 import polars as pl
 
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.dates import LIKE_A_DATE, dates
 from mvlr_gui.files.reading.cells.numbers import LIKE_A_NUMBER, dressed_numbers, times
+from mvlr_gui.files.reading.cells.repeats import only_where
 
 MISSING_WORDS = (
     r"^(?:NA|na|NaN|NAN|nan|NaT|\\N|\?+|\.{2,3}|…|Err:[0-9]+|#{3,}"
@@ -26,7 +25,9 @@ LOOKALIKES = {
     **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
 }
-UNTIDY = r"[^ -~]|  |;$|^['=]"
+TIDY = " -~¡-ŀł-ɏΑ-ωЀ-ҁ€₹‰ぁ-ゖァ-ー一-鿿가-힣"
+"""Common characters that `tidied` leaves as they are."""
+UNTIDY = rf"[^{TIDY}]|  |;$|^['=]"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
 MORE_THAN_A_WORD = "|".join(
     f"(?:{pattern})"
@@ -39,18 +40,6 @@ def mere_words(texts: pl.Series) -> pl.DataFrame:
     """What `read_words` gives for the texts in which it would find nothing. The others' form is null."""
     form = pl.when(~pl.col("text").str.contains(MORE_THAN_A_WORD)).then(pl.lit(forms.WORD, pl.UInt8))
     return texts.to_frame("text").with_columns(form=form, value=pl.lit(None, pl.Float64), unit=None)
-
-
-def only_where(
-    wanted: pl.Series, read: Callable[[pl.Series], pl.DataFrame], texts: pl.Series
-) -> pl.DataFrame:
-    """Spend a costly reading on the wanted texts alone. The others get nulls."""
-    if wanted.all():
-        return read(texts)
-    found = read(texts.filter(wanted))
-    if not len(found):
-        return found.clear(len(texts))
-    return found[pl.select(pl.when(wanted).then(wanted.cum_sum() - 1)).to_series()]
 
 
 def tidied(texts: pl.Series) -> pl.DataFrame:
@@ -79,16 +68,22 @@ def read_words(texts: pl.Series) -> pl.DataFrame:
         number = number.select(
             pl.when(timed).then(time[name]).otherwise(name).alias(name) for name in time.columns
         )
+    valued = date["form"].fill_null(number["form"])
+    others = only_where(valued.is_null(), wordy_forms, plain)["form"]
     form = (
         pl.when(text == "")
         .then(forms.EMPTY)
-        .when(plain.str.contains(MISSING_WORDS) | number["value"].is_infinite())
+        .when(number["value"].is_infinite())
         .then(forms.MISSING)
-        .when(plain.str.contains(NOTHING_WORDS))
-        .then(forms.NOTHING)
-        .otherwise(pl.coalesce(date["form"], number["form"], forms.WORD))
+        .otherwise(valued.fill_null(others))
     )
     return pl.select(text=text, form=form.cast(pl.UInt8)).with_columns(
         value=pl.when(pl.col("form") >= forms.DATE).then(pl.coalesce(date["value"], number["value"])),
         unit=pl.when(pl.col("form") >= forms.NUMBER).then(number["unit"]),
     )
+
+
+def wordy_forms(texts: pl.Series) -> pl.DataFrame:
+    missing, nothing = (texts.str.contains(pattern) for pattern in (MISSING_WORDS, NOTHING_WORDS))
+    form = pl.when(missing).then(forms.MISSING).when(nothing).then(forms.NOTHING).otherwise(forms.WORD)
+    return pl.select(form=form)

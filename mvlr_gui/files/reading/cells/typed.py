@@ -12,6 +12,7 @@ from mvlr_gui.files.reading.cells.kinds import read_columns
 from mvlr_gui.files.reading.finding.grid import CellGrid, number_texts
 from mvlr_gui.files.reading.options import Override, ReadOptions, Way
 from mvlr_gui.study.data.table import Column, Kind, date_texts
+from mvlr_gui.study.data.texts import as_series
 
 
 def from_texts(
@@ -49,6 +50,6 @@ def texts_of(column: Column) -> pl.Series:
         texts = date_texts(column.values)
     else:
         places = pl.Series(column.values, nan_to_null=True).cast(pl.UInt32)
-        texts = pl.Series(column.levels, dtype=pl.String).gather(places)
+        texts = as_series(column.levels).gather(places)
     rows = sorted(column.strays)
     return texts.scatter(rows, [column.strays[row] for row in rows]) if rows else texts

@@ -74,7 +74,7 @@ def measure(cells: Cells) -> Measures:
     numbers = forms.is_number(cells.forms)
     if cells.units is None:
         return Measures(numbers)
-    units, bare = cells.units.cast(pl.String), numbers & cells.units.is_null().to_numpy()
+    units, bare = cells.units, numbers & cells.units.is_null().to_numpy()
     return (
         as_times(cells, units, bare) or written_out(cells, units, bare) or in_leading_unit(cells, units, bare)
     )
@@ -109,7 +109,8 @@ def written_out(cells: Cells, units: pl.Series, bare: Mask) -> Measures | None:
     if not powers or min(powers) < 0 or len(rests) > 2:
         return None
     factor_of = {unit: 10.0**power for unit, (power, rest) in parts.items() if rest in rests}
-    factors = units.replace_strict(factor_of, default=None, return_dtype=pl.Float64).to_numpy(writable=True)
+    known = units.cast(pl.String).replace_strict(factor_of, default=None, return_dtype=pl.Float64)
+    factors = known.to_numpy(writable=True)
     factors[bare] = 1
     scaled, full = factors > 1, factors == 1
     if len(powers) == 1 or np.count_nonzero(scaled) < np.count_nonzero(full):
@@ -124,7 +125,7 @@ def written_out(cells: Cells, units: pl.Series, bare: Mask) -> Measures | None:
 
 def in_leading_unit(cells: Cells, units: pl.Series, bare: Mask) -> Measures:
     tally = units.drop_nulls().to_frame().group_by(pl.first(), maintain_order=True).len()
-    key = unit_key(pl.first())
+    key = unit_key(pl.first().cast(pl.String))
     # Of equally common ones, the first leads.
     alike = tally.filter(key == key.get(pl.col("len").sum().over(key).arg_max()))
     unit = str(alike[alike["len"].arg_max() or 0, 0])

@@ -11,7 +11,8 @@ import polars as pl
 from engine.progress import Progress, no_progress
 from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.cells.lexicon import NO_SPELLING, Lexicon, Places, grouped
+from mvlr_gui.files.reading.cells.lexicon import NO_SPELLING, Lexicon
+from mvlr_gui.files.reading.cells.repeats import Places, grouped
 from mvlr_gui.files.reading.limits import check_size
 
 Position: TypeAlias = int | np.intp
@@ -93,7 +94,7 @@ class CellGrid:
                 larger.paste(whole.top(row), 0)
                 whole = larger
             whole.paste(part, row)
-            row, spellings = row + part.height, part.spellings
+            row, spellings = row + part.height, max(spellings, part.spellings, key=len)
         return replace(whole.top(row), spellings=spellings.rechunk())
 
     def paste(self, part: Self, row: int) -> None:
@@ -125,9 +126,6 @@ class CellGrid:
     def distinct_units(self) -> pl.Series:
         return self.spellings["unit"].drop_nulls().unique().cast(pl.String)
 
-    def units(self, column: int, rows: Indices) -> pl.Series:
-        return self.spellings["unit"].gather(self.places[column, rows])
-
     def texts(self, columns: Position | Indices, rows: Position | Indices) -> pl.Series:
         """The cells' texts. An empty cell gives an empty one."""
         texts: pl.Series = self.spellings["text"][self.places[columns, rows]]
@@ -153,3 +151,8 @@ class CellGrid:
 
 def number_texts(values: Array) -> pl.Series:
     return pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0").fill_null("")
+
+
+def unbroken(rows: Indices) -> Indices | slice:
+    """Rising rows as a slice, where none is left out. Their cells then need no copying."""
+    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows

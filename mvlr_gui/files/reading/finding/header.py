@@ -86,13 +86,13 @@ def first_data_row(rows: RowFit, top: Indices) -> int:
     if first is None:
         return int(top[np.argmax(rows.fits[top] > 0)])
     # New names that stand apart, over more data than there is above them, start the real table.
-    for row in top[(top > first) & (rows.filled[top] >= rows.span)]:
+    in_margin = (rows.forms[:, solid][~rows.used_columns] == forms.WORD).any(axis=0)
+    usual = solid[(rows.filled[solid] >= rows.span) & ~rows.uneven[solid] & ~in_margin]
+    apart = rows.after_blank[top] | (top <= usual.min(initial=top[-1]))
+    for row in top[(top > first) & (rows.filled[top] >= rows.span) & apart]:
         earlier, later = solid[solid < row], solid[solid > row]
-        in_margin = (rows.forms[:, earlier][~rows.used_columns] == forms.WORD).any(axis=0)
-        unlike = (rows.filled[earlier] < rows.span) | rows.uneven[earlier] | in_margin
-        apart = rows.after_blank[row] or unlike.all()
         worded = rows.words[row] >= (rows.value_columns & rows.used_columns).sum() and not rows.fits[row]
-        if apart and len(later) > len(earlier) and (worded or has_number_names(rows, row)):
+        if len(later) > len(earlier) and (worded or has_number_names(rows, row)):
             texts = rows.grid.row_texts(row)
             if not any(rows.grid.row_texts(other) == texts for other in top[top < first]):
                 return int(later[0])

@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 
 from engine.types import Array, Indices, Mask
+from mvlr_gui.files.reading.ahead import across
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.finding.grid import unbroken
 from mvlr_gui.files.reading.finding.remarks import LAST_ROWS, has_gaps
 from mvlr_gui.files.reading.finding.rows import RowFit
 
@@ -51,15 +53,18 @@ def without_totals(rows: RowFit, body: Indices) -> Indices:
 
 def labels_of(rows: RowFit, body: Indices) -> pl.DataFrame:
     """The rows that have a label such as Total or Mean, and that label."""
-    found, texts = [], rows.grid.spellings["text"]
-    worded = (rows.forms == forms.WORD)[:, body[0] :].any(axis=1)
-    for column in np.flatnonzero(worded)[:LABEL_COLUMNS]:
+    texts = rows.grid.spellings["text"]
+
+    def labels_in(column: int) -> pl.DataFrame:
         places, is_word = rows.grid.places[column], rows.forms[column] == forms.WORD
         is_label = np.zeros(len(texts), bool)
         is_label[places[is_word]] = True
         is_label[is_label] = texts.filter(is_label).str.contains(f"(?i){SUMMARY}").fill_null(False).to_numpy()
         among = body[is_label[places[body]]] if is_label.any() else body[:0]
-        found.append(pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)}))
+        return pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)})
+
+    worded = np.flatnonzero((rows.forms[:, body[0] :] == forms.WORD).any(axis=1))[:LABEL_COLUMNS]
+    found = list(across(labels_in, worded.tolist(), len(body)))
     return pl.concat(found).unique("row", keep="first").sort("row") if found else pl.DataFrame()
 
 
@@ -142,7 +147,7 @@ def is_unlabelled_total(rows: RowFit, above: Indices, row: int) -> bool:
     sparse = rows.filled[row] < rows.span
     lone = sparse and rows.filled[row] == len(columns) and not rows.value_columns[rows.used_columns].all()
     for column in columns:
-        stated, values = rows.grid.values[column, row], rows.grid.values[column, above]
+        stated, values = rows.grid.values[column, row], rows.grid.values[column][unbroken(above)]
         total, count = np.nansum(values), np.count_nonzero(np.abs(values) > 0)
         figures = (
             [total, total / max(np.isfinite(values).sum(), 1)] if lone or rows.after_blank[row] else [total]

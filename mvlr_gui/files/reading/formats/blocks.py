@@ -1,96 +1,152 @@
 """Blocks of delimited lines into cells: by Polars's own parser where it is safe, and loosely elsewhere."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from engine.types import Indices, Mask
+from mvlr_gui.files.reading.ahead import ahead
 from mvlr_gui.files.reading.cells import forms
+from mvlr_gui.files.reading.cells.conventions import PLENTY
+from mvlr_gui.files.reading.cells.kinds import TICKS
 from mvlr_gui.files.reading.cells.lexicon import Lexicon
+from mvlr_gui.files.reading.cells.repeats import Places
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
-from mvlr_gui.files.reading.formats.ahead import ahead
-from mvlr_gui.files.reading.options import ReadOptions
+from mvlr_gui.files.reading.options import ReadOptions, Way
 
 COMMON_GAPS = ("NA", "N/A", "n/a", "#N/A", "?", "null", "NULL")
-POINTED = (forms.DECIMAL_POINT, forms.EITHER_POINT)
+MARKED = {".": (forms.DECIMAL_POINT, forms.EITHER_POINT), ",": (forms.DECIMAL_COMMA, forms.EITHER_COMMA)}
+"""For each decimal mark, the form that proves it and the form that may have it."""
 
 
-def parse(blocks: Iterable[str], separator: str, options: ReadOptions) -> Iterator[tuple[CellGrid, Indices]]:
-    """Each block's cells, and the field count of each of its rows."""
-    schema, lexicon = pl.Schema(), Lexicon(options.verbatim)
+@dataclass(frozen=True)
+class Plan:
+    """The columns whose numbers Polars may parse."""
 
-    def attempt(block: str) -> tuple[str, pl.Schema, pl.DataFrame | None]:
-        used = schema
-        return block, used, read_strictly(block, separator, used) if used else None
+    schema: pl.Schema
+    decimal: str
+    gappy: frozenset[str]
+    """Those with NA or the like, which have to be read as texts first."""
 
-    for block, used, frame in ahead(map(attempt, blocks)):
-        if used != schema:
-            frame = attempt(block)[2]
-        if frame is None:
-            found = fields.split(block, separator)
-            grid, lengths = CellGrid.of_texts(found.by_column(), found.width, lexicon), found.lengths
-        else:
-            grid, lengths = CellGrid.of_frame(frame, lexicon), np.broadcast_to(frame.width, frame.height)
-        if frame is None or frame.dtypes.count(pl.String()) > schema.dtypes().count(pl.String()):
-            schema = learn_schema(grid, lengths, options)
-        yield grid, lengths
+    def with_texts(self, names: Iterable[str]) -> dict[str, pl.DataType]:
+        return {**self.schema, **dict.fromkeys(names, pl.String())}
 
 
-def learn_schema(grid: CellGrid, lengths: Indices, options: ReadOptions) -> pl.Schema:
+@dataclass(frozen=True)
+class Part:
+    grid: CellGrid
+    lengths: Indices
+    """The field count of each row."""
+    went_to_plan: bool
+
+
+def parse(head: str, blocks: Iterator[str], separator: str, options: ReadOptions) -> Iterator[Part]:
+    lexicon, plan = Lexicon(options.verbatim), None
+
+    def read(planned: tuple[str, Plan | None]) -> Part:
+        block, plan = planned
+        if plan and (found := read_strictly(block, separator, plan)):
+            frame, went_to_plan = found
+            lengths = np.broadcast_to(frame.width, frame.height)
+            return Part(CellGrid.of_frame(frame, lexicon), lengths, went_to_plan)
+        split = fields.split(block, separator)
+        return Part(CellGrid.of_texts(split.by_column(), split.width, lexicon), split.lengths, False)
+
+    for part in chain([read((head, None))], ahead(read, ((block, plan) for block in blocks))):
+        if not part.went_to_plan:
+            plan = learn_plan(part.grid, part.lengths, options)
+        yield part
+
+
+def learn_plan(grid: CellGrid, lengths: Indices, options: ReadOptions) -> Plan:
     """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them."""
     rows = slice(grid.height // 2, None)
     seen = grid.forms[: usual_length(lengths[rows]), rows]
-    plain = forms.is_number(seen).any(axis=1) & ~grid.has_unit[grid.places[: len(seen), rows]].any(axis=1)
-    plain &= not options.verbatim
+    places = grid.places[: len(seen), rows]
+    plain = forms.is_number(seen).any(axis=1) & ~grid.has_unit[places].any(axis=1)
+    plain &= not (options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides))
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
     whole = plain & unmarked.all(axis=1)
-    pointed: Mask = plain & ~whole & (unmarked | np.isin(seen, POINTED)).all(axis=1)
-    shown = (grid.forms == forms.DECIMAL_POINT).any() and not (grid.forms == forms.DECIMAL_COMMA).any()
-    pointed &= options.decimal == "." or (options.decimal is None and shown)
-    # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
-    known = grid.forms[: len(seen)]
-    known[pointed[:, None] & (known == forms.EITHER_POINT)] = forms.DECIMAL_POINT
-    types = np.select([pointed, whole], [0, 1], 2)
-    return pl.Schema(
-        (str(index), (pl.Float64, pl.Int64, pl.String)[kind]) for index, kind in enumerate(types)
-    )
+    shown = [mark for mark, (proof, _) in MARKED.items() if (grid.forms == proof).any()]
+    decimal = options.decimal or (shown[0] if len(shown) == 1 else "")
+    marked: Mask = np.zeros(len(seen), bool)
+    if decimal in MARKED:
+        proof, doubt = MARKED[decimal]
+        marked = plain & ~whole & (unmarked | (seen == proof) | (seen == doubt)).all(axis=1)
+        if decimal == "," and not options.decimal:
+            # Commas also group thousands and list choices, so it takes more to be sure of them.
+            marked &= ~may_list_ticks(grid, seen, places)
+            marked &= (seen[marked] == proof).sum(axis=1).max(initial=0) >= PLENTY
+        # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
+        known = grid.forms[: len(seen)]
+        known[marked[:, None] & (known == doubt)] = proof
+    types = np.select([marked, whole], [0, 1], 2)
+    schema = pl.Schema((str(at), (pl.Float64, pl.Int64, pl.String)[kind]) for at, kind in enumerate(types))
+    gappy = np.flatnonzero((marked | whole) & (seen == forms.MISSING).any(axis=1))
+    return Plan(schema, decimal if marked.any() else ".", frozenset(map(str, gappy)))
 
 
-def read_strictly(block: str, separator: str, schema: pl.Schema) -> pl.DataFrame | None:
-    """The quick way, for blocks of even rows. None where the block needs a more forgiving one."""
+def may_list_ticks(grid: CellGrid, seen: forms.Forms, places: Places) -> Mask:
+    """The columns in which 1,3 may turn out to be two boxes, and so must keep its spelling."""
+    ticks = grid.spellings["text"].gather(places.ravel()).str.contains(TICKS).fill_null(False)
+    return np.asarray((ticks.to_numpy().reshape(seen.shape) | ~forms.is_number(seen)).all(axis=1))
+
+
+def read_strictly(block: str, separator: str, plan: Plan) -> tuple[pl.DataFrame, bool] | None:
+    """The quick way, for blocks of even rows, and whether the plan held. None where it cannot be taken."""
     if separator in fields.SPACE_RUNS:
-        block = fields.as_series(block, separator).str.replace_all(fields.gap(separator), "\t").item()
         if '"' in block:
             return None
-        separator = "\t"
-    if not separator.isascii() or not fields.is_strict(block, separator):
-        return None
+        block, separator = fields.with_tabs(block, separator), "\t"
     # The first line end keeps Polars from taking the data's first bytes for a compressed file's.
-    read = partial(pl.read_csv, b"\n" + block.encode(), skip_lines=1, has_header=False, separator=separator)
+    data = f"\n{block}".encode()
+    if not separator.isascii() or not fields.is_strict(data, separator):
+        return None
+    has_commas = plan.decimal == ","
+    read = partial(
+        pl.read_csv,
+        data,
+        skip_lines=1,
+        has_header=False,
+        separator=separator,
+        quote_char='"' if b'"' in data else None,
+        decimal_comma=has_commas,
+    )
+    # With a decimal comma, Polars would still take 1.234 for a decimal.
+    pointed = [name for name, kind in plan.schema.items() if kind.is_float()] if has_commas else []
+    late = plan.gappy.union(pointed if b"." in data else [])
     try:
-        frame = read(schema=schema)
+        frame = read(schema=plan.with_texts(late))
     except pl.exceptions.PolarsError:
         try:
-            frame = with_numbers(read(schema=dict.fromkeys(schema, pl.String())), schema)
+            frame = read(schema=plan.with_texts(late := frozenset(plan.schema)))
         except pl.exceptions.PolarsError:
             return None
-    short = frame[:, -1].has_nulls() and block.count(separator) < frame.height * (frame.width - 1)
-    return None if short else frame
+    if frame[:, -1].has_nulls() and fields.count(data, separator) < frame.height * (frame.width - 1):
+        return None
+    if late:
+        frame = with_numbers(frame, plan)
+    return frame, frame.dtypes.count(pl.String()) == plan.schema.dtypes().count(pl.String())
 
 
-def with_numbers(texts: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    """Parse the number columns in which nothing worse than NA stood in the way."""
-    if texts.width > texts.height:
-        return texts  # Column by column would cost more than it saves.
-    parsed = []
+def with_numbers(frame: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+    """Parse the number columns that came as texts, where nothing worse than NA stands in the way."""
+    if frame.width > frame.height:
+        return frame  # Column by column would cost more than it saves.
+    parsed, texts = [], [name for name, kind in frame.schema.items() if kind == pl.String]
     for kind in (pl.Int64, pl.Float64):
-        cells = pl.col([name for name, wanted in schema.items() if isinstance(wanted, kind)])
-        numbers = cells.cast(kind, strict=False).cast(pl.Float64)
+        cells = digits = pl.col([name for name in texts if plan.schema[name] == kind])
+        if plan.decimal == "," and kind is pl.Float64:
+            digits = pl.when(~cells.str.contains(".", literal=True)).then(cells)
+            digits = digits.str.replace(",", ".", literal=True)
+        numbers = digits.cast(kind, strict=False).cast(pl.Float64)
         parsed.append(numbers.fill_null(pl.when(cells.is_in(COMMON_GAPS)).then(np.nan)))
-    return texts.with_columns(
-        column for column in texts.select(parsed) if column.null_count() == texts[column.name].null_count()
+    return frame.with_columns(
+        column for column in frame.select(parsed) if column.null_count() == frame[column.name].null_count()
     )

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import TextIO
 
 import numpy as np
@@ -16,7 +15,6 @@ from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats import arff, fields, octave
-from mvlr_gui.files.reading.formats.ahead import ahead
 from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
 from mvlr_gui.files.reading.options import Reading, ReadOptions
@@ -54,7 +52,7 @@ def next_line(stream: TextIO) -> str:
 def next_block(stream: TextIO, size: int, more_lines: int = 1) -> str:
     """Whole lines, ending outside a quoted cell. Empty at the end of the text."""
     parts = [stream.read(size), *(next_line(stream) for _ in range(more_lines))]
-    quotes = sum(part.count('"') for part in parts if '"' in part)
+    quotes = sum(fields.count(part.encode(), '"') for part in parts if '"' in part)
     while quotes % 2 and len(parts) < MAX_LINES_IN_A_CELL:
         parts.append(next_line(stream))
         quotes += parts[-1].count('"')
@@ -88,10 +86,10 @@ def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: i
     lengths: list[Indices] = []
 
     def parts() -> Iterator[CellGrid]:
-        for part, part_lengths in parse(blocks(stream, head, separator), separator, options):
-            lengths.append(part_lengths)
+        for part in parse(head, blocks_after(head, stream, separator), separator, options):
+            lengths.append(part.lengths)
             progress(0.8 * min(sum(map(len, lengths)) / line_count, 1))
-            yield part
+            yield part.grid
 
     grid = CellGrid.stacked(parts(), line_count)
     origin = Origin(
@@ -114,7 +112,7 @@ def table_in(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Pro
     return replace(reading, options=replace(reading.options, separator=options.separator))
 
 
-def blocks(stream: TextIO, head: str, separator: str) -> Iterator[str]:
+def blocks_after(head: str, stream: TextIO, separator: str) -> Iterator[str]:
     width = max(line.count(separator[0]) for line in head.split("\n", HEAD_LINES)[:-1])
     size = min(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width), 10 * BLOCK_CHARACTERS)
-    return chain([head], ahead(iter(lambda: next_block(stream, size), "")))
+    return iter(lambda: next_block(stream, size), "")

@@ -37,11 +37,6 @@ def gap(separator: str) -> str:
     return SPACE_RUNS.get(separator) or rf"\x{{{ord(separator):x}}}"
 
 
-def as_series(text: str, separator: str) -> pl.Series:
-    whole = pl.Series([text])
-    return whole.str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "") if separator in SPACE_RUNS else whole
-
-
 def tokens(text: str, separator: str) -> pl.Series:
     """Each field as written, with the separator or line end after it. The text must end with a line end.
 
@@ -49,7 +44,10 @@ def tokens(text: str, separator: str) -> pl.Series:
     """
     pad = "" if separator in SPACE_RUNS else " *"
     pattern = rf"(?:{pad}{QUOTED}{pad}|[^\n]*?)(?:{gap(separator)}|\n)"
-    return as_series(text, separator).str.extract_all(pattern).explode()
+    whole = pl.Series([text])
+    if separator in SPACE_RUNS:
+        whole = whole.str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "")
+    return whole.str.extract_all(pattern).explode()
 
 
 def split(text: str, separator: str) -> Fields:
@@ -62,7 +60,26 @@ def split(text: str, separator: str) -> Fields:
     return Fields(texts, np.diff(ends, prepend=-1))
 
 
-def is_strict(text: str, separator: str) -> bool:
-    """Whether the quotes are as strict CSV has them, which is all that Polars's own parser reads rightly."""
-    field = rf'(?:{QUOTED}|[^"\n{gap(separator)}]*)'
-    return '"' not in text or bool(pl.Series([text]).str.contains(rf"^(?:{field}[\n{gap(separator)}])*$")[0])
+def with_tabs(text: str, separator: str) -> str:
+    """Lines that are lined up with spaces, with one tab between their fields."""
+    tabbed: str = pl.Series([text]).str.replace_all(gap(separator), "\t").item()
+    return tabbed.replace("\n\t", "\n").replace("\t\n", "\n").removeprefix("\t")
+
+
+def count(data: bytes, mark: str) -> int:
+    """As `bytes.count`, but quicker, and without holding up other threads."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(mark)))
+
+
+def is_strict(data: bytes, separator: str) -> bool:
+    """Whether the quotes are as strict CSV has them, which is all that Polars's own parser reads rightly.
+
+    They take turns to open and to close a field, and a doubled one does both. The data must start and end
+    with a line end.
+    """
+    if b'"' not in data:
+        return True
+    codes = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
+    return len(quotes) % 2 == 0 and not outside.tobytes().translate(None, f'"\n{separator}'.encode())

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
 
-import numpy as np
 import webencodings
 from chardetng_py.detector import EncodingDetector
 
 from engine.errors import InputError
 from engine.progress import Progress
+from mvlr_gui.files.reading.formats.fields import count
 from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 
 PIECE = 1 << 20
@@ -84,9 +84,7 @@ def as_text(file: IO[bytes], encoding: str | None, progress: Progress, errors: s
     while piece := file.read(PIECE):
         progress(0)
         size += len(piece)
-        lines += int(
-            np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n" if b"\n" in piece else "\r"))
-        )
+        lines += count(piece, "\n" if b"\n" in piece else "\r")
         check_bytes(size)
         check_rows(lines, SPARE_LINES)
         # Plain ASCII says nothing about an encoding, and the detector is slow.

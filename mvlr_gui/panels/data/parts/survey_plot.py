@@ -23,7 +23,7 @@ Wanted = TypeVar("Wanted")
 
 def axis_of(column: Column) -> Axis:
     if column.levels:
-        return Levels(column.name, names=column.levels)
+        return Levels(column.name, names=tuple(column.levels))
     return Dates(column.name) if column.kind == "date" else Axis(column.name)
 
 

@@ -16,8 +16,8 @@ import polars as pl
 
 from engine.progress import Progress
 from engine.types import Array, Indices
+from mvlr_gui.files.reading.ahead import WORKERS
 from mvlr_gui.files.reading.finding.grid import Block
-from mvlr_gui.files.reading.formats.ahead import WORKERS, ahead
 from mvlr_gui.files.reading.formats.books.sheet import (
     COLUMN_COST,
     DAY_SECONDS,
@@ -156,7 +156,7 @@ class XlsxBook:
 
     def _pieces(self, part: str) -> Iterator[pl.Series]:
         with self._archive.open(part) as file:
-            for xml in ahead(pieces(file)):
+            for xml in pieces(file):
                 self._progress(0)
                 yield xml
 

@@ -1,0 +1,31 @@
+"""Lets reading work on the next pieces while a later stage has this one."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+# Idle workers are kept, as those of jobs are: on Windows, Polars is fragile about threads that end.
+WORKERS = ThreadPoolExecutor(max_workers=16, thread_name_prefix="job-reading")
+AT_ONCE = 3
+"""The same on every machine, since what is learnt from one piece reaches only those not yet begun."""
+MANY_ROWS = 50_000
+
+
+def ahead(work: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+    """As `map`, with a few items at work side by side."""
+    begun: deque[Future[Value]] = deque()
+    for item in items:
+        begun.append(WORKERS.submit(work, item))
+        if len(begun) == AT_ONCE:
+            yield begun.popleft().result()
+    while begun:
+        yield begun.popleft().result()
+
+
+def across(work: Callable[[Item], Value], columns: Iterable[Item], rows: int) -> Iterator[Value]:
+    """As `map`. Only long columns are worth handing to other threads."""
+    return ahead(work, columns) if rows > MANY_ROWS else map(work, columns)
