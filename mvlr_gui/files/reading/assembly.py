@@ -90,10 +90,9 @@ def with_empty_rows(grid: CellGrid, rows: Indices) -> Indices:
 
 def as_written(name: str, grid: CellGrid, column: int, rows: Indices) -> Column:
     firsts, codes = grid.alike(column, rows)
-    texts = grid.written(column, firsts)
+    texts = grid.written(column, rows[firsts])
     kept = (texts != "").to_numpy()
-    among_kept = (np.cumsum(kept, dtype=np.uint32) - kept)[codes[kept[codes]]]
-    return text_column(name, texts.filter(kept), among_kept, kept[codes], np.empty(len(rows)))
+    return text_column(name, texts.filter(kept), codes, kept, np.empty(len(rows)))
 
 
 def summary(table: Table, origin: Origin, options: ReadOptions) -> str:

@@ -60,10 +60,10 @@ class Cells:
     @cached_property
     def units(self) -> pl.Series | None:
         """Each cell's unit, if any cell has one."""
-        if max(self.counts) < forms.NUMBER or not len(self.grid.distinct_units) or not self.places.any():
+        if max(self.counts) < forms.NUMBER or not len(self.grid.distinct_units):
             return None
-        units = self.grid.spellings["unit"].gather(self.places)
-        return units if units.count() else None
+        spelt = self.places[self.places > 0]
+        return self.grid.spellings["unit"].gather(self.places) if self.grid.has_unit[spelt].any() else None
 
     @cached_property
     def gaps(self) -> dict[str, int]:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
+from engine.numerics.factor import block_slices
 from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
@@ -19,6 +20,7 @@ MOST_LEVELS = 1_000
 FEW_LEVELS = 20
 FEW_ROWS = 5
 RARE = 0.2
+HASH_MARKS = 2**22
 
 
 def is_free_text(column: Column) -> bool:
@@ -37,41 +39,45 @@ def in_order(level: str) -> tuple[float, list[str | int], str]:
 
 def as_words(cells: Cells, kind: Kind | None) -> Column:
     """A text or a category. Without a kind, the cells decide."""
-    filled = (cells.forms > forms.MISSING) | na_levels(cells)
-    firsts, codes = cells.grid.alike(cells.column, cells.rows[filled])
-    texts = cells.grid.texts(cells.column, firsts)
-    del firsts
+    firsts, codes = cells.grid.alike(cells.column, cells.rows)
+    filled = (cells.forms[firsts] > forms.MISSING) | na_levels(cells)[firsts]
     # The columns of numbers keep the whole grid in memory, so the codes take their place in it too.
-    column = text_column(cells.name, texts, codes, filled, cells.values)
+    column = text_column(cells.name, cells.texts(firsts[filled]), codes, filled, cells.values)
     return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
 
 
 def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask, values: Array) -> Column:
-    """The filled cells hold the texts with these codes, of which some may be equal. Overwrites `values`."""
+    """There is a text for each code that is `filled`, and some may be equal. Overwrites `values`."""
     firsts, merged = grouped(equal_numbers(texts))
-    values[filled], values[~filled] = merged[codes], np.nan
+    places = np.full(len(filled), np.nan)
+    places[filled] = merged
+    for rows in block_slices(len(codes), 1):
+        values[rows] = places.take(codes[rows])
     distinct = texts if len(firsts) == len(texts) else texts[firsts]
     return Column(name, "text", values, Texts(distinct) if len(distinct) > TEXTS_AT_ONCE else tuple(distinct))
 
 
 def equal_numbers(texts: pl.Series) -> Places:
     """Small numbers, the same for equal texts. Comparing is slow, so hashes first show which may be equal."""
-    hashes, numbers = texts.hash(), np.arange(len(texts), dtype=np.uint32)
-    rising = np.sort(hashes.to_numpy())
+    hashes, numbers = texts.hash().to_numpy(), np.arange(len(texts), dtype=np.uint32)
+    rising = np.sort(hashes)
     if len(twice := rising[1:][rising[1:] == rising[:-1]]):
-        suspects = hashes.is_in(pl.Series(twice).implode()).to_numpy()
+        marked = np.zeros(HASH_MARKS, bool)
+        marked[twice % HASH_MARKS] = True
+        suspects = marked[hashes % HASH_MARKS]
         numbers[suspects] = len(texts) + texts.filter(suspects).cast(numbering()).to_physical().to_numpy()
     return numbers
 
 
 def as_category(cells: Cells, written: Column) -> Column:
-    spellings, filled = list(written.levels), ~written.missing
-    codes = written.values[filled].astype(np.intp)
-    counts = np.bincount(codes)
+    spellings = list(written.levels)
+    codes = np.fmin(written.values, len(spellings)).astype(np.intp)  # A gap counts as one more.
+    counts = np.bincount(codes, minlength=len(spellings))[: len(spellings)]
     merges = {} if cells.known or cells.asks(Way.AS_WRITTEN) else respellings(cells, spellings, counts)
     levels = sorted(set(spellings) - merges.keys(), key=in_order)
     place = {level: position for position, level in enumerate(levels)}
-    written.values[filled] = np.array([place[merges.get(text, text)] for text in spellings], float)[codes]
+    places = np.array([*(place[merges.get(text, text)] for text in spellings), np.nan])
+    places.take(codes, out=written.values, mode="clip")
     return Column(cells.name, "category", written.values, tuple(levels))
 
 

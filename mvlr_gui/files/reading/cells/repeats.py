@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from engine.numerics.factor import block_slices
 from engine.types import Indices
 
 Places: TypeAlias = NDArray[np.uint32]
@@ -21,12 +22,18 @@ def numbering() -> pl.Categorical:
 
 def grouped(numbers: NDArray[np.integer]) -> tuple[Indices, Places]:
     """Where each of some small numbers first stands, and for every place which of those it repeats."""
-    order = np.arange(len(numbers), dtype=np.uint32)
-    first = np.empty(int(numbers.max(initial=0)) + 1, np.uint32)
-    first[numbers[::-1]] = order[::-1]
-    firsts = np.flatnonzero(first[numbers] == order)
-    first[numbers[firsts]] = order[: len(firsts)]
-    return firsts, first[numbers]
+    first, codes = np.zeros(int(numbers.max(initial=0)) + 1, np.uint32), np.empty(len(numbers), np.uint32)
+    firsts, count = [np.empty(0, np.intp)], 0
+    for rows in block_slices(len(numbers), 1):
+        block = numbers[rows].astype(np.intp)
+        if len(fresh := np.flatnonzero(first.take(block) == 0)):
+            first[block[fresh[::-1]]] = fresh[::-1]
+            fresh = fresh[first.take(block[fresh]) == fresh]
+            first[block[fresh]] = count + 1 + np.arange(len(fresh))
+            firsts.append(rows.start + fresh)
+            count += len(fresh)
+        codes[rows] = first.take(block) - 1
+    return np.concatenate(firsts), codes
 
 
 def each_once(read: Reader, texts: pl.Series) -> pl.DataFrame:

@@ -1,6 +1,5 @@
 """Every cell of a file, titles and notes included, in arrays that can be searched quickly."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
@@ -62,53 +61,6 @@ class CellGrid:
             grid.places.ravel()[part] = read["place"]
         return replace(grid, spellings=lexicon.spellings)
 
-    @classmethod
-    def of_frame(cls, frame: pl.DataFrame, lexicon: Lexicon) -> Self:
-        """From columns of texts or of numbers."""
-        columns = frame.get_columns()
-        is_text = np.array([isinstance(kind, pl.String) for kind in frame.dtypes])
-        grid = cls.blank(frame.width, frame.height)
-        for index in np.flatnonzero(~is_text).tolist():
-            grid.values[index] = columns[index].to_numpy()
-        finite = np.isfinite(grid.values)
-        grid.forms[:] = finite * np.uint8(forms.NUMBER)
-        for index in np.flatnonzero(~finite.all(axis=1) & ~is_text).tolist():
-            grid.forms[index, ~finite[index] & columns[index].is_not_null().to_numpy()] = forms.MISSING
-            if (endless := np.isinf(grid.values[index])).any():
-                spelt = lexicon.read(number_texts(grid.values[index, endless]))
-                grid.values[index, endless], grid.places[index, endless] = spelt["value"], spelt["place"]
-        if written := np.flatnonzero(is_text).tolist():
-            read = cls.of_texts(pl.concat([columns[index] for index in written]), len(written), lexicon)
-            grid.forms[written], grid.values[written] = read.forms, read.values
-            grid.places[written] = read.places
-        return replace(grid, spellings=lexicon.spellings)
-
-    @classmethod
-    def stacked(cls, parts: Iterable[Self], expected_height: int) -> Self:
-        """Grids with one lexicon, one below another. Each is copied as it comes, so that only one is held."""
-        whole, row, spellings = cls.blank(0, 0), 0, NO_SPELLING
-        for part in parts:
-            if part.width > whole.width or row + part.height > whole.height:
-                expected_height = max(expected_height, row + part.height)
-                larger = cls.blank(max(part.width, whole.width), expected_height)
-                larger.paste(whole.top(row), 0)
-                whole = larger
-            whole.paste(part, row)
-            row, spellings = row + part.height, max(spellings, part.spellings, key=len)
-        return replace(whole.top(row), spellings=spellings.rechunk())
-
-    def paste(self, part: Self, row: int) -> None:
-        rows = slice(row, row + part.height)
-        self.forms[: part.width, rows], self.values[: part.width, rows] = part.forms, part.values
-        self.values[part.width :, rows] = np.nan
-        spelt = np.flatnonzero(part.places.any(axis=1))  # Zeros that are never written take no memory.
-        self.places[spelt, rows] = part.places[spelt]
-
-    def top(self, height: int) -> Self:
-        return type(self)(
-            self.forms[:, :height], self.values[:, :height], self.places[:, :height], self.spellings
-        )
-
     @property
     def width(self) -> int:
         return int(self.forms.shape[0])
@@ -134,12 +86,14 @@ class CellGrid:
         return texts
 
     def alike(self, column: Position, rows: Indices) -> tuple[Indices, Places]:
-        """The first of the rows with each spelling, and for every row which of those it is like."""
-        places = self.places[column][rows]
-        unspelt = np.flatnonzero(places == 0)
-        places[unspelt] = len(self.spellings) + np.arange(len(unspelt))
-        firsts, codes = grouped(places)
-        return rows[firsts], codes
+        """Where each spelling first stands among the rows, and for every row which of those it is like."""
+        places, chosen = self.places[column], unbroken(rows)
+        if len(
+            unspelt := np.flatnonzero((places[chosen] == 0) & (self.forms[column][chosen] != forms.EMPTY))
+        ):
+            places = places.copy()
+            places[rows[unspelt]] = len(self.spellings) + np.arange(len(unspelt))
+        return grouped(places[chosen])
 
     def written(self, column: Position, rows: Indices) -> pl.Series:
         """The cells as the file has them, if they were read verbatim."""

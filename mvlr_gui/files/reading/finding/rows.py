@@ -1,8 +1,11 @@
 """How well each row fits the table's columns, which is what tells data from titles, names and notes."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
+from engine.numerics.factor import block_slices
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
@@ -10,10 +13,13 @@ from mvlr_gui.files.reading.finding.grid import CellGrid
 SAMPLE_ROWS = 2_000
 
 
-def count(cells: Mask) -> Indices:
-    """For each row, how many of its cells are set."""
-    narrow = np.uint8 if len(cells) < 256 else np.uint32
-    return np.asarray(np.add.reduce(cells.view(np.uint8), axis=0, dtype=narrow), np.int32)
+def count(cells: forms.Forms, test: Callable[[forms.Forms], Mask], columns: Mask | None = None) -> Indices:
+    """For each row, how many of its cells in these columns pass."""
+    counts, narrow = np.empty(cells.shape[1], np.int32), np.uint8 if len(cells) < 256 else np.uint32
+    for rows in block_slices(len(counts), len(cells) // 8, at_least=1_000):
+        passed = test(cells[:, rows] if columns is None else cells[columns, rows])
+        counts[rows] = np.add.reduce(passed.view(np.uint8), axis=0, dtype=narrow)
+    return np.asarray(counts)
 
 
 def usual_length(lengths: Indices) -> int:
@@ -27,8 +33,8 @@ class RowFit:
         self.grid = grid
         self.spaced = spaced
         """Whether spaces separate the cells, so that any sentence looks like a row of names."""
-        self.filled = count(grid.forms != forms.EMPTY)
-        valued = forms.is_value(grid.forms).any(axis=0)
+        self.filled = count(grid.forms, lambda cells: cells != forms.EMPTY)
+        valued = forms.is_value(grid.forms.max(axis=0))
         typical = np.flatnonzero(valued if valued.any() else self.filled)
         typical = typical[:: len(typical) // SAMPLE_ROWS + 1]
         self.forms = with_labels_as_words(grid, typical)
@@ -43,10 +49,10 @@ class RowFit:
         """Those that most rows fill."""
         self.span = max(int(self.used_columns.sum()), 1)
 
-        self.fits = count(forms.is_number(self.forms[self.number_columns]))
+        self.fits = count(self.forms, forms.is_number, self.number_columns)
         """For each row, the numbers and dates that stand in columns of their kind."""
-        self.fits += count(forms.is_date(self.forms[date_columns]))
-        self.words = count(self.forms[self.value_columns] == forms.WORD)
+        self.fits += count(self.forms, forms.is_date, date_columns)
+        self.words = count(self.forms, lambda cells: cells == forms.WORD, self.value_columns)
         """For each row, the words that stand where a number or a date belongs."""
         self.blank: Mask = self.filled == 0
         self.after_blank: Mask = np.concatenate([[False], self.blank[:-1]])

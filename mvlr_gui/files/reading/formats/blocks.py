@@ -13,11 +13,10 @@ from mvlr_gui.files.reading.ahead import ahead
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.conventions import PLENTY
 from mvlr_gui.files.reading.cells.kinds import TICKS
-from mvlr_gui.files.reading.cells.lexicon import Lexicon
-from mvlr_gui.files.reading.cells.repeats import Places
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
+from mvlr_gui.files.reading.formats.stack import Piece, Stack
 from mvlr_gui.files.reading.options import ReadOptions, Way
 
 COMMON_GAPS = ("NA", "N/A", "n/a", "#N/A", "?", "null", "NULL")
@@ -38,38 +37,36 @@ class Plan:
         return {**self.schema, **dict.fromkeys(names, pl.String())}
 
 
-@dataclass(frozen=True)
-class Part:
-    grid: CellGrid
-    lengths: Indices
-    """The field count of each row."""
-    went_to_plan: bool
+def parse(
+    head: bytes, blocks: Iterator[bytes], separator: str, stack: Stack, options: ReadOptions
+) -> Iterator[Indices]:
+    """Puts each block of UTF-8 on the stack, and gives the field count of each of its rows."""
+    plan: Plan | None = None
 
-
-def parse(head: str, blocks: Iterator[str], separator: str, options: ReadOptions) -> Iterator[Part]:
-    lexicon, plan = Lexicon(options.verbatim), None
-
-    def read(planned: tuple[str, Plan | None]) -> Part:
+    def read(planned: tuple[bytes, Plan | None]) -> tuple[Piece, Indices, bool]:
         block, plan = planned
-        if plan and (found := read_strictly(block, separator, plan)):
-            frame, went_to_plan = found
-            lengths = np.broadcast_to(frame.width, frame.height)
-            return Part(CellGrid.of_frame(frame, lexicon), lengths, went_to_plan)
-        split = fields.split(block, separator)
-        return Part(CellGrid.of_texts(split.by_column(), split.width, lexicon), split.lengths, False)
+        if plan and (frame := read_strictly(block, separator, plan)) is not None:
+            went_to_plan = frame.dtypes.count(pl.String()) == plan.schema.dtypes().count(pl.String())
+            return Piece.of(frame, stack.lexicon), np.broadcast_to(frame.width, frame.height), went_to_plan
+        found = fields.split(block.decode(), separator)
+        texts = CellGrid.of_texts(found.by_column(), found.width, stack.lexicon)
+        return Piece(texts.height, {}, texts), found.lengths, False
 
-    for part in chain([read((head, None))], ahead(read, ((block, plan) for block in blocks))):
-        if not part.went_to_plan:
-            plan = learn_plan(part.grid, part.lengths, options)
-        yield part
+    others = ahead(read, ((block, plan) for block in blocks))
+    for piece, lengths, went_to_plan in chain([read((head, None))], others):
+        grid = stack.add(piece)
+        if not went_to_plan:
+            plan = learn_plan(grid, lengths, options)
+        yield lengths
 
 
 def learn_plan(grid: CellGrid, lengths: Indices, options: ReadOptions) -> Plan:
     """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them."""
     rows = slice(grid.height // 2, None)
     seen = grid.forms[: usual_length(lengths[rows]), rows]
-    places = grid.places[: len(seen), rows]
-    plain = forms.is_number(seen).any(axis=1) & ~grid.has_unit[places].any(axis=1)
+    spellings = grid.spellings[grid.places[: len(seen), rows].ravel()]
+    has_unit = spellings["unit"].is_not_null()
+    plain = forms.is_number(seen).any(axis=1) & ~has_unit.to_numpy().reshape(seen.shape).any(axis=1)
     plain &= not (options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides))
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
     whole = plain & unmarked.all(axis=1)
@@ -81,7 +78,7 @@ def learn_plan(grid: CellGrid, lengths: Indices, options: ReadOptions) -> Plan:
         marked = plain & ~whole & (unmarked | (seen == proof) | (seen == doubt)).all(axis=1)
         if decimal == "," and not options.decimal:
             # Commas also group thousands and list choices, so it takes more to be sure of them.
-            marked &= ~may_list_ticks(grid, seen, places)
+            marked &= ~may_list_ticks(seen, spellings["text"])
             marked &= (seen[marked] == proof).sum(axis=1).max(initial=0) >= PLENTY
         # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
         known = grid.forms[: len(seen)]
@@ -92,27 +89,27 @@ def learn_plan(grid: CellGrid, lengths: Indices, options: ReadOptions) -> Plan:
     return Plan(schema, decimal if marked.any() else ".", frozenset(map(str, gappy)))
 
 
-def may_list_ticks(grid: CellGrid, seen: forms.Forms, places: Places) -> Mask:
+def may_list_ticks(seen: forms.Forms, texts: pl.Series) -> Mask:
     """The columns in which 1,3 may turn out to be two boxes, and so must keep its spelling."""
-    ticks = grid.spellings["text"].gather(places.ravel()).str.contains(TICKS).fill_null(False)
+    ticks = texts.str.contains(TICKS).fill_null(False)
     return np.asarray((ticks.to_numpy().reshape(seen.shape) | ~forms.is_number(seen)).all(axis=1))
 
 
-def read_strictly(block: str, separator: str, plan: Plan) -> tuple[pl.DataFrame, bool] | None:
-    """The quick way, for blocks of even rows, and whether the plan held. None where it cannot be taken."""
+def read_strictly(data: bytes, separator: str, plan: Plan) -> pl.DataFrame | None:
+    """The quick way, for blocks of even rows. None where the block needs a more forgiving one."""
     if separator in fields.SPACE_RUNS:
-        if '"' in block:
+        if b'"' in data:
             return None
-        block, separator = fields.with_tabs(block, separator), "\t"
-    # The first line end keeps Polars from taking the data's first bytes for a compressed file's.
-    data = f"\n{block}".encode()
+        data, separator = fields.with_tabs(data, separator), "\t"
     if not separator.isascii() or not fields.is_strict(data, separator):
         return None
+    # Polars would take "x^" for the start of a compressed file. No other such mark can be text.
+    skipped = int(data.startswith(b"x"))
     has_commas = plan.decimal == ","
     read = partial(
         pl.read_csv,
-        data,
-        skip_lines=1,
+        b"\n" + data if skipped else data,
+        skip_lines=skipped,
         has_header=False,
         separator=separator,
         quote_char='"' if b'"' in data else None,
@@ -130,9 +127,7 @@ def read_strictly(block: str, separator: str, plan: Plan) -> tuple[pl.DataFrame,
             return None
     if frame[:, -1].has_nulls() and fields.count(data, separator) < frame.height * (frame.width - 1):
         return None
-    if late:
-        frame = with_numbers(frame, plan)
-    return frame, frame.dtypes.count(pl.String()) == plan.schema.dtypes().count(pl.String())
+    return with_numbers(frame, plan) if late else frame
 
 
 def with_numbers(frame: pl.DataFrame, plan: Plan) -> pl.DataFrame:

@@ -17,11 +17,14 @@ from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats import arff, fields, octave
 from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
+from mvlr_gui.files.reading.formats.stack import Stack
 from mvlr_gui.files.reading.options import Reading, ReadOptions
 
 HEAD_CHARACTERS = 100_000
 HEAD_LINES = 10
 BLOCK_CHARACTERS = 4_000_000
+SIP = 100_000
+"""Text in pieces this small stays in the processor's cache, and takes no new memory."""
 CHARACTERS_PER_COLUMN = 2_000
 """Polars pays for each column of each block, so a wide file is read in larger blocks."""
 MAX_LINE = 20_000_000
@@ -49,19 +52,22 @@ def next_line(stream: TextIO) -> str:
     return line
 
 
-def next_block(stream: TextIO, size: int, more_lines: int = 1) -> str:
-    """Whole lines, ending outside a quoted cell. Empty at the end of the text."""
-    parts = [stream.read(size), *(next_line(stream) for _ in range(more_lines))]
-    quotes = sum(fields.count(part.encode(), '"') for part in parts if '"' in part)
-    while quotes % 2 and len(parts) < MAX_LINES_IN_A_CELL:
-        parts.append(next_line(stream))
-        quotes += parts[-1].count('"')
-    block = "".join(parts)
-    return block if block.endswith("\n") or not block else block + "\n"
+def next_block(stream: TextIO, size: int, more_lines: int = 1) -> bytes:
+    """Whole lines as UTF-8, ending outside a quoted cell. Empty at the end of the text."""
+    parts = [stream.read(min(SIP, size - start)).encode() for start in range(0, size, SIP)]
+    parts += [next_line(stream).encode() for _ in range(more_lines)]
+    quotes = sum(fields.count(part, '"') for part in parts if b'"' in part)
+    for _ in range(MAX_LINES_IN_A_CELL):
+        if quotes % 2 == 0:
+            break
+        parts.append(next_line(stream).encode())
+        quotes += parts[-1].count(b'"')
+    block = b"".join(parts)
+    return block if block.endswith(b"\n") or not block else block + b"\n"
 
 
 def read_head(stream: TextIO) -> str:
-    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES).removeprefix("\ufeff") or "\n"
+    head = next_block(stream, HEAD_CHARACTERS, HEAD_LINES).decode().removeprefix("\ufeff") or "\n"
     if head.startswith(octave.SIGNATURE):
         return octave.side_by_side(head + stream.read().removesuffix("\n") + "\n")
     if arff.SIGNATURE.match(head):
@@ -83,15 +89,11 @@ def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: i
         kind = other.lastgroup.replace("_", " ")
         raise InputError(f"This is {kind}, not a table. Save the data as CSV or as a workbook.")
     separator = settle_separator(head, options.separator)
-    lengths: list[Indices] = []
-
-    def parts() -> Iterator[CellGrid]:
-        for part in parse(head, blocks_after(head, stream, separator), separator, options):
-            lengths.append(part.lengths)
-            progress(0.8 * min(sum(map(len, lengths)) / line_count, 1))
-            yield part.grid
-
-    grid = CellGrid.stacked(parts(), line_count)
+    stack, lengths = Stack(line_count, options.verbatim), list[Indices]()
+    for counts in parse(head.encode(), blocks_after(head, stream, separator), separator, stack, options):
+        lengths.append(counts)
+        progress(0.8 * min(stack.height / line_count, 1))
+    grid = stack.whole()
     origin = Origin(
         f"text separated by {name_of(separator)}" if grid.width > 1 else "text",
         lengths=np.concatenate(lengths, dtype=np.int32),
@@ -112,7 +114,7 @@ def table_in(grid: CellGrid, origin: Origin, options: ReadOptions, progress: Pro
     return replace(reading, options=replace(reading.options, separator=options.separator))
 
 
-def blocks_after(head: str, stream: TextIO, separator: str) -> Iterator[str]:
+def blocks_after(head: str, stream: TextIO, separator: str) -> Iterator[bytes]:
     width = max(line.count(separator[0]) for line in head.split("\n", HEAD_LINES)[:-1])
     size = min(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width), 10 * BLOCK_CHARACTERS)
-    return iter(lambda: next_block(stream, size), "")
+    return iter(lambda: next_block(stream, size), b"")

@@ -60,10 +60,11 @@ def split(text: str, separator: str) -> Fields:
     return Fields(texts, np.diff(ends, prepend=-1))
 
 
-def with_tabs(text: str, separator: str) -> str:
+def with_tabs(data: bytes, separator: str) -> bytes:
     """Lines that are lined up with spaces, with one tab between their fields."""
-    tabbed: str = pl.Series([text]).str.replace_all(gap(separator), "\t").item()
-    return tabbed.replace("\n\t", "\n").replace("\t\n", "\n").removeprefix("\t")
+    whole = pl.Series([data]).cast(pl.String).str.replace_all(gap(separator), "\t")
+    tabbed: bytes = whole.cast(pl.Binary).item()
+    return tabbed.replace(b"\n\t", b"\n").replace(b"\t\n", b"\n").removeprefix(b"\t")
 
 
 def count(data: bytes, mark: str) -> int:
@@ -74,8 +75,8 @@ def count(data: bytes, mark: str) -> int:
 def is_strict(data: bytes, separator: str) -> bool:
     """Whether the quotes are as strict CSV has them, which is all that Polars's own parser reads rightly.
 
-    They take turns to open and to close a field, and a doubled one does both. The data must start and end
-    with a line end.
+    They take turns to open and to close a field, and a doubled one does both. The data must end with
+    a line end, which also stands for what comes before its start.
     """
     if b'"' not in data:
         return True

@@ -1,6 +1,6 @@
 """Tables whose columns come with names and types, so that there is no layout to find."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -9,10 +9,10 @@ import polars.selectors as cs
 from engine.errors import InputError
 from engine.progress import Progress
 from mvlr_gui.files.reading.assembly import Origin, reading_of
-from mvlr_gui.files.reading.cells.lexicon import Lexicon
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.layout import Layout
 from mvlr_gui.files.reading.finding.names import distinct_names
+from mvlr_gui.files.reading.formats.stack import Piece, Stack
 from mvlr_gui.files.reading.limits import check_bytes, check_rows, check_size
 from mvlr_gui.files.reading.options import Note, Reading, ReadOptions
 
@@ -34,14 +34,15 @@ def first_rows(file: pl.LazyFrame, options: ReadOptions, count: int) -> list[tup
     return [tuple(frame.columns), *frame.rows()]
 
 
-def parts(file: pl.LazyFrame, height: int, options: ReadOptions, progress: Progress) -> Iterator[CellGrid]:
-    size, lexicon = 0, Lexicon(options.verbatim)
+def grid_of(file: pl.LazyFrame, height: int, options: ReadOptions, progress: Progress) -> CellGrid:
+    size, stack = 0, Stack(height, options.verbatim)
     for start in range(0, height, ROWS_AT_ONCE):
         progress(0.8 * start / height)
         frame = simple_columns(file.slice(start, ROWS_AT_ONCE), options).collect()
         size += int(frame.estimated_size())
         check_bytes(size)
-        yield CellGrid.of_frame(frame, lexicon)
+        stack.add(Piece.of(frame, stack.lexicon))
+    return stack.whole()
 
 
 def read(
@@ -53,7 +54,7 @@ def read(
     check_size(height, len(names))
     if not height or not names:
         raise InputError(f"This {kind} file has no rows of numbers or text.")
-    grid = CellGrid.stacked(parts(file, height, options, progress), height)
+    grid = grid_of(file, height, options, progress)
     left_out = [
         Note(f"Left out “{name}”, whose cells are lists, records or bytes.")
         for name in file.drop(names).collect_schema().names()
