@@ -10,13 +10,21 @@ import xlwt
 
 from engine import InputError
 from mvlr_gui.files.reading import ReadOptions, preview_lines, read_table, read_text
-from mvlr_gui.files.reading.formats.books import xlsx
+from mvlr_gui.files.reading.formats.books import sheet_xml, xlsx
 
 KINDS = ["xlsx", "xls", "ods"]
 NAMESPACES = " ".join(
     f'xmlns:{part}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"'
     for part in ("office", "table", "text", "style")
 )
+
+
+@pytest.fixture(autouse=True, params=["whole", "cut at nearly every row"])
+def stretches(request, monkeypatch):
+    if request.param != "whole":
+        monkeypatch.setattr(xlsx, "STRETCH_BYTES", 1)
+        monkeypatch.setattr(xlsx, "STRETCH_PER_SHARED_BYTE", 0)
+        monkeypatch.setattr(sheet_xml, "SIP", 100)
 
 
 def ods_cell(value, rows):
@@ -203,8 +211,7 @@ def test_ods_repeats_comments_errors_and_hidden_sheets(tmp_path):
         (28, (400, 702), None),
     ],
 )
-def test_a_far_off_cell_is_found_however_late_it_comes(tmp_path, monkeypatch, width, place, name):
-    monkeypatch.setattr(xlsx, "PIECE", 2_000)
+def test_a_far_off_cell_is_found_however_late_it_comes(tmp_path, width, place, name):
     rows = [[f"x{column}" for column in range(width)], *([row] * width for row in range(30))]
     path = save(tmp_path, "xlsx", rows, far={place: "checked"})
     if name:

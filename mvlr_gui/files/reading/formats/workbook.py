@@ -40,7 +40,7 @@ def open_book(data: bytes, progress: Progress = no_progress) -> Book:
     if "xl/workbook.xml" in parts:
         from mvlr_gui.files.reading.formats.books.xlsx import XlsxBook
 
-        return XlsxBook(archive, data, progress)
+        return XlsxBook(archive, progress)
     if "xl/workbook.bin" in parts:
         raise InputError("This is a binary Excel workbook (xlsb). In Excel, save it as xlsx or CSV.")
     raise Locked if "encrypted-package" in parts else Damaged

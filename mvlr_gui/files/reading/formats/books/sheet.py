@@ -76,7 +76,7 @@ class Book(Protocol):
     def is_visible(self, name: str) -> bool: ...
 
     def sheet(self, name: str, most_rows: int | None = None) -> Sheet:
-        """With `most_rows`, a reader may leave out later rows and give only the texts."""
+        """With `most_rows`, a reader may leave out later rows."""
 
 
 def check_span(name: str, rows: Indices, columns: Indices, left: int) -> None:

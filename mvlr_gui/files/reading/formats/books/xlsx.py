@@ -1,12 +1,15 @@
-"""Workbooks of Excel 2007 and later. The library gives values only, so the sheet's XML is surveyed first."""
+"""Workbooks of Excel 2007 and later.
+
+The library reads a sheet on one core, with no way to watch or stop it, and gives values only. So it is handed
+stretches of rows, several at once, each as a small workbook and after a search of its XML.
+"""
 
 import io
 import posixpath
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import IO, Any
+from itertools import takewhile
+from threading import Lock
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -14,52 +17,37 @@ import fastexcel
 import numpy as np
 import polars as pl
 
+from engine.numerics.caching import cached_property
 from engine.progress import Progress
-from engine.types import Array, Indices
-from mvlr_gui.files.reading.ahead import WORKERS
+from engine.types import Indices
+from mvlr_gui.files.reading.ahead import ahead
 from mvlr_gui.files.reading.finding.grid import Block
-from mvlr_gui.files.reading.formats.books.sheet import (
-    COLUMN_COST,
-    DAY_SECONDS,
-    FREE_SPAN,
-    UNSAVED,
-    Damaged,
-    Sheet,
-    cell_name,
-    check_span,
-    clock,
+from mvlr_gui.files.reading.formats.books.loading import Loaded, Loader
+from mvlr_gui.files.reading.formats.books.sheet import Damaged, Sheet, check_span
+from mvlr_gui.files.reading.formats.books.sheet_xml import (
+    NO_VALUE,
+    ZERO_VALUE,
+    Oddities,
+    Stretch,
+    far_cell,
+    filled_cells,
+    loses_digits,
+    stretches,
 )
-from mvlr_gui.files.reading.formats.source import PIECE
-from mvlr_gui.study.data.table import MAX_ROWS
+from mvlr_gui.files.reading.limits import check_size
 
 WORKBOOK = "xl/workbook.xml"
-CELL_NAME = "[A-Z]{1,3}[0-9]{1,9}"
-FILLED_CELL = r' r=["\'](?:%s)["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
-BYTES_PER_CELL = 20
-"""No filled cell takes less XML than this."""
-MERGED = rf"mergeCell ref=\W{CELL_NAME}:{CELL_NAME}"
-ERROR_KIND = ' t="e"'
-FORMULA = r"<f(?: [^>]*)?(?:/>|>[^<]*</f>)"
-NO_VALUE = rf'<c (r="\w+")(?: s="\d+"| t="n")*>{FORMULA}(?:<v ?/>|<v></v>)?</c>'
-ZERO_VALUE = rf'<c (r="\w+")[^>]*>{FORMULA}<v>0</v></c>'
-LONG_NUMBER = r"v(?: [^<>]*)?>[^<]*(?:\.[0-9]{10}|[0-9.][eE])[^<]*"
-TEXT_DECIMALS = 9
-"""As a text, the library rounds a number to so many."""
-EARLY_DATE = r"^(?:18|19[0-2])[0-9]+-[0-9]{2}-[0-9]{2} [0-9:.]{8,}$"
-"""The library gives a time or a duration as the date that long after the start of the workbook's calendar."""
-
-
-@dataclass(frozen=True)
-class Survey:
-    data: bytes
-    merged: list[Block]
-    is_rounded: bool
+SHARED_FOLDERS = ("", "_rels", "xl", "xl/_rels")
+"""Those with the texts and the formats that every sheet draws on."""
+STRETCH_BYTES = 3_000_000
+STRETCH_PER_SHARED_BYTE = 2
+"""Each stretch reads the shared texts anew."""
+FIRST_CHARACTERS = 200_000
 
 
 class XlsxBook:
-    def __init__(self, archive: ZipFile, data: bytes, progress: Progress) -> None:
-        self._archive, self._data, self._progress = archive, data, progress
-        self._surveys: dict[str, Survey] = {}
+    def __init__(self, archive: ZipFile, progress: Progress) -> None:
+        self._archive, self._progress = archive, progress
         with reading():
             book = ElementTree.fromstring(archive.read(WORKBOOK))
             links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -79,98 +67,95 @@ class XlsxBook:
         return name not in self._hidden
 
     def sheet(self, name: str, most_rows: int | None = None) -> Sheet:
+        def watched(stretch: Stretch) -> bool:
+            self._progress(0 if most_rows else min(stretch.size_so_far / size, 1))
+            return not most_rows or stretch.top < most_rows
+
         with reading():
-            if name not in self._surveys:
-                self._surveys[name] = self._survey(name)
-            survey = self._surveys[name]
-            loads_twice = survey.is_rounded and not most_rows
-            exact = WORKERS.submit(self._load, name, dtypes="float") if loads_twice else None
-            loaded = self._load(name, dtypes="string", n_rows=most_rows)
-            if not loaded.width or not loaded.height:
-                return Sheet(pl.Series(dtype=pl.String), np.empty((0, 0)))
-            written = loaded.to_polars()
-            self._progress(0 if most_rows else 0.8)
-            texts = self._with_clocks(name, pl.concat(written.get_columns()), written.height)
-            floats = exact.result().to_polars() if exact else written.cast(pl.Float64, strict=False)
-            numbers = floats.to_numpy(writable=True).T
-            if not most_rows:
-                self._forget_typed(name, written, numbers)
-            return Sheet(texts, numbers, loaded.selected_columns[0].absolute_index, survey.merged)
+            size = self._archive.getinfo(self._parts[name]).file_size or 1
+            sheet = SheetPart(self._archive, name, self._parts[name], self._shared, self._awaits_calculation)
+            found = list(ahead(sheet.load, with_columns_in_use(takewhile(watched, sheet.stretches()))))
+        merged = [block for _, oddities in found for block in oddities.merged]
+        return joined([loaded for loaded, _ in found if loaded], merged)
 
-    def _load(self, name: str, skip_rows: int = 0, **options: Any) -> fastexcel.ExcelSheet:
-        reader = fastexcel.read_excel(self._surveys[name].data)
-        sheet: fastexcel.ExcelSheet = reader.load_sheet(name, header_row=None, skip_rows=skip_rows, **options)
-        return sheet
-
-    def _forget_typed(self, name: str, written: pl.DataFrame, numbers: Array) -> None:
-        """1.234 typed as text may mean 1234. Only a real number converts to a truth value."""
-        either = pl.all().str.contains(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
-        pointed = pl.all().str.contains(r"^-?[0-9]+\.[0-9]+$")
-        doubtful = written.select(either.any() & (either == pointed).all()).to_numpy()[0]
-        if doubtful.any():
-            typed = self._load(name, dtypes="boolean").to_polars().select(pl.all().is_null()).to_numpy().T
-            numbers[typed & doubtful[:, None]] = np.nan
-
-    def _with_clocks(self, name: str, texts: pl.Series, height: int) -> pl.Series:
-        early = texts.str.contains(EARLY_DATE).arg_true().to_numpy()
-        if not len(early):
-            return texts
-        spans = pl.concat(self._load(name, dtypes="duration", n_rows=height).to_polars().get_columns())
-        seconds = spans.gather(early).dt.total_milliseconds().to_numpy() / 1000
-        columns, rows = np.divmod(early, height)
-        timed = np.abs(seconds) < DAY_SECONDS
-        # Only its format tells 30 hours from a day in 1900, and only a row loaded alone shows that.
-        long = np.flatnonzero(np.abs(seconds) >= DAY_SECONDS)
-        firsts = long[np.unique(columns[long], return_index=True)[1]]
-        for row in np.unique(rows[firsts]):
-            kinds = [column.dtype for column in self._load(name, int(row), n_rows=1).selected_columns]
-            timed[long] |= np.array([kind == "duration" for kind in kinds])[columns[long]]
-        return texts.scatter(early[timed], pl.Series(map(clock, seconds[timed].tolist()), dtype=pl.String))
-
-    def _survey(self, name: str) -> Survey:
-        """Listing every cell is slow, so that is done only where a search finds one that may be far off."""
-        part = self._parts[name]
-        merged, counts, size, width, is_compact = [], np.zeros(4, int), 0, 0, True
-        is_rounded = False
-        for xml in self._pieces(part):
-            size += xml.str.len_bytes().item()
-            width = width or int(filled_cells(xml)[1].max(initial=-1)) + 1
-            is_compact = is_compact and not (width and xml.str.contains(far_cell(width, size)).item())
-            is_rounded = is_rounded or loses_digits(xml)
-            merged.append(xml.str.extract_all(MERGED))
-            if xml.str.contains(f"{ERROR_KIND}|<f[ >/]").item():
-                patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
-                counts += [xml.str.count_matches(pattern).item() for pattern in patterns]
-        if not is_compact:
-            rows, columns = np.concatenate([filled_cells(xml) for xml in self._pieces(part)], axis=1)
-            check_span(name, rows, columns, int(columns.min()))
-        ranges = pl.concat(merged).explode().str.slice(15)
-        corners = positions(ranges.str.split(":").explode()).T.reshape(-1, 4).tolist()
-        errors, formulas, valueless, zeros = counts
-        # Some programs save 0 for every formula, and ask Excel to calculate on opening.
-        placeholders = self._awaits_calculation and 0 < zeros == formulas
-        mend = errors or valueless or placeholders
-        data = self._mended(part, ZERO_VALUE if placeholders else NO_VALUE) if mend else self._data
-        blocks = [Block(top, bottom + 1, left, right + 1) for top, left, bottom, right in corners]
-        return Survey(data, blocks, is_rounded)
-
-    def _pieces(self, part: str) -> Iterator[pl.Series]:
-        with self._archive.open(part) as file:
-            for xml in pieces(file):
-                self._progress(0)
-                yield xml
-
-    def _mended(self, part: str, unsaved: str) -> bytes:
-        """With errors and unsaved formulas as text. The library drops some, and fails on #SPILL!."""
-        packed = io.BytesIO()
-        with ZipFile(packed, "w") as copy:
-            for other in set(self._archive.namelist()) - set(self._parts.values()):
-                copy.writestr(other, self._archive.read(other))
-            with copy.open(part, "w") as mended:
-                for xml in self._pieces(part):
-                    marked = xml.str.replace_all(unsaved, f'<c $1 t="str"><v>{UNSAVED}</v></c>').item()
-                    mended.write(re.sub(f"{ERROR_KIND}(?=[^<>]*>)", ' t="str"', marked).encode())
+    @cached_property
+    def _shared(self) -> bytes:
+        """The workbook without its sheets."""
+        with ZipFile(packed := io.BytesIO(), "w") as copy:
+            for name in set(self._archive.namelist()) - {*self._parts.values(), "xl/calcChain.xml"}:
+                if posixpath.dirname(name) in SHARED_FOLDERS:
+                    copy.writestr(name, self._archive.read(name))
         return packed.getvalue()
+
+
+class SheetPart:
+    def __init__(
+        self, archive: ZipFile, name: str, part: str, shared: bytes, awaits_calculation: bool
+    ) -> None:
+        self._archive, self._name, self._part, self._shared = archive, name, part, shared
+        self._awaits_calculation, self._searching = awaits_calculation, Lock()
+
+    def stretches(self) -> Iterator[Stretch]:
+        with self._archive.open(self._part) as file:
+            yield from stretches(file, max(STRETCH_BYTES, STRETCH_PER_SHARED_BYTE * len(self._shared)))
+
+    def load(self, placed: tuple[Stretch, range]) -> tuple[Loaded | None, Oddities]:
+        stretch, columns = placed
+        xml, oddities = stretch.xml, Oddities.of(stretch.xml)
+        may_be_far = columns and xml.str.contains(far_cell(columns.stop, stretch.size_so_far)).item()
+        may_await = self._awaits_calculation and 0 < oddities.zeros == oddities.formulas
+        with self._searching:
+            if may_be_far:
+                rows, places = self._filled_cells
+                check_span(self._name, rows, places, int(places.min()))
+            placeholders = may_await and self._has_placeholders
+        unsaved = ZERO_VALUE if placeholders else NO_VALUE if oddities.errors or oddities.valueless else None
+        with ZipFile(packed := io.BytesIO(self._shared), "a") as copy, copy.open(self._part, "w") as file:
+            file.writelines(stretch.as_sheet(columns.start, unsaved))
+        return Loader(packed.getvalue(), self._name, stretch.top).load(loses_digits(xml)), oddities
+
+    @cached_property
+    def _filled_cells(self) -> Indices:
+        """Listing every cell is slow, so that is done only where a search finds one that may be far off."""
+        return np.concatenate([filled_cells(stretch.xml) for stretch in self.stretches()], axis=1)
+
+    @cached_property
+    def _has_placeholders(self) -> bool:
+        """Some programs save 0 for every formula, and ask Excel to calculate on opening."""
+        return all(
+            each.zeros == each.formulas for each in (Oddities.of(part.xml) for part in self.stretches())
+        )
+
+
+def with_columns_in_use(found: Iterable[Stretch]) -> Iterator[tuple[Stretch, range]]:
+    """Going by the first cells."""
+    columns = range(0)
+    for stretch in found:
+        for length in (FIRST_CHARACTERS, None):
+            if not columns and len(used := filled_cells(stretch.xml.str.slice(0, length))[1]):
+                columns = range(used.min(), used.max() + 1)
+        yield stretch, columns
+
+
+def joined(parts: Sequence[Loaded], merged: Sequence[Block]) -> Sheet:
+    if not parts:
+        return Sheet(pl.Series(dtype=pl.String), np.empty((0, 0)))
+    bottoms = [part.top + part.numbers.shape[1] for part in parts]
+    if any(part.top < bottom for part, bottom in zip(parts[1:], bottoms, strict=False)):
+        raise Damaged  # Its rows are out of order.
+    left = min(part.left for part in parts)
+    shape = max(part.left + len(part.numbers) for part in parts) - left, bottoms[-1]
+    check_size(*reversed(shape))
+    numbers, places = np.full(shape, np.nan), np.zeros(shape, np.uint32)
+    typed, has_decimals, start = np.zeros(shape, bool), np.zeros(shape[0], bool), 1
+    for part, bottom in zip(parts, bottoms, strict=True):
+        at = slice(part.left - left, part.left - left + len(part.numbers)), slice(part.top, bottom)
+        numbers[at], typed[at] = part.numbers, part.typed
+        has_decimals[at[0]] |= part.has_decimals
+        places[at] = np.arange(start, start := start + len(part.texts)).reshape(part.numbers.shape)
+    numbers[typed & ~has_decimals[:, None]] = np.nan
+    texts = pl.concat([pl.Series([None], dtype=pl.String), *(part.texts for part in parts)], rechunk=True)
+    return Sheet(texts.gather(places.ravel()), numbers, left, merged)
 
 
 @contextmanager
@@ -183,50 +168,3 @@ def reading() -> Iterator[None]:
         if isinstance(error, damage) or type(error).__name__ == "PanicException":
             raise Damaged from error
         raise
-
-
-def pieces(file: IO[bytes]) -> Iterator[pl.Series]:
-    """The XML, cut between rows."""
-    rest = b""
-    while piece := file.read(PIECE):
-        whole, end, rest = (rest + piece).rpartition(b"row>")
-        yield pl.Series([(whole + end).decode()])
-    yield pl.Series([rest.decode()])
-
-
-@np.errstate(over="ignore")
-def loses_digits(xml: pl.Series) -> bool:
-    """Most long numbers do not: Excel saves 37.137 as 37.136999999999999."""
-    long = xml.str.extract_all(LONG_NUMBER).explode().str.replace(r"^.*>\s*", "").str.strip_chars()
-    numbers = long.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    return bool((numbers.round(TEXT_DECIMALS) != numbers).any())
-
-
-def filled_cells(xml: pl.Series) -> Indices:
-    return positions(xml.str.extract_all(FILLED_CELL % CELL_NAME).explode().str.slice(4, 12))
-
-
-def far_cell(width: int, size: int) -> str:
-    """Finds a cell beyond the rectangle of this width that `size` bytes of XML make affordable."""
-    height = int(np.clip(max(FREE_SPAN, size // BYTES_PER_CELL) // width - COLUMN_COST, 1, MAX_ROWS))
-    # Rounded down to one digit, so that few patterns need building.
-    first, zeros = str(height)[0], len(str(height)) - 1
-    last = cell_name(0, width - 1)[:-1]
-    later = [f"{last[:at]}[A-Z--A-{letter}][A-Z]{{{len(last) - at - 1}}}" for at, letter in enumerate(last)]
-    right = "|".join([*later, f"[A-Z]{{{len(last) + 1},}}"])
-    return FILLED_CELL % f"(?:{right})[0-9]+|[A-Z]+(?:[{first}-9]|[0-9]{{2,}})[0-9]{{{zeros}}}"
-
-
-def positions(texts: pl.Series) -> Indices:
-    """The rows and the columns, from 0, of texts that start with a cell's name, such as B7."""
-    marks = texts.drop_nulls().str.pad_end(13).str.join("").item().encode("ascii", "replace")
-    found = np.zeros((2, len(marks) // 13), np.intp)
-    inside = np.ones(found.shape[1], bool)
-    for mark in np.frombuffer(marks, np.uint8).reshape(-1, 13).T:
-        is_digit, is_letter = (mark >= ord("0")) & (mark <= ord("9")), mark >= ord("A")
-        inside &= is_digit | is_letter
-        if not inside.any():
-            break
-        found[0] = np.where(inside & is_digit, found[0] * 10 + mark - ord("0"), found[0])
-        found[1] = np.where(inside & is_letter, found[1] * 26 + mark - ord("A") + 1, found[1])
-    return found - 1
