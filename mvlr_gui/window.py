@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -51,6 +51,10 @@ class MainWindow(QMainWindow):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self._input_comes_first, self._painting = False, QTimer(self, singleShot=True)
+        self._painting.timeout.connect(
+            lambda: QApplication.postEvent(self, QEvent(QEvent.Type.UpdateRequest))
+        )
         self.lab = lab = Lab(self, project, preferred_look(projector=False))
         lab.look_changed.connect(self._apply_look)
         self._apply_look()
@@ -78,6 +82,8 @@ class MainWindow(QMainWindow):
 
         lab.enlargement_asked.connect(self.enlarger.toggle)
         lab.view_changed.connect(self.show_tab)
+        for change in (lab.view_changed, lab.look_changed, lab.document.replaced):
+            change.connect(self._let_input_in)
         lab.notice_withdrawn.connect(self.banner.hide)
         # A key meant for the playhead must not be typed into the new data.
         lab.document.replaced.connect(self.stack.setFocus)
@@ -183,6 +189,10 @@ class MainWindow(QMainWindow):
         )
         return is_plain and isinstance(focused, _USES_KEYS) and (event.key() in _NAVIGATION or is_typing)
 
+    def _let_input_in(self) -> None:
+        """After a great change, keys and clicks that came meanwhile are taken before all is painted anew."""
+        self._input_comes_first = True
+
     def event(self, event: QEvent) -> bool:
         if (kind := event.type()) == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self.lab.drag.end()  # A key's command must be up to date.
@@ -192,7 +202,11 @@ class MainWindow(QMainWindow):
         if kind == QEvent.Type.UpdateRequest:
             with window_first():
                 _finish_layouts()
-                return super().event(event)
+                if not self._input_comes_first:
+                    return super().event(event)
+            self._input_comes_first = False
+            self._painting.start()
+            return True
         return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

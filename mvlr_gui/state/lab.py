@@ -1,6 +1,7 @@
 """All that the panels share. It turns each change of the document into results, in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,6 +82,7 @@ class Lab(QObject):
         self.editing = self.jobs.lane()
         """For edits of the table that take a while."""
         self._seen = project
+        self._foreseen: Results | None = None
         self.document.replaced.connect(self._start_afresh)
         self.document.changed.connect(self._follow_document)
         self.jobs.refused.connect(self._show_refusal)
@@ -96,7 +98,10 @@ class Lab(QObject):
     @property
     def is_current(self) -> bool:
         """Whether `results` belong to the document as it stands."""
-        results, document = self.results, self.document
+        return self._belong(self.results)
+
+    def _belong(self, results: Results | None) -> bool:
+        document = self.document
         return bool(
             results and results.data.table is document.table and results.settings == document.settings
         )
@@ -141,6 +146,17 @@ class Lab(QObject):
             self._compared_steps = steps
             self._measure_playhead()
 
+    @contextmanager
+    def foreseeing(self, results: Results | None) -> Iterator[None]:
+        """Open work that was fitted beforehand, with no empty plots in between."""
+        self._foreseen = results
+        try:
+            yield
+        finally:
+            self._foreseen = None
+        if results and self._belong(results):
+            self._take(results, {})
+
     def refit(self) -> None:
         project, known, current = self.document.project, dict(self.pinned), self.results
 
@@ -150,12 +166,7 @@ class Lab(QObject):
             for pin in project.pins:
                 pinned[pin] = known.get(pin) or analyse(pin.table, pin.settings, reuse, progress)
                 reuse.append(pinned[pin])
-            try:
-                results = analyse(project.table, project.settings, reuse, progress)
-            except InputError as error:
-                return error.with_traceback(None), pinned
-            _ready_to_draw(results, project.view)
-            return results, pinned
+            return fitted(project, reuse, progress), pinned
 
         self._fitting.submit("Fitting", work, lambda found: self._take(*found), self._fail, self._abandon)
 
@@ -184,14 +195,19 @@ class Lab(QObject):
         self.selection.select(np.empty(0, np.intp))
         self.selection.point_at(None)
         self.playhead.to_end()
-        self._take(InputError(""), {})
+        if self._belong(self._foreseen):
+            self.results, self.pinned, self.edition = None, {}, object()
+        else:
+            self._take(InputError(""), {})
 
     def _follow_document(self) -> None:
         old, new = self._seen, self.document.project
         self._seen = new
         if old.table.row_count != new.table.row_count:
             self.selection.select(np.empty(0, np.intp))
-        if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins):
+        if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins) and not self._belong(
+            self._foreseen
+        ):
             self.refit()
         if old.view.notation != new.view.notation:
             self.notation_changed.emit()
@@ -201,6 +217,15 @@ class Lab(QObject):
 
     def _show_refusal(self, error: InputError) -> None:
         self.notify(str(error))
+
+
+def fitted(project: Project, reuse: Sequence[Results], progress: Progress) -> Results | InputError:
+    try:
+        results = analyse(project.table, project.settings, reuse, progress)
+    except InputError as error:
+        return error.with_traceback(None)
+    _ready_to_draw(results, project.view)
+    return results
 
 
 def _ready_to_draw(results: Results, view: View) -> None:

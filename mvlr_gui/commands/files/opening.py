@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError
-from engine.progress import Progress
+from engine.progress import Progress, stage
 from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.files.opening import Opened, Source
 from mvlr_gui.files.project import HoldsLesson
@@ -18,8 +18,10 @@ from mvlr_gui.files.reading import Ambiguous
 from mvlr_gui.files.rereading import carried_over
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
+from mvlr_gui.state.lab import fitted
 from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.data.table import Table
+from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.project.project import Project, with_steps
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted
@@ -39,13 +41,23 @@ class _Refusal:
     can_preview: bool
 
 
-def _attempt(source: Source, progress: Progress) -> Opened | _Refusal:
+def _attempt(source: Source, again: bool, progress: Progress) -> tuple[Opened | _Refusal, Results | None]:
+    """New data is fitted too. With the default settings, that takes less time than the reading."""
     try:
-        return source.open(progress)
+        opened = source.open(stage(progress, 0, 10, span=9))
     except InputError as error:
         refusal = error.with_traceback(None)
+    else:
+        if again or not opened.reading:
+            return opened, None
+        results = fitted(_for_the_window(opened.project), (), stage(progress, 9, 10))
+        return opened, results if isinstance(results, Results) else None
     glimpse = source.glimpse()
-    return _Refusal(source, refusal, any(glimpse.lines) or len(glimpse.sheets) > 1)
+    return _Refusal(source, refusal, any(glimpse.lines) or len(glimpse.sheets) > 1), None
+
+
+def _for_the_window(project: Project) -> Project:
+    return with_steps(project, None)  # Automatic. `mvlr-fit` keeps its fixed number.
 
 
 class Opener(QObject):
@@ -71,8 +83,8 @@ class Opener(QObject):
     def open(self, source: Source, *, again: bool = False) -> None:
         """With `again`, the work on show goes on with the new reading of its source."""
         self._timer.stop()
-        arrive = partial(self._arrive, again=again)
-        self._lab.opening.submit(f"Reading {source.name}", partial(_attempt, source), arrive)
+        attempt = partial(_attempt, source, again)
+        self._lab.opening.submit(f"Reading {source.name}", attempt, lambda found: self._arrive(*found, again))
 
     def open_built_in(self, project: Project) -> None:
         self.start(Work(History(project, project)))
@@ -106,9 +118,10 @@ class Opener(QObject):
             self._preview.chosen.connect(self._take_again)
         self._preview.present(source)
 
-    def _arrive(self, outcome: Opened | _Refusal, again: bool) -> None:
+    def _arrive(self, outcome: Opened | _Refusal, results: Results | None, again: bool) -> None:
         if isinstance(outcome, Opened):
-            self.when_free(partial(self._take_again if again else self._take, outcome, announce=True))
+            take = self._take_again if again else partial(self._take, results=results)
+            self.when_free(partial(take, outcome, announce=True))
             return
         source, error = outcome.source, outcome.error
         if isinstance(error, HoldsLesson):
@@ -155,16 +168,17 @@ class Opener(QObject):
         work = self._workspace.current
         work.source = self._sources.get(work.history.project.table, work.source)
 
-    def _take(self, opened: Opened, announce: bool = False) -> None:
+    def _take(self, opened: Opened, announce: bool = False, results: Results | None = None) -> None:
         project, source = opened.project, opened.source
         if opened.reading:
-            project = with_steps(project, None)  # Automatic in the window. `mvlr-fit` keeps its fixed number.
+            project = _for_the_window(project)
             work = Work(History(project, project if source.path else None, source=source.path), source)
         else:
             work = Work(History(project, project, source.path), stamp=opened.stamp)
         before = [(held, held.history.saved) for held in self._workspace.works]
-        if not self.start(work, ask=not self._is_only_pasted(source)):
-            return
+        with self._lab.foreseeing(results):
+            if not self.start(work, ask=not self._is_only_pasted(source)):
+                return
         for held, saved in before:
             # The answer to the question may have saved over the very file that was read.
             if held.history.saved is not saved and is_same_file(held.history.path, source.path):

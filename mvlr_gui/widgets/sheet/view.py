@@ -41,6 +41,7 @@ class SheetView(QTableView):
         self.delegate = CellDelegate(self, lab, self.cells)
         self.columns, self.rows = ColumnHeader(self, lab, self.cells), RowHeader(self, lab, self.cells)
         self._dragged_widths: dict[str, int] = {}
+        self._widths: list[int] | None = None
         self._is_fitting = False
         self._tabbed_from: int | None = None
         self.setHorizontalHeader(self.columns)
@@ -89,18 +90,27 @@ class SheetView(QTableView):
         return QSize(super().minimumSizeHint().width(), edges + LEAST_LINES * self.rows.defaultSectionSize())
 
     def fit(self) -> None:
+        """Measure the columns anew."""
+        self._widths = None
+        self._share_out()
+
+    def _share_out(self) -> None:
         """Size the rows and the headings, and share the width out among the columns."""
         if self._is_fitting:
             return
         self._is_fitting = True
         metrics, sheet = self.fontMetrics(), self.cells.sheet
         digit, height = metrics.horizontalAdvance("0"), metrics.height() + 4
-        self.columns.is_roomy = self.height() >= ROOMY_LINES * height
+        if self.columns.is_roomy != (is_roomy := self.height() >= ROOMY_LINES * height):
+            self.columns.is_roomy, self._widths = is_roomy, None
         for header, size in ((self.rows, height), (self.columns, 14 * digit)):
             if header.defaultSectionSize() != size:
                 header.setDefaultSectionSize(size)
         self.updateGeometries()
-        widths = [self._width_for(place, digit) for place in range(min(sheet.width, MEASURED_COLUMNS))]
+        count = min(sheet.width, MEASURED_COLUMNS)
+        if self._widths is None:
+            self._widths = [self._width_for(place, digit) for place in range(count)]
+        widths = self._widths[:count]
         spare = min(max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1), 12 * digit)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, self._dragged_widths.get(sheet.name(place), width + spare))
@@ -222,4 +232,4 @@ class SheetView(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        self._share_out()
