@@ -14,7 +14,8 @@ from engine.types import Array
 
 def hypothesis(X: Array, theta: Array) -> Array:
     """h(x) = θᵀx, for each row x of X."""
-    return theta.dot(X.T)
+    h: Array = theta.dot(X.T)
+    return h
 
 
 def cost(X: Array, y: Array, m: int, theta: Array, penalty: Array) -> Array:
@@ -26,7 +27,8 @@ def cost(X: Array, y: Array, m: int, theta: Array, penalty: Array) -> Array:
 def gradient(X: Array, y: Array, m: int, theta: Array, penalty: Array) -> Array:
     """∂J/∂θⱼ = (1/m) Σ (h(x) − y) xⱼ + (λ/m) θⱼ, for every j."""
     errors = hypothesis(X, theta) - y
-    return errors.dot(X) / m + penalty * theta
+    slope: Array = errors.dot(X) / m + penalty * theta
+    return slope
 
 
 def update(theta: Array, alpha: float, slope: Array) -> Array:

@@ -235,6 +235,7 @@ def _ready_to_draw(results: Results, view: View) -> None:
         results.sample_design,
         results.unpenalised,
         results.data.parameter_names,
+        results.data.terms_using,
         reduction.low,
         results.problem.spectrum,
     )

@@ -35,12 +35,28 @@ class _Cells(QAbstractTableModel):
         self.row_title: Callable[[int], str] | None = None
         self.is_veiled = False
         self.made: dict[int, Sequence[str]] = {}
+        self._longest: tuple[int, list[list[str]]] | None = None
 
     def texts(self, row: int) -> Sequence[str]:
         if row not in self.made:
             texts = self.make_row(row)
             self.made[row] = self._veiled(texts) if self.is_veiled else texts
         return self.made[row]
+
+    def forget(self) -> None:
+        self.made, self._longest = {}, None
+
+    def longest_from(self, top: int) -> list[list[str]]:
+        """A few texts of each measured column: that with the most characters may not be the widest."""
+        if not self._longest or self._longest[0] != top:
+            rows = [*map(self.texts, range(top, min(top + MEASURED_ROWS, self.count)))]
+            count = MEASURED_COLUMNS if len(self.headers) <= MEASURED_COLUMNS else MEASURED_COLUMNS // 3
+            texts = [
+                [self.set_off(j, text) for text in (header, *nlargest(3, (row[j] for row in rows), key=len))]
+                for j, header in enumerate(self.headers[:count])
+            ]
+            self._longest = top, texts
+        return self._longest[1]
 
     def _veiled(self, texts: Sequence[str]) -> list[str]:
         """Only the words that name the row stay."""
@@ -108,7 +124,8 @@ class TextGrid(QTableView):
             cells.beginResetModel()
             unmeasured = UNMEASURED_DIGITS * self.fontMetrics().horizontalAdvance("0")
             self.horizontalHeader().setDefaultSectionSize(unmeasured)
-        cells.headers, cells.count, cells.make_row, cells.made = list(headers), count, make_row, {}
+        cells.headers, cells.count, cells.make_row = list(headers), count, make_row
+        cells.forget()
         cells.colours, cells.row_title = colours, row_title
         if reshaped:
             cells.endResetModel()
@@ -129,7 +146,8 @@ class TextGrid(QTableView):
 
     def veil(self, is_veiled: bool) -> None:
         if is_veiled != self.cells.is_veiled:
-            self.cells.is_veiled, self.cells.made = is_veiled, {}
+            self.cells.is_veiled = is_veiled
+            self.cells.forget()
             self._measure(afresh=True)
             self.viewport().update()
 
@@ -159,14 +177,8 @@ class TextGrid(QTableView):
     def _measure(self, afresh: bool) -> None:
         """Columns only grow while the numbers change, which keeps them from jittering."""
         width_of, cells = self.fontMetrics().horizontalAdvance, self.cells
-        top = max(self.rowAt(0), 0)
-        rows = [*map(cells.texts, range(top, min(top + MEASURED_ROWS, cells.count)))]
-        widths = []
-        for j, header in enumerate(cells.headers[:MEASURED_COLUMNS]):
-            # The text with the most characters is not always the widest.
-            texts = [header, *nlargest(3, (row[j] for row in rows), key=len)]
-            widest = max(width_of(cells.set_off(j, text)) for text in texts)
-            widths.append(min(widest + 16, 40 * width_of("0")))
+        longest = cells.longest_from(max(self.rowAt(0), 0))
+        widths = [min(max(map(width_of, texts)) + 16, 40 * width_of("0")) for texts in longest]
         if cells.colours:
             widths[0] += 24
         for place, digits in self.least_widths().items():

@@ -1,7 +1,7 @@
 """Each feature's range before and after scaling, with its formula."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from engine import SCALINGS
@@ -33,7 +33,8 @@ class RangesPanel(Card):
         ]
         self.grid = TextGrid("ranges_table", "Feature ranges", words=range(5))
         for plot in self.plots:
-            plot.resized.connect(self.invalidate)
+            plot.resized.connect(self._follow_size)
+        self._drawn_at: list[QSize] = []
         self.formula = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
         self.formula.setObjectName("scaling_formula")
         self.formula.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -43,7 +44,13 @@ class RangesPanel(Card):
         self.body.addLayout(row(*self.plots), 1)
         self.body.addWidget(self.grid)
 
+    def _follow_size(self) -> None:
+        """The plots change size together, and are drawn together."""
+        if self._drawn_at != [plot.size() for plot in self.plots]:
+            self.invalidate()
+
     def refresh(self) -> None:
+        self._drawn_at = [plot.size() for plot in self.plots]
         for plot in self.plots:
             plot.set_look(self.lab.look)
             plot.show_message("")

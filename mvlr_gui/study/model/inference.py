@@ -15,7 +15,7 @@ from mvlr_gui.study.model.errors import own_errors
 from mvlr_gui.study.model.meanings import Meanings
 from mvlr_gui.study.project.settings import percent
 from mvlr_gui.study.text.notation import Notation
-from mvlr_gui.study.text.numbers import format_number, quoted
+from mvlr_gui.study.text.numbers import format_number, quoted, rounded
 
 SMALLEST_P = 1e-300
 
@@ -60,6 +60,10 @@ class Coefficients:
     omission: str
     """What is left out and why, or nothing."""
     meanings: Meanings
+    flags: list[bool]
+    """For each term, whether it is 0 or 1."""
+    steps: Array
+    """For each term, a typical rise."""
 
     @staticmethod
     def of(solution: Solution, progress: Progress = no_progress) -> "Coefficients":
@@ -75,7 +79,11 @@ class Coefficients:
             omission = f"Standard errors, tests and intervals are left out: {NO_TESTS[found.obstacle]}."
         else:
             omission = _untested(exact, solution.data.parameter_names)
-        return Coefficients(solution, found, columns, omission, Meanings.of(solution, progress))
+        reduction, sources = solution.data.reduction, solution.data.encoding.sources
+        flags = [sources[term[0][0]].formula.is_flag for term in reduction.basis.terms.table]
+        spreads = np.where(reduction.flat, 1, reduction.sigma)
+        steps = np.where(flags, 1.0, [rounded(spread, 1) for spread in spreads.tolist()])
+        return Coefficients(solution, found, columns, omission, Meanings.of(solution, progress), flags, steps)
 
     def without_tests(self) -> "Coefficients":
         """For a class that has yet to meet them."""

@@ -8,7 +8,7 @@ from engine.types import Array
 from mvlr_gui.study.model.inference import Coefficients
 from mvlr_gui.study.project.settings import percent
 from mvlr_gui.study.text.notation import display_name
-from mvlr_gui.study.text.numbers import format_number, rounded
+from mvlr_gui.study.text.numbers import format_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,7 @@ class WeightSizes:
     def of(table: Coefficients, most: int) -> "WeightSizes":
         """Of more than `most` terms, the largest."""
         data, first = table.solution.data, int(table.solution.problem.intercept)
-        terms, spreads = data.reduction.basis.terms, np.where(data.reduction.flat, 1, data.reduction.sigma)
-        flags = [data.encoding.sources[term[0][0]].formula.is_flag for term in terms.table]
-        steps = np.where(flags, 1.0, [rounded(spread, 1) for spread in spreads.tolist()])
+        terms, flags, steps = data.reduction.basis.terms, table.flags, table.steps
         sizes, low, high = (
             values[first:] * steps
             for values in (table.solution.exact.model.parameters, table.tests.low, table.tests.high)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from math import prod, sqrt
 
 import numpy as np
@@ -16,6 +16,7 @@ from mvlr_gui.study.text.notation import Notation, display_name
 from mvlr_gui.study.text.numbers import SUBSCRIPT, format_number, format_value
 
 DUST = 1e-13  # A product this small beside its factors' lengths is a zero that rounding has disturbed.
+COLUMNS_KEPT = 200  # More than a screenful of XᵀX needs.
 NULL_DUST = 1e-9  # Likewise for a column's share in a dependence.
 
 
@@ -73,7 +74,13 @@ class NormalSystem:
     @property
     def gram(self) -> Matrix:
         title = "XᵀX + λD" if self.solution.problem.ridge else "XᵀX"
-        return Matrix(title, self.latex.gram, self.terms, self.terms, cache(self._gram_cell))
+        column = lru_cache(COLUMNS_KEPT)(self.column)
+
+        @cache
+        def cell(row: int, place: int) -> float:
+            return _product(column(row), column(place)) + (self._penalty(row) if row == place else 0.0)
+
+        return Matrix(title, self.latex.gram, self.terms, self.terms, cell)
 
     @property
     def moments(self) -> Matrix:
@@ -168,7 +175,3 @@ class NormalSystem:
         if (term := place - problem.intercept) < 0:
             return 0.0
         return problem.ridge * (1 if self.scaled else float(problem.scaling.divisor[term]) ** 2)
-
-    def _gram_cell(self, row: int, column: int) -> float:
-        value = _product(self.column(row), self.column(column))
-        return value + self._penalty(row) if row == column else value

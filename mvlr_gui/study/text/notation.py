@@ -43,6 +43,8 @@ def notation_named(name: str) -> Notation:
 
 def display_name(term: str) -> str:
     """size^2*age as size²·age."""
+    if term.isidentifier():
+        return term
     raised = re.sub(r"\^(\d+)(?![\d.])", lambda power: power[1].translate(SUPERSCRIPT), term)
     return re.sub(r"(?<=[^\s*])\*(?=[^\s*])", "·", raised)
 
