@@ -192,12 +192,11 @@ class Lab(QObject):
     def _start_afresh(self) -> None:
         self._fitting.cancel()
         self._seen = Project(view=self._seen.view)
+        self.results, self.pinned, self.edition = None, {}, object()
         self.selection.select(np.empty(0, np.intp))
         self.selection.point_at(None)
         self.playhead.to_end()
-        if self._belong(self._foreseen):
-            self.results, self.pinned, self.edition = None, {}, object()
-        else:
+        if not self._belong(self._foreseen):
             self._take(InputError(""), {})
 
     def _follow_document(self) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from heapq import nlargest
 from typing import TypeAlias
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from mvlr_gui.widgets.text import described, keyboard_focus_only, plain_tip
 
@@ -89,6 +89,12 @@ class _Cells(QAbstractTableModel):
         return self.set_off(section, self.headers[section]) if role == _DISPLAY else None
 
 
+class _Headings(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Its height is fixed. Qt would measure two hundred headings at every change of size."""
+        return QSize(0, self.minimumHeight() or super().sizeHint().height())
+
+
 class TextGrid(QTableView):
     def __init__(self, name: str, title: str, words: Sequence[int] = (0,)) -> None:
         """`words` are the columns that are not numbers, and so stand to the left."""
@@ -98,6 +104,7 @@ class TextGrid(QTableView):
         keyboard_focus_only(described(self, name, title, ""))
         self.cells = _Cells(self, words)
         self._widths: list[int] = []
+        self.setHorizontalHeader(_Headings(Qt.Orientation.Horizontal, self))
         self.setModel(self.cells)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

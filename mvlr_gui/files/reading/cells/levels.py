@@ -1,6 +1,7 @@
 """The levels of a category, or the distinct texts of a text column."""
 
 import re
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import polars as pl
@@ -20,7 +21,6 @@ MOST_LEVELS = 1_000
 FEW_LEVELS = 20
 FEW_ROWS = 5
 RARE = 0.2
-HASH_MARKS = 2**22
 
 
 def is_free_text(column: Column) -> bool:
@@ -41,44 +41,62 @@ def as_words(cells: Cells, kind: Kind | None) -> Column:
     """A text or a category. Without a kind, the cells decide."""
     firsts, codes = cells.grid.alike(cells.column, cells.rows)
     filled = (cells.forms[firsts] > forms.MISSING) | na_levels(cells)[firsts]
+    texts = in_pieces(cells.texts, firsts[filled])
+    del firsts
     # The columns of numbers keep the whole grid in memory, so the codes take their place in it too.
-    column = text_column(cells.name, cells.texts(firsts[filled]), codes, filled, cells.values)
+    column = text_column(cells.name, texts, codes, filled, cells.values)
     return column if kind == "text" or (not kind and is_free_text(column)) else as_category(cells, column)
+
+
+def in_pieces(texts_at: Callable[[Indices], pl.Series], rows: Indices) -> pl.Series:
+    """Small pieces fit into memory that the reading has freed."""
+    return pl.concat([texts_at(rows[piece]) for piece in block_slices(max(len(rows), 1), 1)], rechunk=False)
 
 
 def text_column(name: str, texts: pl.Series, codes: Places, filled: Mask, values: Array) -> Column:
     """There is a text for each code that is `filled`, and some may be equal. Overwrites `values`."""
-    firsts, merged = grouped(equal_numbers(texts))
+    is_first, merged = without_repeats(texts)
     places = np.full(len(filled), np.nan)
     places[filled] = merged
     for rows in block_slices(len(codes), 1):
         values[rows] = places.take(codes[rows])
-    distinct = texts if len(firsts) == len(texts) else texts[firsts]
+    distinct = texts.filter(is_first)
     return Column(name, "text", values, Texts(distinct) if len(distinct) > TEXTS_AT_ONCE else tuple(distinct))
 
 
-def equal_numbers(texts: pl.Series) -> Places:
-    """Small numbers, the same for equal texts. Comparing is slow, so hashes first show which may be equal."""
-    hashes, numbers = texts.hash().to_numpy(), np.arange(len(texts), dtype=np.uint32)
-    rising = np.sort(hashes)
-    if len(twice := rising[1:][rising[1:] == rising[:-1]]):
-        marked = np.zeros(HASH_MARKS, bool)
-        marked[twice % HASH_MARKS] = True
-        suspects = marked[hashes % HASH_MARKS]
-        numbers[suspects] = len(texts) + texts.filter(suspects).cast(numbering()).to_physical().to_numpy()
-    return numbers
+def without_repeats(texts: pl.Series) -> tuple[Mask, Places]:
+    """The texts that are the first of their kind, and for each text which of those it equals."""
+    suspects = may_repeat(texts)
+    firsts, codes = grouped(texts.filter(suspects).cast(numbering()).to_physical().to_numpy())
+    among, is_first = np.flatnonzero(suspects), ~suspects
+    is_first[among[firsts]] = True
+    places = np.cumsum(is_first, dtype=np.uint32) - is_first
+    places[among] = places[among[firsts]][codes]
+    return is_first, places
+
+
+def may_repeat(texts: pl.Series) -> Mask:
+    """Comparing texts is slow, so hashes first show which may be equal."""
+    hashes = texts.hash()
+    rising = np.sort(hashes.to_numpy())
+    return hashes.is_in(pl.Series(rising[1:][rising[1:] == rising[:-1]]).implode()).to_numpy()
 
 
 def as_category(cells: Cells, written: Column) -> Column:
-    spellings = list(written.levels)
-    codes = np.fmin(written.values, len(spellings)).astype(np.intp)  # A gap counts as one more.
-    counts = np.bincount(codes, minlength=len(spellings))[: len(spellings)]
+    spellings, values = list(written.levels), written.values
+
+    def blocks() -> Iterator[tuple[slice, Indices]]:
+        for rows in block_slices(len(values), 1):
+            yield rows, np.fmin(values[rows], len(spellings)).astype(np.intp)  # A gap counts as one more.
+
+    counts = np.sum([np.bincount(codes, minlength=len(spellings) + 1) for _, codes in blocks()], axis=0)[:-1]
     merges = {} if cells.known or cells.asks(Way.AS_WRITTEN) else respellings(cells, spellings, counts)
     levels = sorted(set(spellings) - merges.keys(), key=in_order)
     place = {level: position for position, level in enumerate(levels)}
     places = np.array([*(place[merges.get(text, text)] for text in spellings), np.nan])
-    places.take(codes, out=written.values, mode="clip")
-    return Column(cells.name, "category", written.values, tuple(levels))
+    for rows, codes in blocks():
+        values[rows] = places.take(codes)
+    return Column(cells.name, "category", values, tuple(levels))
 
 
 def respellings(cells: Cells, spellings: list[str], counts: Indices) -> dict[str, str]:

@@ -55,7 +55,6 @@ class Stack:
         return replace(grid, spellings=self.lexicon.spellings)
 
     def whole(self) -> CellGrid:
-        self.lexicon.spellings = self.lexicon.spellings.rechunk()
         return _part(self._room, self._room.width, slice(self.height), self.lexicon.spellings)
 
     def _next_rows(self, width: int, height: int) -> CellGrid:
