@@ -24,7 +24,7 @@ from engine.types import Array, Indices
 
 DEFAULT_STEPS = 1_500
 MAX_STEPS = 1_000_000
-STEPS_ONE_BY_ONE = 3_000  # Only after these may a run be fast-forwarded.
+STEPS_ONE_BY_ONE = 4_000  # Only after these may a run be fast-forwarded.
 AFFORDABLE_CELLS = 1e9  # Of A, over all steps: a few tenths of a second.
 STEP_OVERHEAD = 20_000  # Python's own time for a step taken singly, in such cells.
 KEPT_CELLS = 4_000_000  # The memory for the path: 32 MB.

@@ -14,6 +14,7 @@ import pandas as pd
 import polars as pl
 import xlwt
 
+from mvlr_gui.files.reading import read_table
 from tests.benchmarks.common import RANDOM, heading, line, median_time, ms, regression, timed
 
 IN_WINDOW = """
@@ -61,6 +62,12 @@ def priced(rows):
     return mixed(rows).with_columns(x3=pl.Series(f"${each:,.2f}" for each in RANDOM.uniform(1e4, 9e5, rows)))
 
 
+def timed_rows(rows):
+    """A logger's file: each row has a moment of its own."""
+    moments = np.datetime64("2020-01-01", "ms") + 1000 * np.cumsum(RANDOM.integers(1, 120, rows))
+    return clean(rows).select("x1", "x2", "y", at=pl.Series(moments).dt.to_string("%Y-%m-%d %H:%M:%S"))
+
+
 def write_xlsx(frame, path):
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
@@ -82,13 +89,36 @@ def write_ods(frame, path):
     pd.DataFrame(frame.to_dict(as_series=False)).to_excel(path, index=False, engine="odf")
 
 
-WRITERS = {"csv": pl.DataFrame.write_csv, "xlsx": write_xlsx, "xls": write_xls, "ods": write_ods}
+def read_workbook(path):
+    return fastexcel.read_excel(path).load_sheet(0).to_polars()
+
+
+# Each has its suffix, its writer, and its peer.
+FORMATS = {
+    "CSV": ("csv", pl.DataFrame.write_csv, pd.read_csv),
+    "CSV with semicolons and decimal commas": (
+        "csv",
+        partial(pl.DataFrame.write_csv, separator=";", decimal_comma=True, line_terminator="\r\n"),
+        partial(pd.read_csv, sep=";", decimal=","),
+    ),
+    "CSV with quotes and NA": (
+        "csv",
+        partial(pl.DataFrame.write_csv, quote_style="non_numeric", null_value="NA"),
+        pd.read_csv,
+    ),
+    "xlsx": ("xlsx", write_xlsx, read_workbook),
+    "xls": ("xls", write_xls, read_workbook),
+    "ods": ("ods", write_ods, read_workbook),
+}
 FILES = [
-    ("mixed", mixed, 100, "csv"),
-    ("× 10 numbers", clean, 100_000, "csv"),
-    ("× 10 numbers", clean, 1_000_000, "csv"),
-    ("mixed", mixed, 1_000_000, "csv"),
-    ("mixed, with prices", priced, 1_000_000, "csv"),
+    ("mixed", mixed, 100, "CSV"),
+    ("× 10 numbers", clean, 100_000, "CSV"),
+    ("× 10 numbers", clean, 1_000_000, "CSV"),
+    ("× 10 numbers", clean, 1_000_000, "CSV with semicolons and decimal commas"),
+    ("mixed", mixed, 1_000_000, "CSV"),
+    ("mixed", mixed, 1_000_000, "CSV with quotes and NA"),
+    ("mixed, with prices", priced, 1_000_000, "CSV"),
+    ("× 3 numbers, with times", timed_rows, 1_000_000, "CSV"),
     ("mixed", mixed, 100_000, "xlsx"),
     ("mixed", mixed, 20_000, "xls"),
     ("mixed", mixed, 10_000, "ods"),
@@ -100,22 +130,17 @@ def _run(code, *arguments):
     return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True).stdout
 
 
-def _peer_read(path):
-    return (
-        pd.read_csv(path) if path.suffix == ".csv" else fastexcel.read_excel(path).load_sheet(0).to_polars()
-    )
-
-
-def opening(folder, label, make, rows, suffix, repeats=3):
+def opening(folder, label, make, rows, kind, repeats=5):
+    suffix, write, peer_read = FORMATS[kind]
     frame, path = make(rows), folder / f"data.{suffix}"
-    WRITERS[suffix](frame, path)
+    write(frame, path)
     runs = np.array([json.loads(_run(IN_WINDOW, path)) for _ in range(repeats)])
     np.testing.assert_allclose(runs[:, 3], frame["y"].sum(), rtol=1e-9)
     seconds, freeze, peak, _ = np.median(runs, axis=0)
     command = np.median([timed(partial(_run, FIT, path))[0] for _ in range(repeats)])
-    peer, _ = median_time(partial(_peer_read, path), repeats)
+    peer, alone = (median_time(partial(read, path), repeats)[0] for read in (peer_read, read_table))
     figures = ms(seconds), ms(peer), f"{seconds / peer:.1f}×", ms(freeze), f"{peak:.0f} MB", ms(command)
-    line(f"{rows:,} {label}, {suffix}", *figures)
+    line(f"{rows:,} {label}, {kind}", *figures, ms(alone))
 
 
 def predicting(folder, rows, repeats=3):
@@ -138,11 +163,11 @@ def predicting(folder, rows, repeats=3):
 def measure(long):
     with tempfile.TemporaryDirectory() as name:
         columns = "Drop, to the drawn fit", "pandas or fastexcel", "Ratio", "Longest freeze", "Peak memory"
-        heading("Opening a file", "Rows", *columns, "`mvlr-fit`")
+        heading("Opening a file", "Rows", *columns, "`mvlr-fit`", "Reading alone, repeated")
         for file in FILES:
             opening(Path(name), *file)
         if long:
-            opening(Path(name), "× 10 numbers", clean, 10_000_000, "csv", repeats=1)
+            opening(Path(name), "× 10 numbers", clean, 10_000_000, "CSV", repeats=1)
         heading("Predicting a file", "Rows × 9", "`mvlr-fit`", "pandas and NumPy", "Ratio")
         for rows in (10_000, 1_000_000):
             predicting(Path(name), rows)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -145,6 +146,18 @@ def test_themes_and_projector_mode(app):
     assert not app.window.isFullScreen()
     assert app.is_shown("fit")
     assert app.is_shown("solvers")
+
+
+def test_a_change_of_look_reaches_the_screen(app, qtbot):
+    def on_screen():
+        corner = app.plot("cost").mapTo(app.window, QPoint(1, 1))
+        return app.window.screen().grabWindow(app.window.winId()).toImage().pixelColor(corner).lightness()
+
+    qtbot.waitUntil(lambda: on_screen() > 240)
+    app.press("Ctrl+D")
+    qtbot.waitUntil(lambda: on_screen() < 60)
+    app.press("Ctrl+D")
+    qtbot.waitUntil(lambda: on_screen() > 240)
 
 
 def test_hidden_panels_do_no_work(app):

@@ -1,6 +1,6 @@
 """Edits of a table. Each gives a new table and leaves the old one as it was."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count, islice, product
 from string import ascii_uppercase
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
-from engine.types import Indices, Mask
+from engine.types import Array, Indices, Mask
 from mvlr_gui.study.data.table import MAX_ROWS, Column, Table, level_place
 
 
@@ -42,11 +42,23 @@ def with_cells(column: Column, rows: Indices, cells: Column, level_order: Callab
     if column.kind == "category":
         places = (level_place(column.levels, level) for level in added)
         added = tuple(new if at is None else column.levels[at] for new, at in zip(added, places, strict=True))
-    values[rows] = cells.values + len(column.levels) if added else cells.values
+    levels, values[rows] = (
+        _joined(column.levels, added, cells.values) if added else (column.levels, cells.values)
+    )
     strays = {**kept.strays, **{int(rows[place]): text for place, text in cells.strays.items()}}
     unit = (cells.unit or column.unit) if is_blank(column) else (column.unit or cells.unit)
-    column = replace(column, values=values, levels=(*column.levels, *added), strays=strays, unit=unit)
+    column = replace(column, values=values, levels=levels, strays=strays, unit=unit)
     return _with_tidy_levels(column, level_order) if column.kind == "category" else column
+
+
+def _joined(levels: Sequence[str], added: Sequence[str], codes: Array) -> tuple[Sequence[str], Array]:
+    """Each text stands once. `codes` are places in `added`, and come back as places among all."""
+    wanted = set(added)
+    places = {level: place for place, level in enumerate(levels) if level in wanted}
+    new = [level for level in dict.fromkeys(added) if level not in places]
+    places |= {level: place for place, level in enumerate(new, len(levels))}
+    moved = np.array([*(places[level] for level in added), np.nan])
+    return (*levels, *new), moved[np.fmin(codes, len(added)).astype(np.intp)]
 
 
 def _with_tidy_levels(column: Column, level_order: Callable[[str], Any]) -> Column:

@@ -47,6 +47,15 @@ def test_play_comes_on_with_the_opened_files_own_run(app, tmp_path):
     assert app.find("origin").text().startswith("Read 4 rows and 2 columns") and not app.banner()
 
 
+def test_opened_data_takes_the_old_fits_place_with_no_empty_plots_between(app, tmp_path):
+    (path := tmp_path / "flats.csv").write_text(FLATS)
+    shown = []
+    app.lab.results_changed.connect(lambda: shown.append(app.lab.results))
+    drop(app, path)
+    assert shown == [app.results] and line(app) == pytest.approx([5, 2])
+    assert len(app.plot("fit").marks["rows"].points) == 4
+
+
 def test_a_new_table_is_fitted_as_it_is_typed(app):
     app.press("Ctrl+N")
     assert cells(app.document.table) == {"x": [""] * 5, "y": [""] * 5}

@@ -227,3 +227,24 @@ def test_a_far_off_cell_is_found_however_late_it_comes(tmp_path, width, place, n
 def test_every_digit_of_a_saved_number_is_kept(tmp_path, saved):
     rewrite(path := save(tmp_path, "xlsx", PLAIN), "<v>2.5<", f"<v>{saved}<")
     assert read_table(path).table.column("y").values.tolist() == [float(saved), 4.5]
+
+
+def test_rows_out_of_order_are_never_shifted(tmp_path):
+    path = save(tmp_path, "xlsx", [["x", "y"], *([row, row / 2] for row in range(40))])
+    rewrite(path, 'r="A30"', 'r="A3"')
+    try:
+        column = read_table(path).table.column("y")
+    except InputError as error:
+        assert "damaged" in str(error)
+    else:
+        assert column.values.tolist() == [row / 2 for row in range(40)]
+
+
+def test_a_sheet_with_gaps_and_a_margin_keeps_its_cells_in_place(tmp_path):
+    cells = {(4, 2): "x", (4, 3): "y"} | {(5 + row, 3): row + 0.1234567890123 for row in range(60)}
+    cells |= {(5 + row, 2): row for row in range(60) if not 20 <= row < 30}
+    reading = read_table(save(tmp_path, "xlsx", [], far=cells))
+    assert reading.table.column("y").values.tolist() == pytest.approx(
+        [row + 0.1234567890123 for row in range(60)], 1e-15
+    )
+    assert contents(reading)["x"] == ["" if 20 <= row < 30 else str(row) for row in range(60)]

@@ -188,3 +188,11 @@ def test_a_cell_edit_leaves_the_model_alone(project):
 )
 def test_the_facts_of_a_column(values, expected):
     assert str(Facts.of(*measure(numbers("a", *values)))) == expected
+
+
+def test_a_text_that_is_typed_again_stays_one_level():
+    column = Column("note", "text", np.array([0.0, 1, 2, 2]), ("a", "b", "c"))
+    typed = Column("note", "text", np.array([1.0, np.nan, 0]), ("d", "a"))
+    edited = edits.with_cells(column, np.array([1, 2, 3]), typed, str)
+    assert edited.levels == ("a", "b", "c", "d")
+    np.testing.assert_array_equal(edited.values, [0, 0, np.nan, 3])

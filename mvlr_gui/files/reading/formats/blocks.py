@@ -29,7 +29,7 @@ class Plan:
     """The columns whose numbers Polars may parse."""
 
     schema: pl.Schema
-    decimal: str
+    decimal: str | None
     gappy: frozenset[str]
     """Those with NA or the like, which have to be read as texts first."""
 
@@ -56,37 +56,42 @@ def parse(
     for piece, lengths, went_to_plan in chain([read((head, None))], others):
         grid = stack.add(piece)
         if not went_to_plan:
-            plan = learn_plan(grid, lengths, options)
+            plan = learn_plan(grid, lengths, plan.decimal if plan else options.decimal, options)
         yield lengths
 
 
-def learn_plan(grid: CellGrid, lengths: Indices, options: ReadOptions) -> Plan:
-    """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them."""
+def learn_plan(grid: CellGrid, lengths: Indices, decimal: str | None, options: ReadOptions) -> Plan:
+    """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them.
+
+    `decimal` is the mark of the last plan. It holds, since the cells that showed it no longer do.
+    """
     rows = slice(grid.height // 2, None)
-    seen = grid.forms[: usual_length(lengths[rows]), rows]
-    spellings = grid.spellings[grid.places[: len(seen), rows].ravel()]
-    has_unit = spellings["unit"].is_not_null()
-    plain = forms.is_number(seen).any(axis=1) & ~has_unit.to_numpy().reshape(seen.shape).any(axis=1)
+    area = slice(usual_length(lengths[rows])), rows
+    seen, spellings = grid.forms[area], grid.spellings[grid.places[area].ravel()]
+    has_unit = spellings["unit"].is_not_null().to_numpy().reshape(seen.shape)
+    plain = forms.is_number(seen).any(axis=1) & ~has_unit.any(axis=1)
     plain &= not (options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides))
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
-    whole = plain & unmarked.all(axis=1)
+    whole = plain & unmarked.all(axis=1) & ~(grid.values[area] % 1 > 0).any(axis=1)
     shown = [mark for mark, (proof, _) in MARKED.items() if (grid.forms == proof).any()]
-    decimal = options.decimal or (shown[0] if len(shown) == 1 else "")
+    mark = decimal or (shown[0] if len(shown) == 1 else None)
     marked: Mask = np.zeros(len(seen), bool)
-    if decimal in MARKED:
-        proof, doubt = MARKED[decimal]
-        marked = plain & ~whole & (unmarked | (seen == proof) | (seen == doubt)).all(axis=1)
-        if decimal == "," and not options.decimal:
+    if mark in MARKED:
+        proof, doubt = MARKED[mark]
+        is_disputed = not options.decimal and set(shown) - {mark}
+        fitting = unmarked | np.isin(seen, [proof] if is_disputed else [proof, doubt])
+        marked = plain & ~whole & fitting.all(axis=1)
+        if mark == "," and not options.decimal:
             # Commas also group thousands and list choices, so it takes more to be sure of them.
             marked &= ~may_list_ticks(seen, spellings["text"])
-            marked &= (seen[marked] == proof).sum(axis=1).max(initial=0) >= PLENTY
+            marked &= bool(decimal) or (seen[marked] == proof).sum(axis=1).max(initial=0) >= PLENTY
         # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
         known = grid.forms[: len(seen)]
         known[marked[:, None] & (known == doubt)] = proof
     types = np.select([marked, whole], [0, 1], 2)
     schema = pl.Schema((str(at), (pl.Float64, pl.Int64, pl.String)[kind]) for at, kind in enumerate(types))
     gappy = np.flatnonzero((marked | whole) & (seen == forms.MISSING).any(axis=1))
-    return Plan(schema, decimal if marked.any() else ".", frozenset(map(str, gappy)))
+    return Plan(schema, mark if marked.any() else decimal, frozenset(map(str, gappy)))
 
 
 def may_list_ticks(seen: forms.Forms, texts: pl.Series) -> Mask:

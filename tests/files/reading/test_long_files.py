@@ -1,0 +1,165 @@
+"""Past its first block, a file is read by quicker means. They must give what the first block's would."""
+
+import random
+from datetime import datetime, timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+from mvlr_gui.files.reading import Ambiguous, ReadOptions, ahead, read_text
+from mvlr_gui.files.reading.cells import lexicon, recognition
+from mvlr_gui.files.reading.cells.numbers import plain_numbers
+from mvlr_gui.files.reading.cells.repeats import grouped
+from mvlr_gui.files.reading.formats import delimited, fields
+from mvlr_gui.files.reading.options import Override, Way
+from mvlr_gui.study.data.texts import Texts
+
+ROWS = 1_500
+QUARTERS = [row % 997 / 4 for row in range(ROWS)]
+WITH_COMMAS = [f"{value:.2f}".replace(".", ",") for value in QUARTERS]
+
+
+@pytest.fixture(autouse=True)
+def many_blocks(monkeypatch):
+    monkeypatch.setattr(delimited, "HEAD_CHARACTERS", 2_000)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 1_500)
+    monkeypatch.setattr(delimited, "CHARACTERS_PER_COLUMN", 1)
+    monkeypatch.setattr(ahead, "MANY_ROWS", 100)
+    monkeypatch.setattr(lexicon, "SAMPLE", 60)
+
+
+def read(*columns, separator=";", options=None):
+    lines = (separator.join(map(str, row)) for row in ["abcd"[: len(columns)], *zip(*columns, strict=True)])
+    return read_text("\n".join(lines), options or ReadOptions()).table.columns
+
+
+def texts(column):
+    return [column.text(row) for row in range(len(column.values))]
+
+
+def changed(cells, at):
+    return [at.get(row, cell) for row, cell in enumerate(cells)]
+
+
+@pytest.mark.parametrize(
+    ("late", "value"),
+    [("1.234", 1234), ("1,234", 1.234), ("1.234,5", 1234.5), ("NA", np.nan), ("ask", np.nan), ("", np.nan)],
+)
+def test_a_late_cell_among_decimal_commas(late, value):
+    others = [700 + row % 900 for row in range(ROWS)]
+    first, second = read(changed(WITH_COMMAS, {1_200: late}), changed(others, {700: "1.234"}))
+    np.testing.assert_array_equal(first.values, changed(QUARTERS, {1_200: value}))
+    assert first.decimal == ","
+    assert second.values.tolist() == changed(others, {700: 1234})
+
+
+def test_a_late_point_does_not_turn_the_files_decimal_mark():
+    whole = [1_000 + row for row in range(ROWS)]
+    doubtful = changed(whole, {600: "3.5", **dict.fromkeys(range(605, ROWS, 50), "1.234")})
+    with pytest.raises(Ambiguous, match=r"“1\.234” in row 606"):
+        read(WITH_COMMAS, doubtful)
+
+
+def test_decimal_commas_beside_dotted_dates():
+    days = [f"{1 + row % 28:02}.03.2021" for row in range(ROWS)]
+    dates, numbers = read(days, WITH_COMMAS)
+    assert texts(dates) == [f"2021-03-{day[:2]}" for day in days]
+    assert numbers.values.tolist() == QUARTERS
+
+
+def test_ticked_boxes_keep_their_spelling():
+    ticks = [("1", "2", "3", "4", "1,3", "2,4")[row % 6] for row in range(ROWS)]
+    assert texts(read(ticks, range(ROWS))[0]) == ticks
+
+
+def test_a_column_that_is_kept_as_written_keeps_its_zeros_to_the_end():
+    codes = [f"{row % 7:03}" for row in range(ROWS)]
+    options = ReadOptions(overrides=(Override(Way.AS_WRITTEN, "a"),))
+    assert texts(read(codes, QUARTERS, options=options)[0]) == codes
+
+
+@pytest.mark.parametrize("gap", ["NA", "?", "#N/A"])
+def test_gaps_from_the_start(gap):
+    column = read(changed(QUARTERS, dict.fromkeys(range(3, ROWS, 7), gap)), range(ROWS))[0]
+    np.testing.assert_array_equal(column.values, changed(QUARTERS, dict.fromkeys(range(3, ROWS, 7), np.nan)))
+
+
+@pytest.mark.parametrize("start", ["x^2", "é"])
+def test_a_block_may_start_like_a_compressed_file(start):
+    words, numbers = read([start] * ROWS, QUARTERS)
+    assert (texts(words), numbers.values.tolist()) == ([start] * ROWS, QUARTERS)
+
+
+def test_columns_that_are_lined_up_with_spaces():
+    first, second = read(
+        [f"{value:9.2f}" for value in QUARTERS], [f"{row:<6}" for row in range(ROWS)], separator=" "
+    )
+    assert (first.values.tolist(), second.values.tolist()) == (QUARTERS, list(range(ROWS)))
+
+
+def test_a_late_line_may_be_longer():
+    first, second = read(QUARTERS, changed(range(ROWS), {1_000: "1000;"}))
+    assert (first.values.tolist(), second.values.tolist()) == (QUARTERS, list(range(ROWS)))
+
+
+@pytest.mark.parametrize(
+    ("spelling", "unit"),
+    [
+        ("${:,.2f}", "$"),
+        ("{:.2f}\xa0€", "€"),
+        ("{:.1f} m2", "m2"),
+        ("Rs.{:.0f}/-", "Rs."),
+        ("{:.3e} kg", "kg"),
+    ],
+)
+def test_amounts_that_never_repeat(spelling, unit):
+    amounts = [1_000.0 * row for row in range(ROWS)]
+    column = read(list(map(spelling.format, amounts)), QUARTERS, separator="\t")[0]
+    assert (column.values.tolist(), column.unit) == (amounts, unit)
+
+
+@pytest.mark.parametrize(
+    "layout", ["%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M:%S %p", "%d %b %Y, %H:%M:%S"]
+)
+def test_moments_that_never_repeat(layout):
+    moments = [datetime(2023, 12, 30) + timedelta(seconds=4_321 * row + 1) for row in range(ROWS)]
+    column = read([moment.strftime(layout) for moment in moments], QUARTERS)[0]
+    assert texts(column) == [str(moment) for moment in moments]
+
+
+def test_a_plain_number_is_what_the_full_reading_makes_of_it():
+    rng, bits = random.Random(0), [*"0123456789.,-+eE \t\xa0", "000", "123", "2024"]
+    written = pl.Series(["".join(rng.choices(bits, k=rng.randrange(1, 8))) for _ in range(20_000)])
+    numbers = written.filter(plain_numbers(written)["form"].is_not_null())
+    assert len(numbers) > 2_000
+    assert recognition.read_words(numbers).rows() == plain_numbers(numbers).rows()
+
+
+def test_what_passes_for_tidy_is_left_as_it_is():
+    every = pl.Series([chr(code) for code in range(0x21, 0xD800) if chr(code) != "'"])
+    tidy = every.filter(every.str.contains(f"[{recognition.TIDY}]"))
+    assert len(tidy) > 30_000
+    assert recognition.tidied(tidy).rows() == [(text, text) for text in tidy]
+
+
+def test_strict_quotes_are_those_of_the_standard():
+    rng = random.Random(0)
+    lines = ["".join(rng.choices('a,""\n', k=rng.randrange(9))) + "\n" for _ in range(3_000)]
+    wanted = pl.Series(lines).str.contains(r'^(?:(?:"(?:[^"]|"")*"|[^"\n,]*)[\n,])*$').to_list()
+    assert [fields.is_strict(line.encode(), ",") for line in lines] == wanted
+    assert 500 < sum(wanted) < 2_500
+
+
+def test_numbers_are_grouped_in_order_of_first_appearance():
+    numbers = np.random.default_rng(0).integers(0, 90_000, 200_000)
+    firsts, codes = grouped(numbers)
+    assert firsts.tolist() == sorted(np.unique(numbers, return_index=True)[1])
+    assert (numbers[firsts][codes] == numbers).all()
+
+
+def test_many_texts_behave_as_a_tuple_of_them():
+    wanted = tuple(f"note {number}" for number in range(25_000))
+    held = Texts(pl.Series(wanted))
+    assert (tuple(held), held[-1], tuple(held[3:5])) == (wanted, wanted[-1], wanted[3:5])
+    assert held.index("note 20000") == 20_000 and "note" not in held

@@ -1,0 +1,32 @@
+"""The rows of a model may share the table's memory, and must still be the right ones."""
+
+import numpy as np
+import pytest
+
+from engine.numerics.reduction import take_rows
+from mvlr_gui.study.data.table import Column, Table
+from mvlr_gui.study.fit.analysis import solve
+from mvlr_gui.study.project.settings import Settings
+from mvlr_gui.study.sheet.facts import measure
+
+BLOCK = np.random.default_rng(0).normal(3, size=(6, 70_001))
+TABLE = Table(tuple(Column(name, "number", values[1:]) for name, values in zip("abcdey", BLOCK, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("features", "is_shared"), [("abcde", True), ("ace", True), ("abd", False), ("cba", False), ("b", False)]
+)
+def test_evenly_spaced_columns_are_fitted_where_they_lie(features, is_shared):
+    solution = solve(TABLE, Settings("y", tuple(features)))
+    X, wanted = solution.data.training.X, np.column_stack([TABLE.column(name).values for name in features])
+    assert np.shares_memory(X, BLOCK) == is_shared and not X.flags.writeable
+    np.testing.assert_array_equal(X, wanted)
+    np.testing.assert_array_equal(take_rows(X, np.array([5, 2, 69_999])), wanted[[5, 2, 69_999]])
+    weights = np.linalg.lstsq(np.column_stack([np.ones(len(X)), wanted]), BLOCK[-1, 1:])[0]
+    np.testing.assert_allclose(solution.exact.model.parameters, weights, rtol=1e-8)
+
+
+def test_a_long_column_with_gaps_is_measured():
+    values = np.where(BLOCK[0] > 4, np.nan, BLOCK[1] + 1e6)
+    wanted = [find(values) for find in (np.nanmin, np.nanmax, np.nanmean, np.nanstd)]
+    np.testing.assert_allclose(measure(Column("a", "number", values)), wanted, rtol=1e-9)
