@@ -23,7 +23,6 @@ NAMESPACES = " ".join(
 def stretches(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(xlsx, "STRETCH_BYTES", 1)
-        monkeypatch.setattr(xlsx, "STRETCH_PER_SHARED_BYTE", 0)
         monkeypatch.setattr(sheet_xml, "SIP", 100)
 
 
@@ -248,3 +247,35 @@ def test_a_sheet_with_gaps_and_a_margin_keeps_its_cells_in_place(tmp_path):
         [row + 0.1234567890123 for row in range(60)], 1e-15
     )
     assert contents(reading)["x"] == ["" if 20 <= row < 30 else str(row) for row in range(60)]
+
+
+SHARED = ["town", "y", "", "Ely &amp; Diss", "NA", "1.234", "</t></r><r><t>".join("Rye")]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<c r="{}" t="s"><v>{}</v></c>',
+        '<c t="s" s="0" r="{}">\n  <v>{} </v>\n</c>',
+        "<c r='{}' t='s'><f>B1</f><v>{}</v></c>",
+    ],
+)
+def test_texts_that_cells_share_as_excel_saves_them(tmp_path, cell):
+    def row(number, text, second):
+        return f'<row r="{number}">{cell.format(f"A{number}", text)}{second}</row>'
+
+    rows = [row(1, 0, cell.format("B1", 1))]
+    rows += [row(at, (3, 6, 2)[at % 3], f'<c r="B{at}"><v>{at}.5</v></c>') for at in range(2, 40)]
+    rows.append(row(40, 3, cell.format("B40", 5)) + row(41, 6, '<c r="B41" t="s"/>'))
+    rewrite(path := save(tmp_path, "xlsx", PLAIN), "<sheetData>.*</sheetData>", "<sheetData>ROWS</sheetData>")
+    rewrite(path, "ROWS", "".join(rows))
+    items = "".join(f"<si><r><t>{text}</t></r></si>" if text else "<si/>" for text in SHARED)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst>{items}</sst>")
+    assert contents(read_table(path)) == {
+        "town": [*(("Ely & Diss", "Rye", "")[at % 3] for at in range(2, 40)), "Ely & Diss", "Rye"],
+        "y": [*(f"{at}.5" for at in range(2, 40)), "1.234", ""],
+    }
+    rewrite(path, "<v>6", "<v>7")
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)

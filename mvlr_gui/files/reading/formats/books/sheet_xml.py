@@ -28,6 +28,10 @@ LONG_NUMBER = r"[0-9]*\.[0-9]{10}[0-9]*(?:[eE]\+?[0-9]+)?\s*<"
 TINY_NUMBER = r"[eE]-[0-9]+\s*<"
 TEXT_DECIMALS = 9
 """As a text, the library rounds a number to so many."""
+ERROR_CELL = f"{ERROR_KIND}([^<>]*>)"
+SHARED = "\ufdd0"
+"""Stands before the number of a shared text. Unicode keeps it for such use."""
+SHARED_CELL = r"""\st=["']s["']([^<>]*>[^<]*(?:</?(?:\w+:)?f\b[^<]*)*<(?:\w+:)?v\b[^<>]*>)\s*([0-9]+)\s*"""
 TOP = "#TOP!"
 """Stands above a stretch, because the library does not say in which row its cells begin."""
 
@@ -36,8 +40,7 @@ TOP = "#TOP!"
 class Stretch:
     """Whole rows. The first stretch also has what comes before the rows, and the last what comes after."""
 
-    xml: pl.Series
-    """As one text."""
+    data: bytes
     top: int
     """How many rows lie above it."""
     size_so_far: int
@@ -45,20 +48,22 @@ class Stretch:
     """Of its tags."""
     is_last: bool
 
+    def xml(self) -> pl.Series:
+        """A copy as one text, for searching."""
+        return pl.Series([self.data.decode()])
+
     def as_sheet(self, left: int, unsaved: str | None) -> list[bytes]:
         """Given the pattern of `unsaved` formulas, these and errors become text, which the library keeps."""
-        xml, tag = self.xml, self.prefix
+        data, tag = self.data.replace(b' t="s"><v>', f' t="str"><v>{SHARED}'.encode()), self.prefix
+        changes = {SHARED_CELL: f' t="str"${{1}}{SHARED}$2'} if b'"s"' in data or b"'s'" in data else {}
         if unsaved:
-            xml = xml.str.replace_all(unsaved, f'<c $1 t="str"><v>{UNSAVED}</v></c>')
-            xml = xml.str.replace_all(f"{ERROR_KIND}([^<>]*>)", ' t="str"$1')
+            changes |= {unsaved: f'<c $1 t="str"><v>{UNSAVED}</v></c>', ERROR_CELL: ' t="str"$1'}
+        for pattern, change in changes.items():
+            data = pl.Series([data.decode()]).str.replace_all(pattern, change).item().encode()
         mark = f'<{tag}c r="{cell_name(self.top - 1, left)}" t="str"><{tag}v>{TOP}</{tag}v></{tag}c>'
         start = f'<{tag}worksheet><{tag}sheetData><{tag}row r="{self.top}">{mark}</{tag}row>'
         end = f"</{tag}sheetData></{tag}worksheet>"
-        return [
-            start.encode() if self.top else b"",
-            xml.cast(pl.Binary).item(),
-            b"" if self.is_last else end.encode(),
-        ]
+        return [start.encode() if self.top else b"", data, b"" if self.is_last else end.encode()]
 
 
 def stretches(file: IO[bytes], size: int) -> Iterator[Stretch]:
@@ -68,22 +73,20 @@ def stretches(file: IO[bytes], size: int) -> Iterator[Stretch]:
         row = NUMBERED_ROW.search(sip) if total - start >= size else None
         if row and int(row[2]) > top + 1:
             start, prefix = total + row.start(), row[1].decode()
-            yield Stretch(_as_text([*held, sip[: row.start()]]), top, start, prefix, is_last=False)
+            yield Stretch(b"".join([*held, sip[: row.start()]]), top, start, prefix, is_last=False)
             held, top = [sip[row.start() :]], int(row[2]) - 1
         else:
             held.append(sip)
         total += len(sip)
-    yield Stretch(_as_text(held), top, total, prefix, is_last=True)
-
-
-def _as_text(parts: list[bytes]) -> pl.Series:
-    return pl.Series([b"".join(parts).decode()])
+    yield Stretch(b"".join(held), top, total, prefix, is_last=True)
 
 
 @dataclass(frozen=True)
 class Oddities:
     """What the library would drop."""
 
+    is_rounded: bool
+    """Whether some numbers have more digits than their texts will."""
     merged: list[Block]
     errors: int = 0
     formulas: int = 0
@@ -93,12 +96,14 @@ class Oddities:
     @staticmethod
     def of(xml: pl.Series) -> "Oddities":
         if not xml.str.contains(f"mergeCell|{ERROR_KIND}|<f[ >/]").item():
-            return Oddities([])
+            return Oddities(loses_digits(xml), [])
         ranges = xml.str.extract_all(MERGED).explode().str.slice(15)
         corners = positions(ranges.str.split(":").explode()).T.reshape(-1, 4).tolist()
         merged = [Block(top, bottom + 1, left, right + 1) for top, left, bottom, right in corners]
         patterns = (ERROR_KIND, FORMULA, NO_VALUE, ZERO_VALUE)
-        return Oddities(merged, *(xml.str.count_matches(pattern).item() for pattern in patterns))
+        return Oddities(
+            loses_digits(xml), merged, *(xml.str.count_matches(pattern).item() for pattern in patterns)
+        )
 
 
 @np.errstate(over="ignore")
@@ -137,3 +142,10 @@ def positions(texts: pl.Series) -> Indices:
         found[0] = np.where(inside & is_digit, found[0] * 10 + mark - ord("0"), found[0])
         found[1] = np.where(inside & is_letter, found[1] * 26 + mark - ord("A") + 1, found[1])
     return found - 1
+
+
+def listing_of(shared: bytes) -> tuple[bytes, int]:
+    """A sheet with each of a workbook's shared texts in a row of its own, and how many there are."""
+    count = pl.Series([shared.decode()]).str.count_matches(r"<(?:\w+:)?si[\s/>]").item()
+    rows = pl.select(pl.format('<row><c t="s"><v>{}</v></c></row>', pl.int_range(count)).str.join("")).item()
+    return f"<worksheet><sheetData>{rows}</sheetData></worksheet>".encode(), count

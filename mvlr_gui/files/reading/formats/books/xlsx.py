@@ -6,8 +6,10 @@ stretches of rows, several at once, each as a small workbook and after a search 
 
 import io
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from itertools import takewhile
 from threading import Lock
 from xml.etree import ElementTree
@@ -20,7 +22,7 @@ import polars as pl
 from engine.numerics.caching import cached_property
 from engine.progress import Progress
 from engine.types import Indices
-from mvlr_gui.files.reading.ahead import ahead
+from mvlr_gui.files.reading.ahead import WORKERS, ahead
 from mvlr_gui.files.reading.finding.grid import Block
 from mvlr_gui.files.reading.formats.books.loading import Loaded, Loader
 from mvlr_gui.files.reading.formats.books.sheet import Damaged, Sheet, check_span
@@ -31,17 +33,15 @@ from mvlr_gui.files.reading.formats.books.sheet_xml import (
     Stretch,
     far_cell,
     filled_cells,
-    loses_digits,
+    listing_of,
     stretches,
 )
 from mvlr_gui.files.reading.limits import check_size
 
 WORKBOOK = "xl/workbook.xml"
-SHARED_FOLDERS = ("", "_rels", "xl", "xl/_rels")
-"""Those with the texts and the formats that every sheet draws on."""
-STRETCH_BYTES = 3_000_000
-STRETCH_PER_SHARED_BYTE = 2
-"""Each stretch reads the shared texts anew."""
+SHARED_TEXTS = "xl/sharedstrings.xml"
+FRAME_FOLDERS = ("", "_rels", "xl", "xl/_rels")
+STRETCH_BYTES = 2_000_000
 FIRST_CHARACTERS = 200_000
 
 
@@ -61,6 +61,7 @@ class XlsxBook:
             }
         self._hidden = {name for name, sheet in sheets.items() if sheet.get("state", "visible") != "visible"}
         self._awaits_calculation = bool(book.findall("{*}calcPr[@fullCalcOnLoad='1']"))
+        self._text_parts = [name for name in archive.namelist() if name.lower() == SHARED_TEXTS][:1]
         self.sheet_names = list(self._parts)
 
     def is_visible(self, name: str) -> bool:
@@ -73,58 +74,89 @@ class XlsxBook:
 
         with reading():
             size = self._archive.getinfo(self._parts[name]).file_size or 1
-            sheet = SheetPart(self._archive, name, self._parts[name], self._shared, self._awaits_calculation)
+            sheet = SheetPart(
+                self._archive, name, self._parts[name], self._frame, self._texts, self._awaits_calculation
+            )
             found = list(ahead(sheet.load, with_columns_in_use(takewhile(watched, sheet.stretches()))))
         merged = [block for _, oddities in found for block in oddities.merged]
         return joined([loaded for loaded, _ in found if loaded], merged)
 
     @cached_property
-    def _shared(self) -> bytes:
-        """The workbook without its sheets."""
-        with ZipFile(packed := io.BytesIO(), "w") as copy:
-            for name in set(self._archive.namelist()) - {*self._parts.values(), "xl/calcChain.xml"}:
-                if posixpath.dirname(name) in SHARED_FOLDERS:
-                    copy.writestr(name, self._archive.read(name))
-        return packed.getvalue()
+    def _frame(self) -> bytes:
+        """The workbook without its sheets and its texts."""
+        left_out = {*self._parts.values(), *self._text_parts, "xl/calcChain.xml"}
+        names = [name for name in self._archive.namelist() if posixpath.dirname(name) in FRAME_FOLDERS]
+        return with_parts(b"", {name: [self._archive.read(name)] for name in names if name not in left_out})
+
+    @cached_property
+    def _texts(self) -> Future[pl.Series]:
+        """Those that the cells of all sheets point to. They are read once, beside the first stretches."""
+        return WORKERS.submit(self._read_texts)
+
+    def _read_texts(self) -> pl.Series:
+        shared = b"".join(map(self._archive.read, self._text_parts))
+        listing, count = listing_of(shared)
+        if not count:
+            return pl.Series(dtype=pl.String)
+        name, part = next(iter(self._parts.items()))
+        workbook = with_parts(self._frame, {self._text_parts[0]: [shared], part: [listing]})
+        del shared, listing
+        sheet = fastexcel.read_excel(workbook).load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        texts = sheet.to_polars().to_series() if sheet.width else pl.Series(dtype=pl.String)
+        return texts.extend_constant(None, count - len(texts))
 
 
+@dataclass
 class SheetPart:
-    def __init__(
-        self, archive: ZipFile, name: str, part: str, shared: bytes, awaits_calculation: bool
-    ) -> None:
-        self._archive, self._name, self._part, self._shared = archive, name, part, shared
-        self._awaits_calculation, self._searching = awaits_calculation, Lock()
+    archive: ZipFile
+    name: str
+    part: str
+    frame: bytes
+    texts: Future[pl.Series]
+    awaits_calculation: bool
+    _searching: AbstractContextManager[object] = field(default_factory=Lock)
 
     def stretches(self) -> Iterator[Stretch]:
-        with self._archive.open(self._part) as file:
-            yield from stretches(file, max(STRETCH_BYTES, STRETCH_PER_SHARED_BYTE * len(self._shared)))
+        with self.archive.open(self.part) as file:
+            yield from stretches(file, STRETCH_BYTES)
 
     def load(self, placed: tuple[Stretch, range]) -> tuple[Loaded | None, Oddities]:
         stretch, columns = placed
-        xml, oddities = stretch.xml, Oddities.of(stretch.xml)
-        may_be_far = columns and xml.str.contains(far_cell(columns.stop, stretch.size_so_far)).item()
-        may_await = self._awaits_calculation and 0 < oddities.zeros == oddities.formulas
+        oddities = self._searched(stretch, columns)
         with self._searching:
-            if may_be_far:
-                rows, places = self._filled_cells
-                check_span(self._name, rows, places, int(places.min()))
+            may_await = self.awaits_calculation and 0 < oddities.zeros == oddities.formulas
             placeholders = may_await and self._has_placeholders
         unsaved = ZERO_VALUE if placeholders else NO_VALUE if oddities.errors or oddities.valueless else None
-        with ZipFile(packed := io.BytesIO(self._shared), "a") as copy, copy.open(self._part, "w") as file:
-            file.writelines(stretch.as_sheet(columns.start, unsaved))
-        return Loader(packed.getvalue(), self._name, stretch.top).load(loses_digits(xml)), oddities
+        workbook = with_parts(self.frame, {self.part: stretch.as_sheet(columns.start, unsaved)})
+        return Loader(workbook, self.name, stretch.top).load(oddities.is_rounded, self.texts), oddities
+
+    def _searched(self, stretch: Stretch, columns: range) -> Oddities:
+        xml = stretch.xml()
+        if columns and xml.str.contains(far_cell(columns.stop, stretch.size_so_far)).item():
+            with self._searching:
+                rows, places = self._filled_cells
+                check_span(self.name, rows, places, int(places.min()))
+        return Oddities.of(xml)
 
     @cached_property
     def _filled_cells(self) -> Indices:
         """Listing every cell is slow, so that is done only where a search finds one that may be far off."""
-        return np.concatenate([filled_cells(stretch.xml) for stretch in self.stretches()], axis=1)
+        return np.concatenate([filled_cells(stretch.xml()) for stretch in self.stretches()], axis=1)
 
     @cached_property
     def _has_placeholders(self) -> bool:
         """Some programs save 0 for every formula, and ask Excel to calculate on opening."""
         return all(
-            each.zeros == each.formulas for each in (Oddities.of(part.xml) for part in self.stretches())
+            each.zeros == each.formulas for each in (Oddities.of(part.xml()) for part in self.stretches())
         )
+
+
+def with_parts(archive: bytes, parts: Mapping[str, Iterable[bytes]]) -> bytes:
+    with ZipFile(packed := io.BytesIO(archive), "a") as copy:
+        for name, pieces in parts.items():
+            with copy.open(name, "w") as file:
+                file.writelines(pieces)
+    return packed.getvalue()
 
 
 def with_columns_in_use(found: Iterable[Stretch]) -> Iterator[tuple[Stretch, range]]:
@@ -132,7 +164,7 @@ def with_columns_in_use(found: Iterable[Stretch]) -> Iterator[tuple[Stretch, ran
     columns = range(0)
     for stretch in found:
         for length in (FIRST_CHARACTERS, None):
-            if not columns and len(used := filled_cells(stretch.xml.str.slice(0, length))[1]):
+            if not columns and len(used := filled_cells(stretch.xml().str.slice(0, length))[1]):
                 columns = range(used.min(), used.max() + 1)
         yield stretch, columns
 
@@ -146,16 +178,15 @@ def joined(parts: Sequence[Loaded], merged: Sequence[Block]) -> Sheet:
     left = min(part.left for part in parts)
     shape = max(part.left + len(part.numbers) for part in parts) - left, bottoms[-1]
     check_size(*reversed(shape))
-    numbers, places = np.full(shape, np.nan), np.zeros(shape, np.uint32)
-    typed, has_decimals, start = np.zeros(shape, bool), np.zeros(shape[0], bool), 1
-    for part, bottom in zip(parts, bottoms, strict=True):
+    numbers, typed, has_decimals = np.full(shape, np.nan), np.zeros(shape, bool), np.zeros(shape[0], bool)
+    frames = [pl.DataFrame(schema={str(left + place): pl.String for place in range(shape[0])})]
+    for part, above, bottom in zip(parts, [0, *bottoms], bottoms, strict=False):
         at = slice(part.left - left, part.left - left + len(part.numbers)), slice(part.top, bottom)
         numbers[at], typed[at] = part.numbers, part.typed
         has_decimals[at[0]] |= part.has_decimals
-        places[at] = np.arange(start, start := start + len(part.texts)).reshape(part.numbers.shape)
+        frames += [part.texts[:, :1].clear(part.top - above), part.texts]
     numbers[typed & ~has_decimals[:, None]] = np.nan
-    texts = pl.concat([pl.Series([None], dtype=pl.String), *(part.texts for part in parts)], rechunk=True)
-    return Sheet(texts.gather(places.ravel()), numbers, left, merged)
+    return Sheet(pl.concat(pl.concat(frames, how="diagonal").get_columns()), numbers, left, merged)
 
 
 @contextmanager
