@@ -51,10 +51,8 @@ class MainWindow(QMainWindow):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self._input_comes_first, self._painting = False, QTimer(self, singleShot=True)
-        self._painting.timeout.connect(
-            lambda: QApplication.postEvent(self, QEvent(QEvent.Type.UpdateRequest))
-        )
+        self._input_comes_first, self.late_paint = False, QTimer(self, singleShot=True)
+        self.late_paint.timeout.connect(self._ask_for_paint)
         self.lab = lab = Lab(self, project, preferred_look(projector=False))
         lab.look_changed.connect(self._apply_look)
         self._apply_look()
@@ -193,6 +191,9 @@ class MainWindow(QMainWindow):
         """After a great change, keys and clicks that came meanwhile are taken before all is painted anew."""
         self._input_comes_first = True
 
+    def _ask_for_paint(self) -> None:
+        QApplication.postEvent(self, QEvent(QEvent.Type.UpdateRequest))
+
     def event(self, event: QEvent) -> bool:
         if (kind := event.type()) == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self.lab.drag.end()  # A key's command must be up to date.
@@ -205,7 +206,7 @@ class MainWindow(QMainWindow):
                 if not self._input_comes_first:
                     return super().event(event)
             self._input_comes_first = False
-            self._painting.start()
+            self.late_paint.start()
             return True
         return super().event(event)
 

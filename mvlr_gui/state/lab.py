@@ -204,9 +204,8 @@ class Lab(QObject):
         self._seen = new
         if old.table.row_count != new.table.row_count:
             self.selection.select(np.empty(0, np.intp))
-        if (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins) and not self._belong(
-            self._foreseen
-        ):
+        is_altered = (old.table, old.settings, old.pins) != (new.table, new.settings, new.pins)
+        if is_altered and not self._belong(self._foreseen):
             self.refit()
         if old.view.notation != new.view.notation:
             self.notation_changed.emit()

@@ -24,7 +24,8 @@ class Screen:
 
     @property
     def is_busy(self):
-        return any(job.title != "Keeping a copy" for job in self.lab.jobs.running)  # Nobody waits for that.
+        jobs = [job for job in self.lab.jobs.running if job.title != "Keeping a copy"]  # Nobody waits for it.
+        return bool(jobs) or self.window.late_paint.isActive()
 
     def wait(self, seconds):
         loop = QEventLoop()

@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtTest import QTest
@@ -22,6 +23,11 @@ def stop_here():
     time.sleep(120)
 
 
+def is_kept():
+    with suppress(OSError):  # Windows refuses a file while it is being replaced.
+        return any("0.0625" in note.read_text() for note in home().glob("recovery/*/work.json"))
+
+
 def main(path, moment):
     faulthandler.dump_traceback_later(100, exit=True)  # So that a fault cannot hang the test.
     gc.disable()
@@ -33,10 +39,7 @@ def main(path, moment):
     app.type("alpha", "0.0625")
     if moment == "in a lesson":
         app.lab.workspace.set_aside(example_project("land"))
-    # On Windows a file cannot be read while it is being replaced.
-    while app.lab.jobs.running or not any(
-        "0.0625" in note.read_text() for note in home().glob("recovery/*/work.json")
-    ):
+    while app.lab.jobs.running or not is_kept():
         QTest.qWait(10)
     if moment != "in a save":
         stop_here()

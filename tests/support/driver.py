@@ -26,13 +26,17 @@ class Driver:
     def results(self):
         return self.lab.results
 
+    @property
+    def is_busy(self):
+        return bool(self.lab.jobs.running) or self.window.late_paint.isActive()
+
     def settle(self):
         """Wait for all background work, and for what it leads to."""
         for _ in range(60_000):
             QApplication.processEvents()
-            if not self.lab.jobs.running:
+            if not self.is_busy:
                 QApplication.processEvents()
-                if not self.lab.jobs.running:
+                if not self.is_busy:
                     return
             time.sleep(0.001)  # Unlike Qt's own waits, this lets the worker have Python.
         raise TimeoutError([job.title for job in self.lab.jobs.running])

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError
-from engine.progress import Progress, stage
+from engine.progress import Cancelled, Progress, stage
 from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.files.opening import Opened, Source
 from mvlr_gui.files.project import HoldsLesson
@@ -42,18 +42,26 @@ class _Refusal:
 
 
 def _attempt(source: Source, again: bool, progress: Progress) -> tuple[Opened | _Refusal, Results | None]:
-    """New data is fitted too. With the default settings, that takes less time than the reading."""
     try:
         opened = source.open(stage(progress, 0, 10, span=9))
     except InputError as error:
         refusal = error.with_traceback(None)
     else:
-        if again or not opened.reading:
-            return opened, None
-        results = fitted(_for_the_window(opened.project), (), stage(progress, 9, 10))
-        return opened, results if isinstance(results, Results) else None
+        is_new_data = opened.reading and not again
+        return opened, _first_fit(opened.project, stage(progress, 9, 10)) if is_new_data else None
     glimpse = source.glimpse()
     return _Refusal(source, refusal, any(glimpse.lines) or len(glimpse.sheets) > 1), None
+
+
+def _first_fit(project: Project, progress: Progress) -> Results | None:
+    """The default model is quick, so new data can be shown together with it."""
+    try:
+        results = fitted(_for_the_window(project), (), progress)
+    except Cancelled:
+        raise
+    except Exception:  # The data must still open. The window's own fit then meets this, and reports it.
+        return None
+    return results if isinstance(results, Results) else None
 
 
 def _for_the_window(project: Project) -> Project:

@@ -53,7 +53,7 @@ def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
     """Read a whole table from the clipboard's text."""
     from mvlr_gui.files.reading.formats import delimited
 
-    return delimited.read(delimited.stream_of(text), options, no_progress)
+    return delimited.read(delimited.stream_of(text), options, no_progress, text.count("\n") + 1)
 
 
 def split_cells(text: str) -> list[list[str]]:

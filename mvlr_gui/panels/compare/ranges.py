@@ -53,8 +53,9 @@ class RangesPanel(Card):
         self._drawn_at = [plot.size() for plot in self.plots]
         for plot in self.plots:
             plot.set_look(self.lab.look)
-            plot.show_message("")
         if not (results := self.lab.results):
+            for plot in self.plots:
+                plot.show_message("")
             self.formula.clear()
             self.grid.show_list([], [])
             return

@@ -56,6 +56,16 @@ def test_opened_data_takes_the_old_fits_place_with_no_empty_plots_between(app, t
     assert len(app.plot("fit").marks["rows"].points) == 4
 
 
+def test_data_opens_though_its_first_fit_fails(app, tmp_path, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    (path := tmp_path / "flats.csv").write_text(FLATS)
+    monkeypatch.setattr("mvlr_gui.state.lab.analyse", exhausted)
+    drop(app, path)
+    assert app.document.table.row_count == 4 and "more memory" in app.lab.fault
+
+
 def test_a_new_table_is_fitted_as_it_is_typed(app):
     app.press("Ctrl+N")
     assert cells(app.document.table) == {"x": [""] * 5, "y": [""] * 5}

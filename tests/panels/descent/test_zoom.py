@@ -87,6 +87,7 @@ def test_every_plot_zooms(app, view):
     for plot in plots:
         whole = np.ptp(plot.frame.y)
         turn_wheel(plot, plot.box.geometry().center(), 4)
+        app.lab.view_changed.emit()  # A redraw keeps it.
         app.settle()
         assert np.ptp(plot.frame.y) == pytest.approx(whole / 1.3**4, rel=0.05), plot.objectName()
 

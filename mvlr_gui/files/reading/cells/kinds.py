@@ -37,19 +37,14 @@ def read_columns(
     rows = max((len(cells.rows) for cells in kinds), default=0)
 
     def judged(cells: Cells) -> tuple[Cells, Measures, Kind | None]:
-        measured = measure(cells)
-        return (
-            cells,
-            measured,
-            kinds[cells] or ("category" if cells in lists else likely_kind(cells, measured)),
-        )
+        measured, given = measure(cells), kinds[cells] or ("category" if cells in lists else None)
+        return cells, measured, given or likely_kind(cells, measured)
 
     def made(cells: Cells) -> Column:
         note_errors(cells)
-        kind = kinds[cells]
-        return (
-            as_values(cells, kind, measures[cells]) if kind in ("number", "date") else as_words(cells, kind)
-        )
+        if (kind := kinds[cells]) == "number" or kind == "date":
+            return as_values(cells, kind, measures[cells])
+        return as_words(cells, kind)
 
     for cells, measured, kind in across(judged, list(kinds), rows):
         progress(0.3 * len(measures) / len(found))

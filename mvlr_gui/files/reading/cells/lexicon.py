@@ -15,7 +15,7 @@ from mvlr_gui.files.reading.cells.repeats import Reader, grouped, numbering
 NO_SPELLING = pl.DataFrame([[None], [None]], schema=dict.fromkeys(("text", "unit"), pl.String))
 CELL = np.dtype([("value", float), ("place", np.uint32), ("form", np.uint8)], align=True)
 NO_CELL = (np.nan, 0, forms.EMPTY)
-TRIAL = 50
+TRIAL_TEXTS = 50
 SAMPLE, HARDLY_REPEATED = 10_000, 0.95
 """Where more than this share of the texts differ, remembering them costs more than it saves."""
 
@@ -74,4 +74,4 @@ class Lexicon:
 
 def is_in_vain(read: Reader, texts: pl.Series) -> bool:
     """Whether a reading finds nothing in a sample of many texts. `read_words` finds all that it would."""
-    return len(texts) > SAMPLE and not read(texts.gather_every(len(texts) // TRIAL))["form"].count()
+    return len(texts) > SAMPLE and not read(texts.gather_every(len(texts) // TRIAL_TEXTS))["form"].count()

@@ -88,9 +88,8 @@ class CellGrid:
     def alike(self, column: Position, rows: Indices) -> tuple[Indices, Places]:
         """Where each spelling first stands among the rows, and for every row which of those it is like."""
         places, chosen = self.places[column], unbroken(rows)
-        if len(
-            unspelt := np.flatnonzero((places[chosen] == 0) & (self.forms[column][chosen] != forms.EMPTY))
-        ):
+        unspelt = np.flatnonzero((places[chosen] == 0) & (self.forms[column][chosen] != forms.EMPTY))
+        if len(unspelt):
             places = places.copy()
             places[rows[unspelt]] = len(self.spellings) + np.arange(len(unspelt))
         return grouped(places[chosen])

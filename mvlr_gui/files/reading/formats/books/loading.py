@@ -92,11 +92,8 @@ class Loader:
         long = np.flatnonzero(np.abs(seconds) >= DAY_SECONDS)
         firsts = long[np.unique(columns[long], return_index=True)[1]]
         for row in np.unique(rows[firsts]):
-            kinds = [
-                column.dtype
-                for column in self._sheet(skip_rows=self._top + int(row), n_rows=1).selected_columns
-            ]
-            timed[long] |= np.array([kind == "duration" for kind in kinds])[columns[long]]
+            alone = self._sheet(skip_rows=self._top + int(row), n_rows=1).selected_columns
+            timed[long] |= np.array([column.dtype == "duration" for column in alone])[columns[long]]
         return texts.scatter(early[timed], pl.Series(map(clock, seconds[timed].tolist()), dtype=pl.String))
 
 

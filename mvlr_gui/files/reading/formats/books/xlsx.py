@@ -68,16 +68,12 @@ class XlsxBook:
         return name not in self._hidden
 
     def sheet(self, name: str, most_rows: int | None = None) -> Sheet:
-        def watched(stretch: Stretch) -> bool:
-            self._progress(0 if most_rows else min(stretch.size_so_far / size, 1))
-            return not most_rows or stretch.top < most_rows
-
+        progress: Progress = (lambda _: self._progress(0)) if most_rows else self._progress
         with reading():
-            size = self._archive.getinfo(self._parts[name]).file_size or 1
-            sheet = SheetPart(
-                self._archive, name, self._parts[name], self._frame, self._texts, self._awaits_calculation
-            )
-            found = list(ahead(sheet.load, with_columns_in_use(takewhile(watched, sheet.stretches()))))
+            parts = self._parts[name], self._frame, self._texts
+            sheet = SheetPart(self._archive, name, *parts, self._awaits_calculation, progress)
+            wanted = takewhile(lambda stretch: not most_rows or stretch.top < most_rows, sheet.stretches())
+            found = list(ahead(sheet.load, with_columns_in_use(wanted)))
         merged = [block for _, oddities in found for block in oddities.merged]
         return joined([loaded for loaded, _ in found if loaded], merged)
 
@@ -108,17 +104,25 @@ class XlsxBook:
 
 @dataclass
 class SheetPart:
+    """One sheet's XML in the archive. Several threads load its stretches."""
+
     archive: ZipFile
     name: str
     part: str
     frame: bytes
     texts: Future[pl.Series]
     awaits_calculation: bool
+    progress: Progress
+    _share: float = 0.0
     _searching: AbstractContextManager[object] = field(default_factory=Lock)
 
     def stretches(self) -> Iterator[Stretch]:
+        size = self.archive.getinfo(self.part).file_size or 1
         with self.archive.open(self.part) as file:
-            yield from stretches(file, STRETCH_BYTES)
+            for stretch in stretches(file, STRETCH_BYTES):
+                self._share = max(self._share, stretch.size_so_far / size)
+                self.progress(self._share)
+                yield stretch
 
     def load(self, placed: tuple[Stretch, range]) -> tuple[Loaded | None, Oddities]:
         stretch, columns = placed
@@ -146,9 +150,8 @@ class SheetPart:
     @cached_property
     def _has_placeholders(self) -> bool:
         """Some programs save 0 for every formula, and ask Excel to calculate on opening."""
-        return all(
-            each.zeros == each.formulas for each in (Oddities.of(part.xml()) for part in self.stretches())
-        )
+        found = (Oddities.of(stretch.xml()) for stretch in self.stretches())
+        return all(each.zeros == each.formulas for each in found)
 
 
 def with_parts(archive: bytes, parts: Mapping[str, Iterable[bytes]]) -> bytes:
