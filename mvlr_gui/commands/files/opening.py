@@ -15,6 +15,7 @@ from mvlr_gui.commands.files.saving import Saver
 from mvlr_gui.files.opening import Opened, Source
 from mvlr_gui.files.project import HoldsLesson
 from mvlr_gui.files.reading import Ambiguous
+from mvlr_gui.files.reading.ahead import WORKERS
 from mvlr_gui.files.rereading import carried_over
 from mvlr_gui.files.writing import is_same_file
 from mvlr_gui.state.document import History
@@ -23,6 +24,7 @@ from mvlr_gui.state.workspace import Work
 from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.fit.analysis import Results
 from mvlr_gui.study.project.project import Project, with_steps
+from mvlr_gui.study.sheet.facts import is_at_hand, measure
 from mvlr_gui.study.text.messages import Level
 from mvlr_gui.study.text.numbers import counted
 from mvlr_gui.window import MainWindow
@@ -55,8 +57,11 @@ def _attempt(source: Source, again: bool, progress: Progress) -> tuple[Opened | 
 
 def _first_fit(project: Project, progress: Progress) -> Results | None:
     """The default model is quick, so new data can be shown together with it."""
+    unmeasured = [column for column in project.table.columns if not is_at_hand(column)]
+    measuring = WORKERS.submit(list, map(measure, unmeasured))  # For the table's headings.
     try:
         results = fitted(_for_the_window(project), (), progress)
+        measuring.result()
     except Cancelled:
         raise
     except Exception:  # The data must still open. The window's own fit then meets this, and reports it.

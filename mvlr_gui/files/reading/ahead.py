@@ -26,6 +26,6 @@ def ahead(work: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Valu
         yield begun.popleft().result()
 
 
-def across(work: Callable[[Item], Value], columns: Iterable[Item], rows: int) -> Iterator[Value]:
-    """As `map`. Only long columns are worth handing to other threads."""
-    return ahead(work, columns) if rows > MANY_ROWS else map(work, columns)
+def across(work: Callable[[Item], Value], parts: Iterable[Item], rows: int) -> Iterator[Value]:
+    """As `map`. Only the parts of a long table are worth handing to other threads."""
+    return ahead(work, parts) if rows > MANY_ROWS else map(work, parts)

@@ -1,7 +1,7 @@
 """How raw columns become the numbers of X: gaps are filled, formulas worked out, and levels indicated."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -152,10 +152,19 @@ class Encoding:
 
     def matrix(self, values: Mapping[str, Array], rows: Indices | None = None) -> Array:
         """X for raw values by column name. `rows` are their table positions, for naming a fault."""
-        X = np.empty((len(values[self.columns[0].name]), len(self.sources)), order="F")
-        last, number = None, np.empty(0)
+        return self._matrix(len(values[self.columns[0].name]), values.__getitem__, rows)
+
+    def training_matrix(self) -> Array:
+        inputs = {column.name: column for column in self.inputs}
+        return self._matrix(len(self.rows), lambda name: self.at_rows(inputs[name]), self.rows)
+
+    def _matrix(self, count: int, values_of: Callable[[str], Array], rows: Indices | None) -> Array:
+        """Only the columns of one formula are held at a time."""
+        X = np.empty((count, len(self.sources)), order="F")
+        last, number, values = None, np.empty(0), dict[str, Array]()
         for place, (formula, levels) in enumerate(self.sources):
             if formula is not last:
+                values = {name: values_of(name) for name in formula.columns}
                 last, number = formula, formula.evaluate(values, rows)
             part = number
             for name, level in zip(formula.categories, levels, strict=True):

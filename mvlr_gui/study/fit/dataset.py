@@ -136,12 +136,12 @@ def build_dataset(table: Table, settings: Settings, progress: Progress) -> Datas
     encoding = Encoding(
         table, formulas, columns, positions, settings.intercept, settings.baselines, fills_gaps
     )
-    values = {column.name: encoding.at_rows(column) for column in encoding.inputs}
     indicators = encoding.indicators
     numeric = len(encoding.sources) - len(indicators)
     check_size(len(positions), count_terms(numeric, len(indicators), settings.degree, settings.interactions))
-    X = _as_they_lie(list(values.values())) if encoding.is_plain else None
-    X = encoding.matrix(values, positions) if X is None else X
+    is_whole = encoding.is_plain and len(positions) == table.row_count
+    X = _as_they_lie([column.usable for column in encoding.inputs]) if is_whole else None
+    X = encoding.training_matrix() if X is None else X
     # Read-only, so that the engine need not check that they are unchanged each time it reads them.
     training = Rows(positions, *(as_strided(each, writeable=False) for each in (X, encoding.at_rows(target))))
     held_out = Rows(held, encoding.matrix_of_rows(held), target.usable[held])

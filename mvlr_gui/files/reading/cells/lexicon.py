@@ -26,6 +26,7 @@ class Lexicon:
         written = {"written": pl.String()} if verbatim else {}
         self.spellings = pl.DataFrame(schema={"text": pl.String(), "unit": UNIT_TYPE, **written}).clear(1)
         self._numbered = pl.Series([""], dtype=numbering())
+        """Keeps the numbering alive, with 0 for an empty cell."""
         self._known = np.array([NO_CELL], CELL)
         self._knowing, self._adding = Lock(), Lock()
 
@@ -34,7 +35,7 @@ class Lexicon:
         sample = texts.gather_every(len(texts) // SAMPLE + 1).drop_nulls()
         if sample.n_unique() >= HARDLY_REPEATED * len(sample):
             return self._recognised(texts)
-        codes = (texts.cast(self._numbered.dtype).to_physical() + 1).fill_null(0).to_numpy().astype(np.intp)
+        codes = texts.cast(self._numbered.dtype).to_physical().fill_null(0).to_numpy().astype(np.intp)
         with self._knowing:
             if codes.max() >= len(self._known):
                 self._known = np.concatenate([self._known, np.zeros(codes.max() + 1, CELL)])

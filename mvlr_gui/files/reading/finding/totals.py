@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
+from engine.numerics.factor import block_slices
 from engine.types import Array, Indices, Mask
 from mvlr_gui.files.reading.ahead import across
 from mvlr_gui.files.reading.cells import forms
@@ -53,18 +54,23 @@ def without_totals(rows: RowFit, body: Indices) -> Indices:
 
 def labels_of(rows: RowFit, body: Indices) -> pl.DataFrame:
     """The rows that have a label such as Total or Mean, and that label."""
-    texts = rows.grid.spellings["text"]
-
-    def labels_in(column: int) -> pl.DataFrame:
-        places, is_word = rows.grid.places[column], rows.forms[column] == forms.WORD
-        is_label = np.zeros(len(texts), bool)
-        is_label[places[is_word]] = True
-        is_label[is_label] = texts.filter(is_label).str.contains(f"(?i){SUMMARY}").fill_null(False).to_numpy()
-        among = body[is_label[places[body]]] if is_label.any() else body[:0]
-        return pl.DataFrame({"row": among, "label": rows.grid.texts(column, among)})
-
+    grid, found = rows.grid, []
     worded = np.flatnonzero((rows.forms[:, body[0] :] == forms.WORD).any(axis=1))[:LABEL_COLUMNS]
-    found = list(across(labels_in, worded.tolist(), len(body)))
+    is_word = np.zeros(len(grid.spellings), bool)
+    for column in worded:
+        is_word[grid.places[column][rows.forms[column] == forms.WORD]] = True
+
+    def search(part: slice) -> Mask:
+        matches = is_word[part].copy()
+        if matches.any():
+            words = grid.spellings["text"][part].filter(matches)
+            matches[matches] = words.str.contains(f"(?i){SUMMARY}").fill_null(False).to_numpy()
+        return matches
+
+    is_label = np.concatenate(list(across(search, block_slices(len(is_word), 1), len(is_word))))
+    for column in worded if is_label.any() else ():
+        among = body[is_label[grid.places[column, body]]]
+        found.append(pl.DataFrame({"row": among, "label": grid.texts(column, among)}))
     return pl.concat(found).unique("row", keep="first").sort("row") if found else pl.DataFrame()
 
 
