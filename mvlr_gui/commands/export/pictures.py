@@ -150,10 +150,12 @@ def _resize(plots: Sequence[Plot], sizes: Sequence[QSize]) -> None:
         plot.take_up_size()
 
 
-def pixels_of(image: QImage) -> Image.Image:
-    """A copy that Pillow can work on, on any thread."""
+def pixels_of(image: QImage, spare: Image.Image | None = None) -> Image.Image:
+    """A copy that Pillow can work on, on any thread. It overwrites a `spare` one of the same size."""
     size = image.width(), image.height()
-    return Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX", image.bytesPerLine())
+    copy = spare if spare and spare.size == size else Image.new("RGB", size, None)
+    copy.frombytes(image.constBits(), "raw", "BGRX", image.bytesPerLine())
+    return copy
 
 
 def png_bytes(image: QImage) -> bytes:

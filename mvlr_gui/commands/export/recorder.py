@@ -89,7 +89,8 @@ class Recorder(QObject):
         self._subject = None  # It would keep the results alive.
 
     def _frames(self, positions: list[float], progress: Progress) -> Iterator[Image.Image]:
-        """On the worker. The window draws the next frames while these are encoded."""
+        """On the worker. The window draws the next frames meanwhile. Each overwrites the last."""
+        frame = None
         self._wanted.emit(positions[:BATCH])
         for done in range(len(positions)):
             image = None
@@ -99,11 +100,12 @@ class Recorder(QObject):
                     image = self._drawn.get(timeout=0.02)
             if done % BATCH == 0 and (following := positions[done + BATCH : done + 2 * BATCH]):
                 self._wanted.emit(following)
-            yield pixels_of(image)
+            yield (frame := pixels_of(image, frame))
 
     def _encode(self, path: Path, positions: list[float], progress: Progress) -> None:
         samples = [positions[len(positions) // 8], positions[-1]]
-        palette = _palette(list(self._frames(samples, lambda _: progress(0))), self._picture.look.card)
+        sampled = [frame.copy() for frame in self._frames(samples, lambda _: progress(0))]
+        palette = _palette(sampled, self._picture.look.card)
         frames = (
             frame.quantize(palette=palette, dither=Image.Dither.NONE)
             for frame in self._frames(positions, lambda share: progress(0.9 * share))
