@@ -7,13 +7,17 @@ import numpy as np
 import polars as pl
 import pytest
 
+from engine.progress import no_progress
+from mvlr_gui.files.project import read_project, write_project
 from mvlr_gui.files.reading import Ambiguous, ReadOptions, ahead, read_text
 from mvlr_gui.files.reading.cells import lexicon, recognition
 from mvlr_gui.files.reading.cells.numbers import plain_numbers
 from mvlr_gui.files.reading.cells.repeats import grouped
 from mvlr_gui.files.reading.formats import delimited, fields
 from mvlr_gui.files.reading.options import Override, Way
+from mvlr_gui.study.data.table import Table
 from mvlr_gui.study.data.texts import Texts
+from mvlr_gui.study.project.project import Project
 
 ROWS = 1_500
 QUARTERS = [row % 997 / 4 for row in range(ROWS)]
@@ -163,3 +167,11 @@ def test_many_texts_behave_as_a_tuple_of_them():
     held = Texts(pl.Series(wanted))
     assert (tuple(held), held[-1], tuple(held[3:5])) == (wanted, wanted[-1], wanted[3:5])
     assert held.index("note 20000") == 20_000 and "note" not in held
+
+
+def test_many_texts_are_saved_with_their_project(tmp_path):
+    remarks = [f"note {row}" for row in range(12_000)]
+    table = Table(read(remarks, range(12_000)))
+    assert isinstance(table.columns[0].levels, Texts)
+    write_project(path := tmp_path / "notes.mvlr", Project("notes", table), no_progress)
+    assert texts(read_project(path, no_progress).table.columns[0]) == remarks
