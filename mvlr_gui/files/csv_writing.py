@@ -62,7 +62,6 @@ def write_csv(path: Path, columns: Sequence[tuple[str, Cells]], progress: Progre
 
 def guarded_count(columns: Sequence[tuple[str, Cells]]) -> int:
     """How many cells of categories and text get an apostrophe in writing."""
-
     count = 0
     for _, cells in columns:
         if isinstance(cells, Column) and cells.levels:
@@ -73,7 +72,6 @@ def guarded_count(columns: Sequence[tuple[str, Cells]]) -> int:
 
 def _inert(texts: Sequence[str]) -> "pl.Series":
     """An apostrophe goes before text that a spreadsheet would otherwise work out."""
-
     series = as_series(texts)
     return ("'" + series).zip_with(like_formulas(series), series).replace("", None)
 

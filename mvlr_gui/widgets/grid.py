@@ -14,6 +14,7 @@ AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 MEASURED_ROWS = 30
 MEASURED_COLUMNS = 60
+MEASURED_OF_MORE = 20  # Where there are more columns than that, a screenful will do.
 UNMEASURED_DIGITS = 15  # The width of the further columns, in which no number is cut short.
 LEAST_WORD_DIGITS = 11
 
@@ -50,7 +51,7 @@ class _Cells(QAbstractTableModel):
         """A few texts of each measured column: that with the most characters may not be the widest."""
         if not self._longest or self._longest[0] != top:
             rows = [*map(self.texts, range(top, min(top + MEASURED_ROWS, self.count)))]
-            count = MEASURED_COLUMNS if len(self.headers) <= MEASURED_COLUMNS else MEASURED_COLUMNS // 3
+            count = MEASURED_COLUMNS if len(self.headers) <= MEASURED_COLUMNS else MEASURED_OF_MORE
             texts = [
                 [self.set_off(j, text) for text in (header, *nlargest(3, (row[j] for row in rows), key=len))]
                 for j, header in enumerate(self.headers[:count])

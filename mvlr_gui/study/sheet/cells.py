@@ -151,7 +151,7 @@ def sorted_rows(sheet: Sheet, place: int, step: int | None, falling: bool, progr
 
 
 def _alphabetical(column: Column) -> Array:
-
+    # Python's own sort would hold up the window.
     ranks = as_series(column.levels).str.to_lowercase().rank("dense").to_numpy()
     return np.asarray(np.append(ranks, np.nan)[np.nan_to_num(column.values, nan=-1).astype(np.intp)])
 

@@ -23,7 +23,7 @@ NAMESPACES = " ".join(
 def stretches(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(xlsx, "STRETCH_BYTES", 1)
-        monkeypatch.setattr(sheet_xml, "SIP", 100)
+        monkeypatch.setattr(sheet_xml, "PIECE", 100)
 
 
 def ods_cell(value, rows):

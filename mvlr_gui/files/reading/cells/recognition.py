@@ -56,7 +56,7 @@ def tidied(texts: pl.Series) -> pl.DataFrame:
 
 
 def read_words(texts: pl.Series) -> pl.DataFrame:
-    """Text, form, value and unit of cells that are not plain numbers."""
+    """Text, form, value and unit of any cells. It is the slowest of the readings."""
     text = plain = texts = texts.str.strip_chars()
     if (untidy := texts.str.contains(UNTIDY)).any():
         text, plain = (each.fill_null(texts) for each in only_where(untidy, tidied, texts))

@@ -121,8 +121,8 @@ def read_strictly(data: bytes, separator: str, plan: Plan) -> pl.DataFrame | Non
         decimal_comma=has_commas,
     )
     # With a decimal comma, Polars would still take 1.234 for a decimal.
-    pointed = [name for name, kind in plan.schema.items() if kind.is_float()] if has_commas else []
-    late = plan.gappy.union(pointed if b"." in data else [])
+    with_commas = [name for name, kind in plan.schema.items() if kind.is_float()] if has_commas else []
+    late = plan.gappy.union(with_commas if b"." in data else [])
     try:
         frame = read(schema=plan.with_texts(late))
     except pl.exceptions.PolarsError:

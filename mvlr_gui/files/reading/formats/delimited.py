@@ -17,14 +17,13 @@ from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats import arff, fields, octave
 from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
+from mvlr_gui.files.reading.formats.source import PIECE
 from mvlr_gui.files.reading.formats.stack import Stack
 from mvlr_gui.files.reading.options import Reading, ReadOptions
 
 HEAD_CHARACTERS = 100_000
 HEAD_LINES = 10
 BLOCK_CHARACTERS = 4_000_000
-SIP = 100_000
-"""Text in pieces this small stays in the processor's cache, and takes no new memory."""
 CHARACTERS_PER_COLUMN = 2_000
 """Polars pays for each column of each block, so a wide file is read in larger blocks."""
 MAX_LINE = 20_000_000
@@ -54,7 +53,7 @@ def next_line(stream: TextIO) -> str:
 
 def next_block(stream: TextIO, size: int, more_lines: int = 1) -> bytes:
     """Whole lines as UTF-8, ending outside a quoted cell. Empty at the end of the text."""
-    parts = [stream.read(min(SIP, size - start)).encode() for start in range(0, size, SIP)]
+    parts = [stream.read(min(PIECE, size - start)).encode() for start in range(0, size, PIECE)]
     parts += [next_line(stream).encode() for _ in range(more_lines)]
     quotes = sum(fields.count(part, '"') for part in parts if b'"' in part)
     for _ in range(MAX_LINES_IN_A_CELL):

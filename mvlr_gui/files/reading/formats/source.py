@@ -21,7 +21,8 @@ from engine.progress import Progress
 from mvlr_gui.files.reading.formats.fields import count
 from mvlr_gui.files.reading.limits import SPARE_LINES, check_bytes, check_rows
 
-PIECE = 1 << 18
+PIECE = 1 << 17
+"""Pieces this small stay in the processor's cache, and take no new memory."""
 SAMPLE_BYTES = 1 << 16
 PACKERS = {b"\x1f\x8b": gzip.GzipFile, b"\xfd7zXZ": lzma.LZMAFile}
 PACKERS |= {b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)}

@@ -1,6 +1,6 @@
 """A grid that is filled from the top, a piece at a time, so that little else is held meanwhile."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -37,7 +37,8 @@ class Stack:
     def add(self, piece: Piece) -> CellGrid:
         """Returns its rows, as they stand in the grid."""
         width = len(piece.numbers) + (piece.texts.width if piece.texts else 0)
-        grid = self._next_rows(width, piece.height)
+        rows = self._next_rows(width, piece.height)
+        grid = self._part(width, rows)
         for place, column in piece.numbers.items():
             grid.values[place] = values = column.to_numpy()
             if (finite := np.isfinite(values)).all():
@@ -52,12 +53,12 @@ class Stack:
             written = [place for place in range(width) if place not in piece.numbers]
             grid.forms[written], grid.values[written] = texts.forms, texts.values
             grid.places[written] = texts.places
-        return replace(grid, spellings=self.lexicon.spellings)
+        return self._part(width, rows)
 
     def whole(self) -> CellGrid:
-        return _part(self._room, self._room.width, slice(self.height), self.lexicon.spellings)
+        return self._part(self._room.width, slice(self.height))
 
-    def _next_rows(self, width: int, height: int) -> CellGrid:
+    def _next_rows(self, width: int, height: int) -> slice:
         old, rows = self._room, slice(self.height, self.height + height)
         if width > old.width or rows.stop > old.height:
             self._room = new = CellGrid.blank(max(width, old.width), max(self._expected_height, rows.stop))
@@ -67,8 +68,8 @@ class Stack:
             )
             new.values[old.width :, : self.height] = np.nan
         self._room.values[width:, rows], self.height = np.nan, rows.stop
-        return _part(self._room, width, rows, old.spellings)
+        return rows
 
-
-def _part(grid: CellGrid, width: int, rows: slice, spellings: pl.DataFrame) -> CellGrid:
-    return CellGrid(grid.forms[:width, rows], grid.values[:width, rows], grid.places[:width, rows], spellings)
+    def _part(self, width: int, rows: slice) -> CellGrid:
+        room, area = self._room, (slice(width), rows)
+        return CellGrid(room.forms[area], room.values[area], room.places[area], self.lexicon.spellings)

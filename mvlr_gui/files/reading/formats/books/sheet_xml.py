@@ -11,9 +11,9 @@ import polars as pl
 from engine.types import Indices
 from mvlr_gui.files.reading.finding.grid import Block
 from mvlr_gui.files.reading.formats.books.sheet import COLUMN_COST, FREE_SPAN, UNSAVED, cell_name
+from mvlr_gui.files.reading.formats.source import PIECE
 from mvlr_gui.study.data.table import MAX_ROWS
 
-SIP = 1 << 17
 NUMBERED_ROW = re.compile(rb"<(\w+:|)row\s(?:[^<>]*\s)?r=[\"']([0-9]+)[\"']")
 CELL_NAME = "[A-Z]{1,3}[0-9]{1,9}"
 FILLED_CELL = r' r=["\'](?:%s)["\'](?:[^>]*[^/>])?>\s*<(?:\w+:)?[vfi]'
@@ -69,15 +69,15 @@ class Stretch:
 def stretches(file: IO[bytes], size: int) -> Iterator[Stretch]:
     """Each has about `size` bytes. Rows that do not state their number stay with the one before."""
     held, top, total, start, prefix = list[bytes](), 0, 0, 0, ""
-    while sip := file.read(SIP):
-        row = NUMBERED_ROW.search(sip) if total - start >= size else None
+    while piece := file.read(PIECE):
+        row = NUMBERED_ROW.search(piece) if total - start >= size else None
         if row and int(row[2]) > top + 1:
             start, prefix = total + row.start(), row[1].decode()
-            yield Stretch(b"".join([*held, sip[: row.start()]]), top, start, prefix, is_last=False)
-            held, top = [sip[row.start() :]], int(row[2]) - 1
+            yield Stretch(b"".join([*held, piece[: row.start()]]), top, start, prefix, is_last=False)
+            held, top = [piece[row.start() :]], int(row[2]) - 1
         else:
-            held.append(sip)
-        total += len(sip)
+            held.append(piece)
+        total += len(piece)
     yield Stretch(b"".join(held), top, total, prefix, is_last=True)
 
 
