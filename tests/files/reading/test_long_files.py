@@ -1,5 +1,6 @@
 """Past its first block, a file is read by quicker means. They must give what the first block's would."""
 
+import gzip
 import random
 from datetime import datetime, timedelta
 
@@ -9,7 +10,7 @@ import pytest
 
 from engine.progress import no_progress
 from mvlr_gui.files.project import read_project, write_project
-from mvlr_gui.files.reading import Ambiguous, ReadOptions, ahead, read_text
+from mvlr_gui.files.reading import Ambiguous, ReadOptions, ahead, read_table, read_text
 from mvlr_gui.files.reading.cells import lexicon, recognition
 from mvlr_gui.files.reading.cells.numbers import plain_numbers
 from mvlr_gui.files.reading.cells.repeats import grouped
@@ -63,6 +64,62 @@ def test_a_late_point_does_not_turn_the_files_decimal_mark():
     doubtful = changed(whole, {600: "3.5", **dict.fromkeys(range(605, ROWS, 50), "1.234")})
     with pytest.raises(Ambiguous, match=r"“1\.234” in row 606"):
         read(WITH_COMMAS, doubtful)
+
+
+SPELLINGS = {
+    "points": [f"{value:.2f}" for value in QUARTERS],
+    "commas": WITH_COMMAS,
+    "doubtful points": [f"{1 + value:.3f}" for value in QUARTERS],
+    "doubtful commas": [f"{1 + value:.3f}".replace(".", ",") for value in QUARTERS],
+}
+
+
+def outcome(*columns, separator):
+    quoted = ([f'"{cell}"' for cell in cells] for cells in columns)
+    try:
+        return [texts(column) for column in read(*quoted, separator=separator)]
+    except Ambiguous as question:
+        return str(question)
+
+
+@pytest.mark.parametrize("separator", ";,")
+@pytest.mark.parametrize("second", SPELLINGS)
+@pytest.mark.parametrize("first", ["doubtful points", "doubtful commas"])
+def test_an_odd_cell_counts_the_same_in_any_block(monkeypatch, first, second, separator):
+    files = [
+        (changed(SPELLINGS[first], {250: odd})[:300], SPELLINGS[second][:300])
+        for odd in ("1,5", "1.5", "1,234.5", "1.234,5")
+    ]
+    in_blocks = [outcome(*columns, separator=separator) for columns in files]
+    monkeypatch.setattr(delimited, "HEAD_CHARACTERS", 100_000)
+    assert in_blocks == [outcome(*columns, separator=separator) for columns in files]
+
+
+@pytest.mark.parametrize("row", [3, 1_200])
+@pytest.mark.parametrize(
+    ("first", "odd", "second"),
+    [
+        ("doubtful points", "1.234,5", "points"),
+        ("doubtful commas", "1,234.5", "commas"),
+        ("doubtful commas", "1.5", "doubtful points"),
+    ],
+)
+def test_one_odd_cell_makes_no_thousands_of_a_column(first, odd, second, row):
+    with pytest.raises(Ambiguous, match="in row 1 of “a”"):
+        read(changed(SPELLINGS[first], {row: odd}), SPELLINGS[second])
+
+
+def test_two_files_with_different_marks_that_were_joined():
+    joined = changed(SPELLINGS["points"][:750] + WITH_COMMAS[750:], {1_400: "1,234"})
+    with pytest.raises(Ambiguous, match="“1,234” in row 1401"):
+        read(joined, range(ROWS))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_packed_file_with_a_late_slip_is_read_whole(tmp_path, encoding):
+    lines = [f"{cell};{row}" for row, cell in enumerate(changed(WITH_COMMAS, {1_200: "7.5"}))]
+    (path := tmp_path / "data.gz").write_bytes(gzip.compress("\n".join(["Größe;b", *lines]).encode(encoding)))
+    assert read_table(path).table.column("Größe").values.tolist() == changed(QUARTERS, {1_200: 7.5})
 
 
 def test_decimal_commas_beside_dotted_dates():

@@ -81,21 +81,25 @@ def settle_decimal(columns: Sequence[Cells], likely: str) -> None:
         for form, mark in DOUBTFUL_MARKS.items():
             if cells.count(form):
                 expected = around or ("." if mark in likely and not witnessed else None)
-                cells.decimal = cells.decimal or on_thin_evidence(cells, form, expected)
+                cells.decimal = cells.decimal or on_thin_evidence(cells, form, expected, around)
                 if cells.decimal != mark:
                     as_thousands(cells, cells.forms == form)
         DECIMALS.note_slips(cells, cells.decimal, "decimal mark")
         cells.decimal = cells.decimal or around or DECIMALS.hint(cells)
 
 
-def on_thin_evidence(cells: Cells, form: int, expected: str | None) -> str:
+def on_thin_evidence(cells: Cells, form: int, expected: str | None, around: str | None) -> str:
     """An odd cell may confirm that the mark is a decimal one. It never makes thousands of its column."""
     mark, hint = DOUBTFUL_MARKS[form], DECIMALS.hint(cells)
     if hint and hint != mark:
         telling = cells.texts(np.isin(cells.forms, list(DECIMALS.proof)))
-        # 1.234,5 shows both marks at work.
-        if len(telling) >= cells.count(form) or telling.str.contains(f"[0-9][{mark}][0-9]{{3}}").any():
+        if len(telling) >= cells.count(form):
             return hint
+        # 1.234,5 shows both marks at work, which settles it unless the other columns disagree.
+        if telling.str.contains(f"[0-9][{mark}][0-9]{{3}}").any():
+            if around != mark:
+                return hint
+            expected = None
     if hint == mark and expected in (None, mark) and not suits_thousands(cells, form):
         return mark
     # A leading zero is no slip of the finger: nobody writes 0,435 for 435.

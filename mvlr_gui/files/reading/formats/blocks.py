@@ -11,7 +11,7 @@ import polars as pl
 from engine.types import Indices, Mask
 from mvlr_gui.files.reading.ahead import ahead
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.cells.conventions import PLENTY
+from mvlr_gui.files.reading.cells.conventions import PLENTY, only
 from mvlr_gui.files.reading.cells.kinds import TICKS
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.finding.rows import usual_length
@@ -22,6 +22,10 @@ from mvlr_gui.files.reading.options import ReadOptions, Way
 COMMON_GAPS = ("NA", "N/A", "n/a", "#N/A", "?", "null", "NULL")
 MARKED = {".": (forms.DECIMAL_POINT, forms.EITHER_POINT), ",": (forms.DECIMAL_COMMA, forms.EITHER_COMMA)}
 """For each decimal mark, the form that proves it and the form that may have it."""
+
+
+class Disputed(Exception):
+    """The other decimal mark has turned up. Weighing the two needs the spellings that Polars has dropped."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,12 @@ class Plan:
 
 
 def parse(
-    head: bytes, blocks: Iterator[bytes], separator: str, stack: Stack, options: ReadOptions
+    head: bytes, blocks: Iterator[bytes], separator: str, stack: Stack, options: ReadOptions, disputed: bool
 ) -> Iterator[Indices]:
     """Puts each block of UTF-8 on the stack, and gives the field count of each of its rows."""
     plan: Plan | None = None
+    shown, trusted = set(MARKED) if disputed else set(), options.decimal
+    presumed = "." if separator == "," and not options.like else None
 
     def read(planned: tuple[bytes, Plan | None]) -> tuple[Piece, Indices, bool]:
         block, plan = planned
@@ -55,15 +61,32 @@ def parse(
     others = ahead(read, ((block, plan) for block in blocks))
     for piece, lengths, went_to_plan in chain([read((head, None))], others):
         grid = stack.add(piece)
+        shown |= marks_shown(grid)
+        if trusted and not options.decimal and shown - {trusted}:
+            raise Disputed
         if not went_to_plan:
-            plan = learn_plan(grid, lengths, plan.decimal if plan else options.decimal, options)
+            mark = trusted or (only(shown) if shown else presumed)
+            plan = learn_plan(grid, lengths, mark, mark in (trusted, presumed), options)
+            trusted = trusted or plan.decimal
         yield lengths
 
 
-def learn_plan(grid: CellGrid, lengths: Indices, decimal: str | None, options: ReadOptions) -> Plan:
+def marks_shown(grid: CellGrid) -> set[str]:
+    """The decimal marks that some cell proves. One that stands among words proves nothing."""
+    shown = set()
+    for mark, (proof, _) in MARKED.items():
+        cells = grid.forms[(grid.forms == proof).any(axis=1)]
+        if (forms.is_number(cells).sum(axis=1) >= (cells == forms.WORD).sum(axis=1)).any():
+            shown.add(mark)
+    return shown
+
+
+def learn_plan(
+    grid: CellGrid, lengths: Indices, mark: str | None, is_sure: bool, options: ReadOptions
+) -> Plan:
     """Let Polars parse the numbers of each column in which the rows so far leave no doubt about them.
 
-    `decimal` is the mark of the last plan. It holds, since the cells that showed it no longer do.
+    No cell speaks against the decimal `mark`. Unless it `is_sure`, plenty must speak for it.
     """
     rows = slice(grid.height // 2, None)
     area = slice(usual_length(lengths[rows])), rows
@@ -73,25 +96,20 @@ def learn_plan(grid: CellGrid, lengths: Indices, decimal: str | None, options: R
     plain &= not (options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides))
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
     whole = plain & unmarked.all(axis=1) & ~(grid.values[area] % 1 > 0).any(axis=1)
-    shown = [mark for mark, (proof, _) in MARKED.items() if (grid.forms == proof).any()]
-    mark = decimal or (shown[0] if len(shown) == 1 else None)
     marked: Mask = np.zeros(len(seen), bool)
     if mark in MARKED:
         proof, doubt = MARKED[mark]
-        is_disputed = not options.decimal and set(shown) - {mark}
-        fitting = unmarked | np.isin(seen, [proof] if is_disputed else [proof, doubt])
-        marked = plain & ~whole & fitting.all(axis=1)
+        marked = plain & ~whole & (unmarked | (seen == proof) | (seen == doubt)).all(axis=1)
         if mark == "," and not options.decimal:
-            # Commas also group thousands and list choices, so it takes more to be sure of them.
             marked &= ~may_list_ticks(seen, spellings["text"])
-            marked &= bool(decimal) or (seen[marked] == proof).sum(axis=1).max(initial=0) >= PLENTY
+        marked &= is_sure or np.count_nonzero(seen[marked] == proof) >= PLENTY
         # Polars will take 1.234 for a decimal in these columns, so their earlier rows must too.
         known = grid.forms[: len(seen)]
         known[marked[:, None] & (known == doubt)] = proof
     types = np.select([marked, whole], [0, 1], 2)
     schema = pl.Schema((str(at), (pl.Float64, pl.Int64, pl.String)[kind]) for at, kind in enumerate(types))
     gappy = np.flatnonzero((marked | whole) & (seen == forms.MISSING).any(axis=1))
-    return Plan(schema, mark if marked.any() else decimal, frozenset(map(str, gappy)))
+    return Plan(schema, mark if marked.any() else None, frozenset(map(str, gappy)))
 
 
 def may_list_ticks(seen: forms.Forms, texts: pl.Series) -> Mask:

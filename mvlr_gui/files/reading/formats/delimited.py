@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TextIO
 
@@ -15,7 +16,7 @@ from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.finding.grid import CellGrid
 from mvlr_gui.files.reading.formats import arff, fields, octave
-from mvlr_gui.files.reading.formats.blocks import parse
+from mvlr_gui.files.reading.formats.blocks import Disputed, parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
 from mvlr_gui.files.reading.formats.source import PIECE
 from mvlr_gui.files.reading.formats.stack import Stack
@@ -83,13 +84,23 @@ def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
 
 def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: int = 1) -> Reading:
     """`line_count` is about how many lines the stream holds."""
+    with suppress(Disputed):
+        return read_once(stream, options, progress, line_count, disputed=False)
+    stream.seek(0)
+    return read_once(stream, options, progress, line_count, disputed=True)
+
+
+def read_once(
+    stream: TextIO, options: ReadOptions, progress: Progress, line_count: int, disputed: bool
+) -> Reading:
     head = read_head(stream)
     if (other := NOT_A_TABLE.match(head)) and other.lastgroup:
         kind = other.lastgroup.replace("_", " ")
         raise InputError(f"This is {kind}, not a table. Save the data as CSV or as a workbook.")
     separator = settle_separator(head, options.separator)
     stack, lengths = Stack(line_count, options.verbatim), list[Indices]()
-    for counts in parse(head.encode(), blocks_after(head, stream, separator), separator, stack, options):
+    blocks = blocks_after(head, stream, separator)
+    for counts in parse(head.encode(), blocks, separator, stack, options, disputed):
         lengths.append(counts)
         progress(0.8 * min(stack.height / line_count, 1))
     grid = stack.whole()
