@@ -7,13 +7,14 @@ import numpy as np
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.types import Indices, Mask
+from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.columns import Cells
 from mvlr_gui.files.reading.cells.conventions import only
 from mvlr_gui.files.reading.cells.flags import without_flags
 from mvlr_gui.files.reading.cells.gaps import na_notes
 from mvlr_gui.files.reading.cells.kinds import read_columns
 from mvlr_gui.files.reading.cells.levels import text_column
-from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.grid import CellGrid, SpellingsNeeded
 from mvlr_gui.files.reading.finding.layout import Layout, find_layout
 from mvlr_gui.files.reading.options import Note, Reading, ReadOptions, Way
 from mvlr_gui.study.data.table import Column, Table
@@ -63,6 +64,8 @@ def reading_of(
     kinds = [(cells, cells.known.kind if cells.known else None) for cells in found]
     columns = read_columns(kinds, origin.likely_marks, lambda share: progress(0.85 + 0.15 * share))
     for cells, column in zip(found, columns, strict=True):
+        if origin.lengths is not None and column.kind != "number" and has_unspelt_numbers(cells):
+            raise SpellingsNeeded
         if flagged is not None and column.kind == "number" and (marked := flagged[cells.places]).any():
             cells.note(f"is read without its marks or flags: {cells.shown(marked)}.", Way.AS_WRITTEN)
     notes = [note for cells in found for note in cells.notes]
@@ -80,6 +83,10 @@ def reading_of(
     progress(1)
     said = (*layout.notes, *notes, *na_notes(found, columns))
     return Reading(table, settled, summary=summary(table, origin, settled), notes=said, written=written)
+
+
+def has_unspelt_numbers(cells: Cells) -> bool:
+    return bool(cells.count(forms.NUMBER) and ((cells.forms == forms.NUMBER) & (cells.places == 0)).any())
 
 
 def with_empty_rows(grid: CellGrid, rows: Indices) -> Indices:

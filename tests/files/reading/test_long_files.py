@@ -140,6 +140,17 @@ def test_a_column_that_is_kept_as_written_keeps_its_zeros_to_the_end():
     assert texts(read(codes, QUARTERS, options=options)[0]) == codes
 
 
+@pytest.mark.parametrize("spelling", ["0{}759", "{}.0", "78530630059550407{}"])
+def test_numbers_keep_their_spelling_where_late_words_make_levels_of_them(spelling):
+    codes = [spelling.format(row % 5) if row < 700 else f"SW{row % 50} 1AA" for row in range(ROWS)]
+    assert texts(read(codes, QUARTERS)[0]) == codes
+
+
+def test_ticked_boxes_past_nine_are_no_decimals():
+    ticks = [("1", "9", "10", "12", "1,10", "2,12", "10,11")[row % 7] for row in range(ROWS)]
+    assert texts(read(ticks, range(ROWS))[0]) == ticks
+
+
 @pytest.mark.parametrize("gap", ["NA", "?", "#N/A"])
 def test_gaps_from_the_start(gap):
     column = read(changed(QUARTERS, dict.fromkeys(range(3, ROWS, 7), gap)), range(ROWS))[0]

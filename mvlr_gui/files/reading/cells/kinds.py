@@ -24,8 +24,9 @@ from mvlr_gui.study.text.numbers import counted
 FEW_VALUES = 10
 CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[ABDE])$"
 SEASON = re.compile("[0-9]{2}([0-9]{2})[-/]([0-9]{2})")
-BOX = "(?:[1-9]|1[0-2])"
-TICKS = f"^{BOX}(?:,{BOX})*$"
+BOXES = [str(box) for box in range(1, 13)]
+TICKS = "^(?:{0})(?:,(?:{0}))*$".format("|".join(BOXES))
+TWO_TICKS = np.array([float(f"{first}.{second}") for first in BOXES for second in BOXES])
 
 
 def read_columns(
@@ -72,6 +73,9 @@ def tick_lists(columns: Sequence[Cells], likely_marks: str) -> list[Cells]:
 def is_tick_list(cells: Cells, likely_marks: str) -> bool:
     """Small rising numbers. Where a comma may well be decimal, they must be like those that stand alone."""
     if not cells.count(forms.DECIMAL_COMMA) or cells.asks(Way.NUMBERS) or cells.options.decimal == ",":
+        return False
+    # Fetching the texts of every column would take most of a wide file's time.
+    if not np.isin(cells.values[cells.forms == forms.DECIMAL_COMMA], TWO_TICKS).all():
         return False
     texts = cells.sample(cells.forms >= forms.WORD).unique()
     if not texts.str.contains(TICKS).all():

@@ -19,6 +19,10 @@ Position: TypeAlias = int | np.intp
 CELLS_AT_ONCE, TALL = 250_000, 10_000
 
 
+class SpellingsNeeded(Exception):
+    """Text that was parsed straight into numbers must be read again, since how they were written matters."""
+
+
 class Block(NamedTuple):
     """A rectangle of cells, from 0. It stops short of `bottom` and `right`."""
 

@@ -13,7 +13,7 @@ from mvlr_gui.files.reading.ahead import ahead
 from mvlr_gui.files.reading.cells import forms
 from mvlr_gui.files.reading.cells.conventions import PLENTY, only
 from mvlr_gui.files.reading.cells.kinds import TICKS
-from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.grid import CellGrid, SpellingsNeeded
 from mvlr_gui.files.reading.finding.rows import usual_length
 from mvlr_gui.files.reading.formats import fields
 from mvlr_gui.files.reading.formats.stack import Piece, Stack
@@ -24,17 +24,13 @@ MARKED = {".": (forms.DECIMAL_POINT, forms.EITHER_POINT), ",": (forms.DECIMAL_CO
 """For each decimal mark, the form that proves it and the form that may have it."""
 
 
-class Disputed(Exception):
-    """The other decimal mark has turned up. Weighing the two needs the spellings that Polars has dropped."""
-
-
 @dataclass(frozen=True)
 class Plan:
     """The columns whose numbers Polars may parse."""
 
     schema: pl.Schema
-    decimal: str | None
-    gappy: frozenset[str]
+    decimal: str | None = None
+    gappy: frozenset[str] = frozenset()
     """Those with NA or the like, which have to be read as texts first."""
 
     def with_texts(self, names: Iterable[str]) -> dict[str, pl.DataType]:
@@ -42,11 +38,15 @@ class Plan:
 
 
 def parse(
-    head: bytes, blocks: Iterator[bytes], separator: str, stack: Stack, options: ReadOptions, disputed: bool
+    head: bytes, blocks: Iterator[bytes], separator: str, stack: Stack, options: ReadOptions, spelt: bool
 ) -> Iterator[Indices]:
-    """Puts each block of UTF-8 on the stack, and gives the field count of each of its rows."""
+    """Puts each block of UTF-8 on the stack, and gives the field count of each of its rows.
+
+    Unless all must be `spelt`, numbers may lose their spelling, for as long as they have one decimal mark.
+    """
     plan: Plan | None = None
-    shown, trusted = set(MARKED) if disputed else set(), options.decimal
+    shown, trusted = set[str](), options.decimal
+    spelt = spelt or options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides)
     presumed = "." if separator == "," and not options.like else None
 
     def read(planned: tuple[bytes, Plan | None]) -> tuple[Piece, Indices, bool]:
@@ -63,8 +63,10 @@ def parse(
         grid = stack.add(piece)
         shown |= marks_shown(grid)
         if trusted and not options.decimal and shown - {trusted}:
-            raise Disputed
-        if not went_to_plan:
+            raise SpellingsNeeded
+        if not went_to_plan and spelt:
+            plan = Plan(pl.Schema((str(at), pl.String) for at in range(usual_length(lengths))))
+        elif not went_to_plan:
             mark = trusted or (only(shown) if shown else presumed)
             plan = learn_plan(grid, lengths, mark, mark in (trusted, presumed), options)
             trusted = trusted or plan.decimal
@@ -93,7 +95,6 @@ def learn_plan(
     seen, spellings = grid.forms[area], grid.spellings[grid.places[area].ravel()]
     has_unit = spellings["unit"].is_not_null().to_numpy().reshape(seen.shape)
     plain = forms.is_number(seen).any(axis=1) & ~has_unit.any(axis=1)
-    plain &= not (options.verbatim or any(each.way == Way.AS_WRITTEN for each in options.overrides))
     unmarked = (seen <= forms.MISSING) | (seen == forms.NUMBER)
     whole = plain & unmarked.all(axis=1) & ~(grid.values[area] % 1 > 0).any(axis=1)
     marked: Mask = np.zeros(len(seen), bool)

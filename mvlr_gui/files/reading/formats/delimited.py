@@ -14,9 +14,9 @@ from engine.progress import Progress
 from engine.types import Indices
 from mvlr_gui.files.reading.assembly import Origin, assemble
 from mvlr_gui.files.reading.cells import forms
-from mvlr_gui.files.reading.finding.grid import CellGrid
+from mvlr_gui.files.reading.finding.grid import CellGrid, SpellingsNeeded
 from mvlr_gui.files.reading.formats import arff, fields, octave
-from mvlr_gui.files.reading.formats.blocks import Disputed, parse
+from mvlr_gui.files.reading.formats.blocks import parse
 from mvlr_gui.files.reading.formats.separators import name_of, settle_separator
 from mvlr_gui.files.reading.formats.source import PIECE
 from mvlr_gui.files.reading.formats.stack import Stack
@@ -84,14 +84,14 @@ def preview(stream: TextIO, options: ReadOptions, count: int) -> list[str]:
 
 def read(stream: TextIO, options: ReadOptions, progress: Progress, line_count: int = 1) -> Reading:
     """`line_count` is about how many lines the stream holds."""
-    with suppress(Disputed):
-        return read_once(stream, options, progress, line_count, disputed=False)
+    with suppress(SpellingsNeeded):
+        return read_once(stream, options, progress, line_count, spelt=False)
     stream.seek(0)
-    return read_once(stream, options, progress, line_count, disputed=True)
+    return read_once(stream, options, progress, line_count, spelt=True)
 
 
 def read_once(
-    stream: TextIO, options: ReadOptions, progress: Progress, line_count: int, disputed: bool
+    stream: TextIO, options: ReadOptions, progress: Progress, line_count: int, spelt: bool
 ) -> Reading:
     head = read_head(stream)
     if (other := NOT_A_TABLE.match(head)) and other.lastgroup:
@@ -100,7 +100,7 @@ def read_once(
     separator = settle_separator(head, options.separator)
     stack, lengths = Stack(line_count, options.verbatim), list[Indices]()
     blocks = blocks_after(head, stream, separator)
-    for counts in parse(head.encode(), blocks, separator, stack, options, disputed):
+    for counts in parse(head.encode(), blocks, separator, stack, options, spelt):
         lengths.append(counts)
         progress(0.8 * min(stack.height / line_count, 1))
     grid = stack.whole()
