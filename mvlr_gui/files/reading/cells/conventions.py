@@ -89,7 +89,7 @@ def settle_decimal(columns: Sequence[Cells], likely: str) -> None:
 
 
 def on_thin_evidence(cells: Cells, form: int, expected: str | None, around: str | None) -> str:
-    """An odd cell may confirm that the mark is a decimal one. It never makes thousands of its column."""
+    """An odd cell may confirm that the mark is a decimal one. Only one with both marks makes thousands."""
     mark, hint = DOUBTFUL_MARKS[form], DECIMALS.hint(cells)
     if hint and hint != mark:
         telling = cells.texts(np.isin(cells.forms, list(DECIMALS.proof)))

@@ -26,7 +26,7 @@ CODE = r"^(?:[0-9][A-Z]+|[0-9]{2}[ABDE])$"
 SEASON = re.compile("[0-9]{2}([0-9]{2})[-/]([0-9]{2})")
 BOXES = [str(box) for box in range(1, 13)]
 TICKS = "^(?:{0})(?:,(?:{0}))*$".format("|".join(BOXES))
-TWO_TICKS = np.array([float(f"{first}.{second}") for first in BOXES for second in BOXES])
+TWO_TICKS = {float(f"{first}.{second}") for first in BOXES for second in BOXES}
 
 
 def read_columns(
@@ -75,7 +75,7 @@ def is_tick_list(cells: Cells, likely_marks: str) -> bool:
     if not cells.count(forms.DECIMAL_COMMA) or cells.asks(Way.NUMBERS) or cells.options.decimal == ",":
         return False
     # Fetching the texts of every column would take most of a wide file's time.
-    if not np.isin(cells.values[cells.forms == forms.DECIMAL_COMMA], TWO_TICKS).all():
+    if any(value not in TWO_TICKS for value in cells.values[cells.forms == forms.DECIMAL_COMMA]):
         return False
     texts = cells.sample(cells.forms >= forms.WORD).unique()
     if not texts.str.contains(TICKS).all():

@@ -61,8 +61,9 @@ def parse(
     others = ahead(read, ((block, plan) for block in blocks))
     for piece, lengths, went_to_plan in chain([read((head, None))], others):
         grid = stack.add(piece)
-        shown |= marks_shown(grid)
-        if trusted and not options.decimal and shown - {trusted}:
+        if not (spelt or options.decimal):
+            shown |= marks_shown(grid)
+        if trusted and shown - {trusted}:
             raise SpellingsNeeded
         if not went_to_plan and spelt:
             plan = Plan(pl.Schema((str(at), pl.String) for at in range(usual_length(lengths))))
